@@ -1,0 +1,227 @@
+#include "core/problem.hpp"
+
+#include <algorithm>
+#include <anyfft/error.hpp>
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+#include <string>
+
+#include "core/overlap.hpp"
+
+namespace anyfft {
+namespace detail {
+namespace {
+
+// So that an index or a count, in bytes of complex double, fits a signed 64-bit integer.
+constexpr std::int64_t max_elements = (std::int64_t{1} << 59) - 1;
+
+[[noreturn]] void refuse(const std::string& parameter, const std::string& reason) {
+  throw error(errc::invalid_argument, parameter, reason);
+}
+
+// Axes are numbered through `axes` and on through `batch`.
+const axis& axis_at(const problem& request, std::size_t i) {
+  return i < request.axes.size() ? request.axes[i] : request.batch[i - request.axes.size()];
+}
+
+std::string axis_name(const problem& request, std::size_t i, const std::string& field) {
+  const std::size_t rank = request.axes.size();
+  return (i < rank ? "axes[" + std::to_string(i) : "batch[" + std::to_string(i - rank)) + "]." + field;
+}
+
+template <class Enum>
+void check_enum(const char* parameter, Enum value, Enum last) {
+  if (value < Enum{} || value > last) {
+    refuse(parameter, std::to_string(static_cast<int>(value)) + " is not one of its named values");
+  }
+}
+
+void check_lengths(const problem& request) {
+  if (request.axes.empty() || request.axes.size() > max_rank) {
+    refuse("axes", "the rank is " + std::to_string(request.axes.size()) + ", but must be from 1 to " +
+                       std::to_string(max_rank));
+  }
+  std::int64_t total = 1;
+  for (std::size_t i = 0; i < request.axes.size() + request.batch.size(); ++i) {
+    const std::int64_t length = axis_at(request, i).length;
+    if (length < 1) {
+      refuse(axis_name(request, i, "length"), "is " + std::to_string(length) + ", but must be at least 1");
+    }
+    if (length > max_elements / total) {
+      refuse(axis_name(request, i, "length"), "the product of the lengths, in bytes, overflows 64 bits");
+    }
+    total *= length;
+  }
+}
+
+// The input or the output of a problem whose lengths have been checked.
+class Side {
+ public:
+  Side(const problem& request, bool output)
+      : request_(request),
+        name_(output ? "out" : "in"),
+        offset_(output ? request.out_offset : request.in_offset) {
+    const bool real = request.kind == (output ? kind::real_backward : kind::real_forward);
+    const bool halved = request.kind == (output ? kind::real_forward : kind::real_backward);
+    unit_ = real || request.storage == storage::split ? 1 : 2;
+    for (std::size_t i = 0; i < request.axes.size() + request.batch.size(); ++i) {
+      const axis& each = axis_at(request, i);
+      const std::int64_t length = halved && i + 1 == request.axes.size() ? each.length / 2 + 1 : each.length;
+      runs_.push_back({length, length == 1 ? 1 : output ? each.out_stride : each.in_stride});
+    }
+  }
+
+  [[nodiscard]] Extent checked_extent() const {
+    constexpr const char* overflow = "takes an index, in bytes, beyond 64 bits";
+    if (offset_ < -max_elements || offset_ > max_elements) refuse(name_ + "_offset", overflow);
+    std::int64_t first = offset_, last = offset_, count = 1;
+    for (std::size_t i = 0; i < runs_.size(); ++i) {
+      const auto [length, stride] = runs_[i];
+      if (length == 1) continue;
+      const std::int64_t room = max_elements - std::max({last, -first, last - first});
+      if (stride > room / (length - 1) || stride < -room / (length - 1)) refuse(stride_name(i), overflow);
+      (stride < 0 ? first : last) += (length - 1) * stride;
+      count *= length;
+    }
+    return {first * unit_, last * unit_ + unit_ - 1, last - first + 1 == count && overlap() == Overlap::none};
+  }
+
+  [[nodiscard]] Overlap overlap() const { return find_overlap(runs_); }
+
+  // Blames the first axis that collides with those before it.
+  void refuse_overlap() const {
+    if (overlap() == Overlap::none) return;
+    std::vector<Run> so_far;
+    for (const Run& run : runs_) {
+      so_far.push_back(run);
+      const Overlap result = find_overlap(so_far);
+      if (result == Overlap::none) continue;
+      refuse(stride_name(so_far.size() - 1),
+             "is " + std::to_string(run.stride) +
+                 (result == Overlap::found
+                      ? ", which makes the output overlap itself: two elements share an address"
+                      : ", which weaves through the other axes too finely to rule out overlap"));
+    }
+  }
+
+  [[nodiscard]] std::int64_t offset_in_reals() const { return offset_ * unit_; }
+  [[nodiscard]] std::int64_t stride_in_reals(std::size_t i) const { return runs_[i].stride * unit_; }
+
+ private:
+  [[nodiscard]] std::string stride_name(std::size_t i) const {
+    return axis_name(request_, i, name_ + "_stride");
+  }
+
+  const problem& request_;
+  std::string name_;
+  std::int64_t offset_;
+  std::int64_t unit_;
+  std::vector<Run> runs_;
+};
+
+bool layouts_cross(const Problem& problem, const Side& in) {
+  const auto same = [](const Axis& each) { return each.in_stride == each.out_stride; };
+  if (problem.in_offset != problem.out_offset || !std::ranges::all_of(problem.batch, same)) return true;
+  if (!problem.is_real()) return !std::ranges::all_of(problem.axes, same);
+  const Axis& row = problem.axes.back();
+  const bool dense_row = problem.is_backward() ? row.in_stride == 2 && row.out_stride == 1
+                                               : row.in_stride == 1 && row.out_stride == 2;
+  return !dense_row || !std::all_of(problem.axes.begin(), problem.axes.end() - 1, same) ||
+         in.overlap() != Overlap::none;
+}
+
+}  // namespace
+
+Problem validated(const problem& request) {
+  check_enum("precision", request.precision, precision::f64);
+  check_enum("kind", request.kind, kind::real_backward);
+  check_enum("placement", request.placement, placement::in_place);
+  check_enum("storage", request.storage, storage::split);
+  check_lengths(request);
+  const bool single = request.precision == precision::f32;
+  if (!(std::abs(request.scale) <=
+        (single ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max()))) {
+    refuse("scale", "must be finite in the transform's precision");
+  }
+
+  Problem result;
+  result.precision = request.precision;
+  result.kind = request.kind;
+  result.split = request.storage == storage::split;
+  result.in_place = request.placement == placement::in_place;
+  result.scale = request.scale;
+  if (result.split && result.in_place && result.is_real()) {
+    refuse("storage",
+           "a real transform with split bins has one array on one side and two on the other, so it "
+           "cannot be in place");
+  }
+
+  const Side in(request, false), out(request, true);
+  result.in_extent = in.checked_extent();
+  result.out_extent = out.checked_extent();
+  out.refuse_overlap();
+  result.in_offset = in.offset_in_reals();
+  result.out_offset = out.offset_in_reals();
+
+  const std::size_t rank = request.axes.size();
+  for (std::size_t i = 0; i < rank + request.batch.size(); ++i) {
+    const Axis each{axis_at(request, i).length, in.stride_in_reals(i), out.stride_in_reals(i)};
+    const bool needed = i + 1 == rank && (result.is_real() || result.axes.empty());
+    if (each.length > 1 || needed) (i < rank ? result.axes : result.batch).push_back(each);
+  }
+  result.batch = merge_axes(std::move(result.batch));
+  result.layouts_cross = result.in_place && layouts_cross(result, in);
+  return result;
+}
+
+std::vector<Axis> merge_axes(std::vector<Axis> axes) {
+  std::erase_if(axes, [](const Axis& each) { return each.length == 1; });
+  std::ranges::sort(axes, std::greater{}, [](const Axis& each) { return std::abs(each.out_stride); });
+  std::vector<Axis> merged;
+  for (const Axis& inner : axes) {
+    if (!merged.empty() && merged.back().in_stride == inner.length * inner.in_stride &&
+        merged.back().out_stride == inner.length * inner.out_stride) {
+      merged.back() = {merged.back().length * inner.length, inner.in_stride, inner.out_stride};
+    } else {
+      merged.push_back(inner);
+    }
+  }
+  return merged;
+}
+
+std::int64_t element_count(const std::vector<Axis>& axes) {
+  std::int64_t count = 1;
+  for (const Axis& each : axes) count *= each.length;
+  return count;
+}
+
+}  // namespace detail
+
+problem dense(precision precision, kind kind, const std::vector<std::int64_t>& lengths, std::int64_t count,
+              placement placement) {
+  problem result{.precision = precision, .kind = kind, .placement = placement};
+  for (const std::int64_t length : lengths) result.axes.push_back({length});
+  if (count != 1) result.batch.push_back({count});
+  detail::check_lengths(result);
+
+  std::int64_t in_size = 1, out_size = 1;
+  for (auto each = result.axes.rbegin(); each != result.axes.rend(); ++each) {
+    *each = {each->length, in_size, out_size};
+    const bool row = each == result.axes.rbegin();
+    const std::int64_t bins = each->length / 2 + 1;
+    const std::int64_t reals = placement == placement::in_place ? 2 * bins : each->length;
+    in_size *= row && kind == kind::real_forward    ? reals
+               : row && kind == kind::real_backward ? bins
+                                                    : each->length;
+    out_size *= row && kind == kind::real_forward    ? bins
+                : row && kind == kind::real_backward ? reals
+                                                     : each->length;
+  }
+  if (count != 1) result.batch[0] = {count, in_size, out_size};
+  return result;
+}
+
+void validate(const problem& problem) { detail::validated(problem); }
+
+}  // namespace anyfft

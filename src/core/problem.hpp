@@ -1,0 +1,50 @@
+// A validated problem in the one form that engines plan from.
+#pragma once
+
+#include <anyfft/problem.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace anyfft::detail {
+
+// Strides count reals on both sides, so neighbours in an interleaved complex array are 2 apart.
+using Axis = axis;
+
+// The first and last real that one side touches, counted from its pointer.
+struct Extent {
+  std::int64_t first = 0, last = 0;
+  bool dense = false;  // Every real between them is touched.
+};
+
+struct Problem {
+  anyfft::precision precision = anyfft::precision::f64;
+  anyfft::kind kind = anyfft::kind::forward;
+  // In the caller's order. Axes of length 1 are gone, but for the last axis of a real transform and the
+  // only axis of any; those have unit strides.
+  std::vector<Axis> axes;
+  std::vector<Axis> batch;                     // As merge_axes() leaves them.
+  std::int64_t in_offset = 0, out_offset = 0;  // In reals.
+  bool split = false;
+  bool in_place = false;
+  // In place, and writing one row's output may destroy another's input: all input must be read first.
+  // Otherwise in place means equal offsets and strides, but for a real axis, which is dense on both sides.
+  bool layouts_cross = false;
+  double scale = 1;
+  Extent in_extent, out_extent;
+
+  [[nodiscard]] bool is_real() const { return kind == kind::real_forward || kind == kind::real_backward; }
+  [[nodiscard]] bool is_backward() const { return kind == kind::backward || kind == kind::real_backward; }
+  [[nodiscard]] std::size_t real_bytes() const { return precision == precision::f32 ? 4 : 8; }
+};
+
+// Throws anyfft::error, naming the parameter, unless every engine can take the problem.
+Problem validated(const problem& request);
+
+// The same elements with fewer loops: drops axes of length 1, sorts by falling output stride, and joins
+// neighbours that continue each other on both sides.
+std::vector<Axis> merge_axes(std::vector<Axis> axes);
+
+std::int64_t element_count(const std::vector<Axis>& axes);
+
+}  // namespace anyfft::detail

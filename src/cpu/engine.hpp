@@ -1,0 +1,19 @@
+// The CPU engine's entry points.
+#pragma once
+
+#include <anyfft/plan.hpp>
+#include <memory>
+
+#include "core/engine.hpp"
+#include "core/problem.hpp"
+
+namespace anyfft::detail::cpu {
+
+// The threads worth using on a problem, within the caller's limit (0 for none) and the CPU affinity.
+// The problem need not be valid.
+int threads_for(const problem& request, int limit);
+
+// `options.threads` is taken as it is.
+std::unique_ptr<Executable> build(const Problem& problem, const options& options);
+
+}  // namespace anyfft::detail::cpu

@@ -1,0 +1,1 @@
+target_sources(anyfft_objects PRIVATE engine.cpp)

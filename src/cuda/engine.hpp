@@ -1,0 +1,17 @@
+// The CUDA engine's entry points.
+#pragma once
+
+#include <anyfft/plan.hpp>
+#include <memory>
+
+#include "core/engine.hpp"
+#include "core/problem.hpp"
+
+namespace anyfft::detail::cuda {
+
+// The ordinal that `options.device` stands for. Throws if the driver or the device is missing.
+int resolve_device(int device);
+
+std::unique_ptr<Executable> build(const Problem& problem, const options& options);
+
+}  // namespace anyfft::detail::cuda
