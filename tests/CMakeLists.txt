@@ -1,2 +1,7 @@
 find_package(GTest CONFIG REQUIRED)
-add_compile_options(-Wall -Wextra)
+# Test code compiles in half the time without optimisation, and spends little time running.
+add_compile_options(-O0 -Wall -Wextra)
+
+add_subdirectory(support)
+add_subdirectory(conformance)
+add_subdirectory(core)

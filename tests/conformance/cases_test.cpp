@@ -1,0 +1,128 @@
+// Configurations that other FFT libraries got wrong.
+#include "conformance/conformance.hpp"
+
+namespace anyfft::test {
+namespace {
+
+TEST(Cases, VideoAlongTime) {
+  for (const std::int64_t pixels : {82944, 82950, 82939}) {
+    problem video = interleaved(precision::f64, kind::forward, 75, pixels);
+    video.placement = placement::in_place;
+    EXPECT_TRUE(is_right(video));
+  }
+}
+
+TEST(Cases, TwoInterleavedLongTransforms) {
+  EXPECT_TRUE(is_right(interleaved(precision::f64, kind::forward, 4096, 2)));
+}
+
+TEST(Cases, StridedRealRowsHaveTheKnownBins) {
+  std::vector<double> reals{2, 7, 3, -21, -1, 11, 4, 1};
+  reals.resize(8 + 12);
+  execute_on_target(interleaved(precision::f64, kind::real_forward, 4, 2), reals, 8);
+  const std::vector<double> bins{8, 0, -2, 0, 3, 1, -4, 22, -6, 0, 38, 0};
+  for (int i = 0; i < 12; ++i) EXPECT_NEAR(reals[8 + i], bins[i], 1e-14) << i;
+}
+
+TEST(Cases, CubeOfEightHasTheKnownBins) {
+  std::vector<float> reals{0, 0, 1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0, 7, 0};
+  execute_on_target(dense(precision::f32, kind::forward, {2, 2, 2}, 1, placement::in_place), reals, 0);
+  EXPECT_EQ(reals, (std::vector<float>{28, 0, -4, 0, -8, 0, 0, 0, -16, 0, 0, 0, 0, 0, 0, 0}));
+}
+
+TEST(Cases, OffsetsAndColumnMajorOrder) {
+  for (const precision precision : precisions) {
+    EXPECT_TRUE(is_right({precision, kind::forward, {{60}}, {}, 7, 7, placement::in_place}));
+    for (const placement placement : placements) {
+      EXPECT_TRUE(is_right({precision, kind::forward, {{12, 1, 1}, {20, 12, 12}}, {}, 0, 0, placement}));
+    }
+  }
+}
+
+TEST(Cases, AliasedInput) {
+  for (const precision precision : precisions) {
+    EXPECT_TRUE(is_right({precision, kind::forward, {{6, 0, 10}, {10, 1, 1}}}));
+    EXPECT_TRUE(is_right({precision, kind::forward, {{6, 1, 10}, {10, 0, 1}}}));
+    EXPECT_TRUE(is_right({precision, kind::forward, {{6, 10, 10}, {10, 1, 1}}, {{5, 0, 60}}}));
+    EXPECT_TRUE(is_right({precision, kind::real_forward, {{400}}, {{98, 160, 201}}}));
+  }
+}
+
+TEST(Cases, ScaleOnSpecialisedPaths) {
+  const auto normalised = [](problem problem) {
+    for (const axis& each : problem.axes) problem.scale /= static_cast<double>(each.length);
+    return problem;
+  };
+  EXPECT_TRUE(is_right(normalised(dense(precision::f32, kind::backward, {2048, 2048}))));
+  for_each_transform([&](precision precision, kind kind) {
+    for (const Lengths& lengths : std::vector<Lengths>{{2}, {16}, {17}, {64}, {127}, {1024}, {4, 4, 4}}) {
+      for (const placement placement : placements) {
+        ASSERT_TRUE(is_right(normalised(dense(precision, kind, lengths, 1, placement))));
+      }
+    }
+  });
+}
+
+TEST(Cases, StrideOfAnAxisOfLengthOneIsIgnored) {
+  for_each_transform([](precision precision, kind kind) {
+    for (const Lengths& lengths : std::vector<Lengths>{{2, 1}, {5, 1}, {2, 3, 1}, {1}, {1, 6}, {1, 1, 1}}) {
+      for (const placement placement : placements) {
+        problem problem = dense(precision, kind, lengths, 3, placement);
+        for (axis& each : problem.axes) {
+          if (each.length == 1) each = {1, INT64_MIN, 0};
+        }
+        ASSERT_TRUE(is_right(problem));
+      }
+    }
+  });
+}
+
+TEST(Cases, RealBackwardKeepsItsInput) {
+  for (const precision precision : precisions) {
+    for (const Lengths& lengths :
+         std::vector<Lengths>{{4, 4, 4}, {9, 14}, {64, 64}, {5, 7, 3}, {3, 4, 5, 6}}) {
+      EXPECT_TRUE(is_right(dense(precision, kind::real_backward, lengths)));
+    }
+  }
+}
+
+TEST(Cases, LengthsOfRealPrograms) {
+  for_each_transform([](precision precision, kind kind) {
+    for (const Lengths& lengths : std::vector<Lengths>{{44, 52, 56}, {84, 368}, {392, 396}}) {
+      ASSERT_TRUE(is_right(dense(precision, kind, lengths)));
+    }
+    for (const std::int64_t n : {139, 839, 1200, 1536})
+      ASSERT_TRUE(is_right(dense(precision, kind, {n}, 14)));
+  });
+}
+
+TEST(Cases, ScratchStopsGrowingWithTheBatch) {
+  options options = target().options();
+  options.external_scratch = true;
+  for_each_transform([&](precision precision, kind kind) {
+    for (const Lengths& lengths : std::vector<Lengths>{{1152}, {4099}, {100000}, {64, 48}}) {
+      const auto scratch_bytes = [&](std::int64_t count) {
+        return plan(dense(precision, kind, lengths, count), options).scratch_bytes();
+      };
+      EXPECT_LE(scratch_bytes(std::int64_t{178958} * 4), scratch_bytes(178958))
+          << describe(dense(precision, kind, lengths));
+    }
+  });
+}
+
+TEST(Cases, SameBitsFromEveryPlanAndCall) {
+  for (const std::int64_t n : {48, 1009, 100000}) {
+    const problem problem = dense(precision::f64, kind::forward, {n}, 3, placement::in_place);
+    Random random(n);
+    std::vector<double> first(6 * n);
+    for (double& value : first) value = random.real();
+    std::vector<double> second = first;
+    execute_on_target(problem, first, 0);
+    clear_plan_cache();
+    execute_on_target(problem, second, 0);
+    EXPECT_TRUE(first == second) << n;
+  }
+}
+
+}  // namespace
+}  // namespace anyfft::test

@@ -1,0 +1,101 @@
+// The one-line API, dense layouts and the plan cache.
+#include <anyfft/anyfft.hpp>
+
+#include "support/expect.hpp"
+#include "support/problems.hpp"
+
+namespace anyfft::test {
+namespace {
+
+using Axes = std::vector<axis>;
+
+TEST(Dense, IsRowMajorAndPadsRealRowsInPlace) {
+  const problem apart = dense(precision::f32, kind::real_forward, {3, 6}, 2);
+  EXPECT_EQ(apart.axes, (Axes{{3, 6, 4}, {6, 1, 1}}));
+  EXPECT_EQ(apart.batch, (Axes{{2, 18, 12}}));
+  const problem shared = dense(precision::f32, kind::real_backward, {3, 5}, 2, placement::in_place);
+  EXPECT_EQ(shared.axes, (Axes{{3, 3, 6}, {5, 1, 1}}));
+  EXPECT_EQ(shared.batch, (Axes{{2, 9, 18}}));
+}
+
+template <class Real>
+void expect_one_liners_right(precision precision) {
+  using Complex = std::complex<Real>;
+  for (const kind kind : kinds) {
+    for (const placement placement : placements) {
+      problem problem = dense(precision, kind, {6, 10}, 1, placement);
+      problem.scale = 0.5;
+      const auto run = [&](const Call& call) {
+        void *in = call.block.data() + call.in, *out = call.block.data() + call.out;
+        switch (kind) {
+          case kind::forward:
+            return forward(static_cast<Complex*>(in), static_cast<Complex*>(out), {6, 10}, 0.5);
+          case kind::backward:
+            return backward(static_cast<Complex*>(in), static_cast<Complex*>(out), {6, 10}, 0.5);
+          case kind::real_forward:
+            return forward(static_cast<Real*>(in), static_cast<Complex*>(out), {6, 10}, 0.5);
+          case kind::real_backward:
+            return backward(static_cast<Complex*>(in), static_cast<Real*>(out), {6, 10}, 0.5);
+        }
+      };
+      EXPECT_TRUE(passes(check(run, problem)));
+    }
+  }
+}
+
+TEST(OneLine, TakesItsKindFromThePointers) {
+  expect_one_liners_right<float>(precision::f32);
+  expect_one_liners_right<double>(precision::f64);
+}
+
+TEST(Plan, InPlaceTakesOneArrayOfEitherType) {
+  const plan plan(dense(precision::f64, kind::real_forward, {2}, 1, placement::in_place));
+  std::vector<double> data{3, 1, 0, 0};
+  plan.execute(data.data());
+  EXPECT_EQ(data, (std::vector<double>{4, 0, 2, 0}));
+  plan.execute(reinterpret_cast<std::complex<double>*>(data.data()));
+  EXPECT_EQ(data, (std::vector<double>{4, 0, 4, 0}));
+}
+
+TEST(Plan, DescribesItself) {
+  const problem problem = dense(precision::f32, kind::backward, {48}, 3);
+  const plan plan(problem);
+  EXPECT_EQ(plan.problem(), problem);
+  EXPECT_EQ(name(plan.engine()), "cpu");
+  EXPECT_NE(plan.recipe(), "");
+}
+
+// Copies of one plan share their problem.
+bool is_cached(const plan& kept) { return &plan(kept.problem()).problem() == &kept.problem(); }
+
+TEST(PlanCache, ReturnsTheSamePlanUntilCleared) {
+  const plan kept(dense(precision::f64, kind::forward, {2}, 1, placement::in_place));
+  EXPECT_TRUE(is_cached(kept));
+  EXPECT_NE(&plan(kept.problem(), {.external_scratch = true}).problem(), &kept.problem());
+  clear_plan_cache();
+  EXPECT_FALSE(is_cached(kept));
+
+  std::vector<std::complex<double>> data{3, 1};
+  kept.execute(data.data());
+  EXPECT_EQ(data, (std::vector<std::complex<double>>{4, 2}));
+}
+
+TEST(PlanCache, IsBoundedInNumber) {
+  const plan first(dense(precision::f32, kind::real_forward, {7999}, 768));
+  Random random(1);
+  for (int i = 0; i < 100; ++i)
+    (void)plan(dense(precision::f32, kind::real_forward, {random.between(8000, 15000)}, 768));
+  EXPECT_FALSE(is_cached(first));
+}
+
+TEST(PlanCache, IsBoundedInBytes) {
+  // Each of these holds at least a convolution's filter, of 16 MB.
+  problem prime = dense(precision::f64, kind::forward, {1000003});
+  const plan first(prime);
+  for (prime.in_offset = 1; prime.in_offset < 18; ++prime.in_offset) (void)plan(prime);
+  EXPECT_FALSE(is_cached(first));
+  clear_plan_cache();
+}
+
+}  // namespace
+}  // namespace anyfft::test

@@ -1,0 +1,54 @@
+// The right answers, in long double. Nothing here is shared with the library.
+#pragma once
+
+#include <anyfft/problem.hpp>
+#include <complex>
+#include <cstdint>
+#include <vector>
+
+namespace anyfft::test {
+
+using Value = std::complex<long double>;
+using Values = std::vector<Value>;
+using Lengths = std::vector<std::int64_t>;
+
+// exp(-2 pi i k / n).
+Value root(std::int64_t k, std::int64_t n);
+
+// The same for 0 <= k < n, as the product of two table entries.
+class RootTable {
+ public:
+  explicit RootTable(std::int64_t n);
+  Value operator[](std::int64_t k) const { return coarse_[k >> bits_] * fine_[k & ((1 << bits_) - 1)]; }
+
+ private:
+  int bits_ = 0;
+  Values coarse_, fine_;
+};
+
+// The unscaled transform of each dense row-major array in `input`. `lengths` are those of the real array
+// for the real kinds, whose complex side has n/2 + 1 bins in each row; reals are Values with no imaginary
+// part. A real backward transform does the last axis last, and ignores the imaginary parts of its bins 0
+// and n/2.
+Values reference(kind kind, const Lengths& lengths, Values input);
+
+// The most relative L2 error that a transform may have on random data, pooled over `pooled_points`.
+double error_bound(precision precision, const Lengths& lengths);
+inline constexpr std::int64_t pooled_points = 4096;
+
+// Pools the relative L2 error of many values.
+class ErrorSum {
+ public:
+  void add(Value actual, Value expected) {
+    const std::complex<double> difference(actual - expected), size(expected);
+    error_ += difference.real() * difference.real() + difference.imag() * difference.imag();
+    size_ += size.real() * size.real() + size.imag() * size.imag();
+  }
+  // NaN if any value was.
+  [[nodiscard]] double relative() const { return error_ == 0 ? 0 : std::sqrt(error_ / size_); }
+
+ private:
+  double error_ = 0, size_ = 0;
+};
+
+}  // namespace anyfft::test
