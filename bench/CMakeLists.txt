@@ -1,0 +1,14 @@
+find_package(CLI11 CONFIG REQUIRED)
+add_compile_options(-Wall -Wextra)
+
+add_library(anyfft_bench_suite STATIC options.cpp suite.cpp)
+target_link_libraries(anyfft_bench_suite PUBLIC anyfft_test_support anyfft PRIVATE CLI11::CLI11)
+target_compile_definitions(anyfft_bench_suite
+  PUBLIC ANYFFT_CASES="${CMAKE_CURRENT_SOURCE_DIR}" PRIVATE ANYFFT_WISDOM="${PROJECT_BINARY_DIR}/fftw-wisdom")
+set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0)  # A third of the compile time.
+
+find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
+find_path(MKL_INCLUDE_DIR mkl_dfti.h REQUIRED)
+add_executable(anyfft-bench cpu.cpp peers.cpp)
+target_include_directories(anyfft-bench SYSTEM PRIVATE ${FFTW_INCLUDE_DIR} ${MKL_INCLUDE_DIR})
+target_link_libraries(anyfft-bench PRIVATE anyfft_bench_suite ${CMAKE_DL_LIBS})

@@ -1,0 +1,125 @@
+// The CPU engine beside FFTW and MKL.
+#include <algorithm>
+#include <anyfft/plan.hpp>
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <thread>
+
+#include "peers.hpp"
+#include "suite.hpp"
+#include "support/problems.hpp"
+
+namespace anyfft::bench {
+namespace {
+
+constexpr std::size_t page_bytes = 4096;
+
+// The output starts half a page on from the input, so that placement is the same in every run and stores
+// do not alias the loads that follow them.
+template <class Real>
+struct Arrays {
+  explicit Arrays(const Case& each) {
+    const auto whole_pages = [](std::size_t bytes) { return (bytes / page_bytes + 1) * page_bytes; };
+    const std::size_t gap = whole_pages(each.bytes(false)) + page_bytes / 2;
+    block.reset(static_cast<Real*>(std::aligned_alloc(page_bytes, whole_pages(gap + each.bytes(true)))));
+    if (block == nullptr) throw std::runtime_error(each.text + ": too little memory");
+    in = {block.get(), each.bytes(false) / sizeof(Real)};
+    out = {block.get() + gap / sizeof(Real), each.bytes(true) / sizeof(Real)};
+  }
+
+  std::unique_ptr<Real, void (*)(void*)> block{nullptr, std::free};
+  std::span<Real> in, out;
+};
+
+// Bins are those of random reals, since libraries differ on any others.
+template <class Real>
+void fill_input(const Case& each, const Arrays<Real>& arrays) {
+  const bool bins = each.problem.kind == kind::real_backward;
+  test::Random random(1);
+  for (Real& value : bins ? arrays.out : arrays.in) value = static_cast<Real>(random.real());
+  if (!bins) return;
+  problem forward = each.problem;
+  forward.kind = kind::real_forward;
+  for (axis& along : forward.axes) std::swap(along.in_stride, along.out_stride);
+  for (axis& along : forward.batch) std::swap(along.in_stride, along.out_stride);
+  plan(forward).execute(arrays.out.data(), static_cast<void*>(arrays.in.data()));
+}
+
+template <class Real>
+double relative_difference(std::span<const Real> a, std::span<const Real> b) {
+  test::ErrorSum sum;
+  for (std::size_t i = 0; i < a.size(); ++i) sum.add(a[i], b[i]);
+  return sum.relative();
+}
+
+// Lets the last library's threads stop spinning, and wakes this one's.
+Timer with_threads_to_itself(const Timer& timer) {
+  return [timer](std::int64_t calls) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(3));
+    if (calls > 1) timer(1);
+    return timer(calls);
+  };
+}
+
+template <class Real>
+void measure(const Options& options, const Case& each, Table& table) {
+  const Arrays<Real> arrays(each);
+  void *const in = arrays.in.data(), *const out = arrays.out.data();
+  clear_plan_cache();
+  std::optional<plan> made;
+  const double commit_seconds =
+      host_timer([&] { made.emplace(each.problem, anyfft::options{.threads = options.threads}); })(1);
+  const plan ours = made.value();
+  std::vector<Timer> timers{host_timer([=] { ours.execute(in, out); })};
+  for (const std::string& peer : options.peers)
+    timers.push_back((peer == "fftw" ? fftw_timer : mkl_timer)(options, each, in, out));
+
+  fill_input(each, arrays);
+  if (each.problem.kind == kind::real_backward && each.problem.axes.size() > 1) {
+    for (Timer& timer : timers) {  // FFTW destroys this input.
+      timer = [&, timer, input = std::vector(arrays.in.begin(), arrays.in.end())](std::int64_t calls) {
+        std::ranges::copy(input, arrays.in.begin());
+        return timer(calls);
+      };
+    }
+  }
+
+  // Wide enough for two libraries' errors on a few points, and far below any mistake.
+  const double tolerance = 8 * test::error_bound(each.problem.precision, test::lengths_of(each.problem));
+  std::vector<Real> result;
+  for (std::size_t i = 0; i < timers.size(); ++i) {
+    std::ranges::fill(arrays.out, std::numeric_limits<Real>::quiet_NaN());
+    timers[i](1);
+    if (i == 0) {
+      result.assign(arrays.out.begin(), arrays.out.end());
+    } else if (!(relative_difference<Real>(result, arrays.out) <= tolerance)) {
+      throw std::runtime_error(each.text + ": the results of AnyFFT and " + options.peers[i - 1] +
+                               " differ; recipe " + ours.recipe());
+    }
+    if (options.threads > 1) timers[i] = with_threads_to_itself(timers[i]);
+  }
+  table.add(each, best_seconds(timers, options.rounds), commit_seconds, ours.recipe());
+}
+
+void run(const Options& options) {
+  setenv("MKL_NUM_THREADS", std::to_string(options.threads).c_str(), 1);
+  if (options.threads == 1) setenv("MKL_THREADING_LAYER", "SEQUENTIAL", 0);
+  setenv("KMP_BLOCKTIME", "1", 0);  // Milliseconds that idle OpenMP threads spin.
+  Table table(options);
+  for (const Case& each : options.cases) {
+    (each.problem.precision == precision::f32 ? measure<float> : measure<double>)(options, each, table);
+  }
+  table.print_means();
+}
+
+}  // namespace
+}  // namespace anyfft::bench
+
+int main(int argc, char** argv) {
+  return anyfft::bench::run_suite(argc, argv, {ANYFFT_CASES "/cpu.csv", {"fftw", "mkl"}, {10, 1000000}},
+                                  anyfft::bench::run);
+}
