@@ -17,7 +17,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
-include(GNUInstallDirs)
+include(cmake/library.cmake)
 
 if(ANYFFT_SANITIZE)
   add_compile_options(-fsanitize=${ANYFFT_SANITIZE} -fno-sanitize-recover=all)
@@ -28,8 +28,9 @@ find_package(hwy 1.3 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 add_custom_target(libraries)  # What gets installed.
+add_custom_target(lint_inputs)  # What clang-tidy needs: generated headers and compile commands.
 add_subdirectory(src)
-add_dependencies(libraries anyfft)
+include(cmake/package.cmake)
 
 if(ANYFFT_TESTS)
   enable_testing()

@@ -18,4 +18,4 @@ target_link_libraries(anyfft PRIVATE anyfft_objects)
 target_compile_features(anyfft PUBLIC cxx_std_20)
 target_include_directories(anyfft PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-set_target_properties(anyfft PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+anyfft_public_library(anyfft _ZN6anyfft* _ZNK6anyfft* _ZT?N6anyfft*)

@@ -1,0 +1,18 @@
+# anyfft_public_library(TARGET SYMBOL...)
+# Versions and installs a shared library, which exports only the symbols given: mangled names or globs.
+# It finds what it needs beside itself, so the built file and the installed one are the same.
+include(GNUInstallDirs)
+
+function(anyfft_public_library target)
+  list(JOIN ARGN "; " symbols)
+  set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
+  file(CONFIGURE OUTPUT ${script} CONTENT "{ global: @symbols@; local: *; };\n")
+  target_link_options(${target} PRIVATE LINKER:--version-script=${script})
+  set_target_properties(${target} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${script}
+    INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
+  install(TARGETS ${target})
+  if(TARGET libraries)
+    add_dependencies(libraries ${target})
+  endif()
+endfunction()

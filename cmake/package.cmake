@@ -1,0 +1,30 @@
+# What is installed beside the libraries: headers, Highway, and the CMake and pkg-config files.
+include(CMakePackageConfigHelpers)
+
+install(DIRECTORY include/anyfft TYPE INCLUDE)
+
+if(ANYFFT_BUNDLE_HIGHWAY)
+  # In a folder of its own, so that it never replaces the system's.
+  get_target_property(highway hwy::hwy LOCATION)
+  set(copy ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/anyfft/libhwy.so.${hwy_VERSION_MAJOR})
+  configure_file(${highway} ${copy} COPYONLY)
+  install(FILES ${copy} DESTINATION ${CMAKE_INSTALL_LIBDIR}/anyfft)
+  set_property(TARGET anyfft PROPERTY INSTALL_RPATH "$ORIGIN/anyfft")
+else()
+  set_property(TARGET anyfft PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+
+set(generated ${PROJECT_BINARY_DIR}/package)
+set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/AnyFFT)
+configure_package_config_file(cmake/AnyFFTConfig.cmake.in ${generated}/AnyFFTConfig.cmake
+  INSTALL_DESTINATION ${config_dir} PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR)
+write_basic_package_version_file(${generated}/AnyFFTConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${generated}/AnyFFTConfig.cmake ${generated}/AnyFFTConfigVersion.cmake DESTINATION ${config_dir})
+
+function(install_pkg_config name description cflags libs)
+  file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  configure_file(cmake/anyfft.pc.in ${generated}/${name}.pc @ONLY)
+  install(FILES ${generated}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+install_pkg_config(anyfft "${PROJECT_DESCRIPTION}" "" -lanyfft)

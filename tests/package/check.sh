@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# check.sh BUILD COMPILER: installs the build, moves the result, and uses it with no trace of the toolchain.
+set -euo pipefail
+build=$1 compiler=$2
+source_dir=$(dirname "$(realpath "$0")")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+unset CFLAGS CPPFLAGS CXXFLAGS LDFLAGS CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH
+
+fail() { echo "$*" >&2 && exit 1; }
+outside() { env -i PATH=/usr/bin:/bin "$@"; }
+
+cmake --install "$build" --prefix "$work/staged" >/dev/null
+mv staged prefix
+
+# check_library NAME EXPORTS: in the build and as installed.
+check_library() {
+  local folder file
+  for folder in "$build/lib" "$work/prefix/lib"; do
+    file=$folder/lib$1.so
+    outside ldd -r "$file" >needs 2>&1
+    if grep -Ev "linux-vdso|^\s/lib.*/ld-linux|=> ($folder|/lib|/usr/lib)[^ ]* \(" needs; then
+      fail "$file needs the above from elsewhere"
+    fi
+    if grep -Ei 'mkl|sycl|svml|intlc|imf|irng|iomp|tbb' <(cut -d= -f1 needs); then fail "$file needs Intel's runtime"; fi
+    if nm -DC --defined-only "$file" | cut -c20- | grep -Ev "$2"; then fail "$file exports the above"; fi
+  done
+  local newest
+  for newest in GLIBC_2.36 GLIBCXX_3.4.30 CXXABI_1.3.13; do # Debian 12's.
+    [[ $({ nm -D "$file" prefix/lib/anyfft/*.so* && echo $newest; } | grep -o "${newest%_*}_[0-9.]*" | sort -V | tail -1) == "$newest" ]] ||
+      fail "$file needs a version after $newest"
+  done
+}
+
+check_library anyfft '^((typeinfo|typeinfo name|vtable) for )?anyfft::(error|plan::|[a-z_]+\()'
+
+# builtin.specs keeps the toolchain's folder out of the programs' search path.
+export LDFLAGS=-specs=builtin.specs PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig
+cmake -S "$source_dir" -B cmake -G Ninja -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_PREFIX_PATH="$work/prefix" >/dev/null
+cmake --build cmake
+outside cmake/native
+
+# shellcheck disable=SC2046 # The flags are several words.
+"$compiler" $LDFLAGS -std=c++20 "$source_dir/native.cpp" $(pkg-config --cflags --libs anyfft) -o native
+outside LD_LIBRARY_PATH="$work/prefix/lib" ./native
