@@ -1,13 +1,117 @@
 #include "cpu/engine.hpp"
 
+#include <algorithm>
 #include <anyfft/error.hpp>
+#include <optional>
+
+#include "core/os.hpp"
+#include "cpu/planner.hpp"
+#include "cpu/stages.hpp"
 
 namespace anyfft::detail::cpu {
+namespace {
 
-int threads_for(const problem&, int) { return 1; }
+// Scratch up to this size is on the stack: leasing it would be a visible part of so short a transform.
+constexpr Bytes max_stack_scratch = Bytes{16} << 10;
 
-std::unique_ptr<Executable> build(const Problem&, const options&) {
-  throw error(errc::unsupported, "engine", "the cpu engine has no kernels yet");
+class CpuExecutable final : public Executable {
+ public:
+  CpuExecutable(const Problem& problem, const Recipe& recipe, std::string description, bool external_scratch)
+      : description_(std::move(description)),
+        tables_(2 * static_cast<Bytes>(problem.real_bytes())),
+        stage_(make_stage(recipe, static_cast<Bytes>(problem.real_bytes()), tables_)),
+        line_(stage_->only_line()),
+        scratch_bytes_(stage_->scratch_bytes()) {
+    if (!external_scratch && scratch_bytes_ > max_stack_scratch) pool_.emplace(scratch_bytes_);
+  }
+
+  void run(const Operands& operands, const resources& resources) const override {
+    if (scratch_bytes_ == 0) return run_with(operands, nullptr);
+    if (resources.scratch != nullptr)
+      return run_with(operands, aligned(static_cast<Byte*>(resources.scratch)));
+    pool_ ? run_with_lease(operands) : run_on_stack(operands);
+  }
+
+  [[nodiscard]] std::string recipe() const override { return description_; }
+  [[nodiscard]] std::size_t scratch_bytes() const override {
+    return scratch_bytes_ == 0 ? 0 : scratch_bytes_ + cache_line;
+  }
+  [[nodiscard]] std::size_t held_bytes() const override {
+    return tables_.bytes() + (pool_ ? scratch_bytes_ : 0);
+  }
+
+ private:
+  static Byte* aligned(Byte* scratch) {
+    return scratch + (-reinterpret_cast<std::uintptr_t>(scratch) % cache_line);
+  }
+
+  static Bytes distance(const void* from, const void* to) {
+    return static_cast<Bytes>(reinterpret_cast<std::uintptr_t>(to) - reinterpret_cast<std::uintptr_t>(from));
+  }
+
+  void run_with(const Operands& operands, Byte* scratch) const {
+    const auto* const in = static_cast<const Byte*>(operands.in);
+    auto* const out = static_cast<Byte*>(operands.out);
+    if (line_ != nullptr) return line_->run(in, out, scratch);
+    stage_->run({in, out, distance(in, operands.in_imag), distance(out, operands.out_imag)}, scratch);
+  }
+
+  [[gnu::noinline]] void run_on_stack(const Operands& operands) const {
+    alignas(cache_line) std::array<Byte, max_stack_scratch>
+        scratch;  // NOLINT(*-member-init): written before it is read.
+    run_with(operands, scratch.data());
+  }
+
+  [[gnu::noinline]] void run_with_lease(const Operands& operands) const {
+    Block scratch = pool_->take();
+    run_with(operands, scratch.get());
+    pool_->give_back(std::move(scratch));
+  }
+
+  std::string description_;
+  Tables tables_;
+  std::unique_ptr<Stage> stage_;
+  const Line* line_;
+  Bytes scratch_bytes_;
+  mutable std::optional<ScratchPool> pool_;
+};
+
+// Refuses at once what would take long to plan and then fail: tables and scratch are made piece by piece,
+// and each piece alone might be granted. The sizes are lower bounds.
+void check_memory(const Problem& problem) {
+  for (const Axis& axis : problem.axes) {
+    const auto length = static_cast<double>(axis.length),
+               rough = static_cast<double>(rough_part(axis.length));
+    const double numbers = rough > 1 ? 4 * rough + length / 2 : length / (2 * turn_block);
+    const double size = numbers * 2 * static_cast<double>(problem.real_bytes());
+    if (size > 1 << 26 && size > static_cast<double>(os::memory_bytes())) {
+      throw error(errc::out_of_memory, "axes",
+                  "a length of " + std::to_string(axis.length) +
+                      " needs more tables and scratch than the host has memory");
+    }
+  }
+}
+
+}  // namespace
+
+int threads_for(const problem& request, int limit) {
+  const bool real = request.kind == kind::real_forward || request.kind == kind::real_backward;
+  double size = (request.precision == precision::f32 ? 4 : 8) * (real ? 1 : 2);
+  for (const axis& each : request.axes) size *= static_cast<double>(each.length);
+  for (const axis& each : request.batch) size *= static_cast<double>(each.length);
+  const double worthwhile = size / bytes_per_thread;
+  if (limit == 1 || !(worthwhile >= 2)) return 1;
+  const int allowed = limit == 0 ? os::usable_cpus() : std::min(limit, os::usable_cpus());
+  return static_cast<int>(std::min<double>(allowed, worthwhile));
+}
+
+std::unique_ptr<Executable> build(const Problem& problem, const options& options) {
+  check_memory(problem);
+  const std::vector<Kernels>& available = available_kernels(problem.precision);
+  const Recipe recipe = choose_recipe(problem, available, options.threads);
+  std::string description = std::string(available[0].name) + " " + describe(recipe);
+  if (options.threads > 1) description += " on " + std::to_string(options.threads) + " threads";
+  return std::make_unique<CpuExecutable>(problem, recipe, std::move(description), options.external_scratch);
 }
 
 }  // namespace anyfft::detail::cpu

@@ -1,0 +1,133 @@
+#include "cpu/columns.hpp"
+
+#include "core/roots.hpp"
+#include "cpu/machine.hpp"
+
+namespace anyfft::detail::cpu {
+namespace {
+
+// Far enough that a load does not look like a recent store to the next row, by its low 12 bits.
+constexpr Bytes conflict_padding = 5 * cache_line;
+
+// The twiddles of a pass that joins `radix` transforms of `span` points, in the order that it reads them.
+void push_twiddles(TableWriter& table, const Roots& roots, std::int64_t root_step, int radix,
+                   std::int64_t span, bool backward, double scale) {
+  for (std::int64_t k = 0; k < span; ++k) {
+    for (int point = 1; point < radix; ++point) {
+      table.push(roots[k * (backward ? radix - point : point) * root_step] * scale);
+    }
+  }
+}
+
+}  // namespace
+
+Strips::Strips(const ColumnRecipe& recipe, Bytes row_width)
+    : row_width_(row_width),
+      width_(recipe.strip_width),
+      count_((row_width - recipe.kernels->vector_bytes()) / width_ + 1) {}
+
+// One pass. It joins `radix` neighbouring blocks of `span` rows, which lie `pitch` apart.
+struct Columns::Level {
+  int radix;
+  std::int64_t span;
+  Bytes pitch;
+  ColumnKernel kernel = nullptr;
+};
+
+std::vector<Columns::Level> Columns::lay_out(const ColumnRecipe& recipe, Bytes max_width) {
+  std::vector<Level> levels;
+  std::int64_t span = 1;
+  Bytes pitch = round_up(max_width, recipe.kernels->vector_bytes());
+  for (const int radix : recipe.radices) {
+    if (lines_per_cache_set(radix, pitch) > 4) pitch += conflict_padding;
+    levels.push_back({radix, span, pitch});
+    span *= radix;
+    pitch *= radix;
+  }
+  return levels;
+}
+
+Columns::Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables) {
+  std::vector<Level> levels = lay_out(recipe, shape.max_width);
+  const std::int64_t length = recipe.length();
+  const bool uses_work = levels.size() > 1 || !shape.source_pitch || !shape.target_pitch;
+  work_bytes_ = uses_work ? whole_lines(levels.back().radix * levels.back().pitch) : 0;
+
+  // For each row of the work buffer: its place, and the input that starts out there.
+  output_rows_ = tables.integers<Bytes>(length + 1);
+  std::vector<std::int64_t> inputs(length);
+  output_rows_.front() = output_rows_.back() = 0;
+  for (const Level& level : levels) {
+    const std::int64_t input_step = length / (level.span * level.radix);
+    for (std::int64_t row = level.span; row < level.span * level.radix; ++row) {
+      output_rows_[row] = output_rows_[row - level.span] + level.pitch;
+      inputs[row] = inputs[row - level.span] + input_step;
+    }
+  }
+  if (!shape.source_pitch) {
+    input_rows_ = tables.integers<Bytes>(length + 1);
+    for (std::int64_t row = 0; row < length; ++row) input_rows_[inputs[row]] = output_rows_[row];
+    input_rows_.back() = 0;
+  }
+
+  const Roots roots(length, shape.backward);
+  for (Level& level : levels) {
+    const std::int64_t jobs = length / level.radix, joined = level.span * level.radix;
+    const auto job_table = [&](const auto& place_of_row) {
+      const std::span<Bytes> table = tables.integers<Bytes>(jobs);
+      auto entry = table.begin();
+      for (std::int64_t block = 0; block < length; block += joined) {
+        for (std::int64_t row = block; row < block + level.span; ++row) *entry++ = place_of_row(row);
+      }
+      return table.data();
+    };
+    const bool last = &level == &levels.back();
+
+    ColumnPass& pass = passes_.emplace_back();
+    pass.source = Points(level.radix, level.pitch, shape.backward);
+    pass.target_stride = level.pitch;
+    pass.source_rows = pass.target_rows = job_table([&](std::int64_t row) { return output_rows_[row]; });
+    if (&level == &levels.front() && shape.source_pitch) {
+      pass.source_is_work = false;
+      pass.source = Points(level.radix, jobs * *shape.source_pitch, shape.backward);
+      pass.source_rows = job_table([&](std::int64_t row) { return inputs[row] * *shape.source_pitch; });
+    }
+    if (last && shape.target_pitch) {
+      pass.target_is_work = false;
+      pass.target_stride = jobs * *shape.target_pitch;
+      pass.target_rows = job_table([&](std::int64_t row) { return row * *shape.target_pitch; });
+    }
+
+    pass.scale = last ? shape.scale : 1;
+    const bool twiddled = (level.span > 1 && level.radix > 1) || pass.scale != 1;
+    level.kernel = (twiddled ? recipe.kernels->twiddled_column : recipe.kernels->column)[level.radix];
+    if (twiddled) {
+      TableWriter table = tables.complex(level.span * (level.radix - 1));
+      push_twiddles(table, roots, length / joined, level.radix, level.span, shape.backward, pass.scale);
+      pass.twiddles = table.begin();
+      pass.twiddles_end = table.end();
+    }
+  }
+  schedule(levels, levels.size() - 1, 0);
+}
+
+// Finishes the block of level `top` that starts at `first_row`: pass by pass if it stays in the first-level
+// cache, else each of its parts before the next.
+void Columns::schedule(const std::vector<Level>& levels, std::size_t top, std::int64_t first_row) {
+  const Level& outer = levels[top];
+  const std::int64_t end_row = first_row + outer.span * outer.radix;
+  const bool by_parts = top > 0 && outer.radix * outer.pitch > this_machine().l1_bytes * 3 / 4;
+  if (by_parts) {
+    for (std::int64_t row = first_row; row < end_row; row += outer.span) schedule(levels, top - 1, row);
+  }
+  for (std::size_t level = by_parts ? top : 0; level <= top; ++level) {
+    const std::int64_t first_job = first_row / levels[level].radix, end_job = end_row / levels[level].radix;
+    if (!calls_.empty() && calls_.back().level == level) {
+      calls_.back().end_job = end_job;
+    } else {
+      calls_.push_back({levels[level].kernel, level, first_job, end_job});
+    }
+  }
+}
+
+}  // namespace anyfft::detail::cpu

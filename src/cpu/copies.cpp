@@ -1,0 +1,69 @@
+#include "cpu/copies.hpp"
+
+#include <algorithm>
+#include <complex>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+namespace anyfft::detail::cpu {
+namespace {
+
+template <std::size_t Size>
+void copy_pieces(const Byte* source, Grid from, Byte* target, Grid to, std::int64_t rows,
+                 std::int64_t columns) {
+  // The inner loop follows the side that has the wider gaps, so that each of its cache lines comes once.
+  const auto widest = [](Bytes a, Bytes b) { return std::max(std::abs(a), std::abs(b)); };
+  const bool source_wider =
+      widest(from.row_stride, from.column_stride) > widest(to.row_stride, to.column_stride);
+  const Grid& wider = source_wider ? from : to;
+  if (columns == 1 || (rows >= 4 && std::abs(wider.row_stride) < std::abs(wider.column_stride))) {
+    std::swap(rows, columns);
+    std::swap(from.row_stride, from.column_stride);
+    std::swap(to.row_stride, to.column_stride);
+  }
+  for (std::int64_t row = 0; row < rows; ++row) {
+    const Byte* const in = source + row * from.row_stride;
+    Byte* const out = target + row * to.row_stride;
+#pragma GCC unroll 4
+    for (std::int64_t column = 0; column < columns; ++column) {
+      std::memcpy(out + column * to.column_stride, in + column * from.column_stride, Size);
+    }
+  }
+}
+
+template <class Body>
+void in_precision(Bytes complex_bytes, const Body& body) {
+  complex_bytes == 8 ? body(std::complex<float>{}) : body(std::complex<double>{});
+}
+
+}  // namespace
+
+void copy_grid(Element element, const Byte* source, Grid from, Byte* target, Grid to, std::int64_t rows,
+               std::int64_t columns) {
+  const bool in_parts = element.complex && (from.imag != element.real_bytes || to.imag != element.real_bytes);
+  const Bytes piece = in_parts ? element.real_bytes : element.bytes();
+  const auto copy = piece == 4 ? copy_pieces<4> : piece == 8 ? copy_pieces<8> : copy_pieces<16>;
+  copy(source, from, target, to, rows, columns);
+  if (in_parts) copy(source + from.imag, from, target + to.imag, to, rows, columns);
+}
+
+void gather_complex(Bytes complex_bytes, const Byte* source, const std::uint32_t* order, Byte* target,
+                    std::int64_t count) {
+  in_precision(complex_bytes, [=]<class C>(C /*type*/) {
+#pragma GCC unroll 4
+    for (std::int64_t i = 0; i < count; ++i) {
+      std::memcpy(target + i * sizeof(C), source + order[i] * sizeof(C), sizeof(C));
+    }
+  });
+}
+
+void mirror_complex(Bytes complex_bytes, const Byte* source, Byte* target, std::int64_t count) {
+  in_precision(complex_bytes, [=]<class C>(C /*type*/) {
+    for (std::int64_t i = 0; i < count; ++i) {
+      reinterpret_cast<C*>(target)[i] = std::conj(reinterpret_cast<const C*>(source)[-i]);
+    }
+  });
+}
+
+}  // namespace anyfft::detail::cpu

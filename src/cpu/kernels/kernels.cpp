@@ -1,0 +1,61 @@
+#include "cpu/kernels/targets.hpp"
+
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <anyfft/error.hpp>
+#include <string>
+
+#include "core/os.hpp"
+#include "cpu/kernels/kernels.hpp"
+
+namespace anyfft::detail::cpu {
+namespace {
+
+struct InstructionSet {
+  std::string_view name;
+  std::int64_t target;
+};
+
+// Widest first. NEON is AArch64's baseline.
+constexpr std::array instruction_sets{InstructionSet{"avx512", HWY_AVX3}, InstructionSet{"avx2", HWY_AVX2},
+                                      InstructionSet{"neon", HWY_NEON_WITHOUT_AES},
+                                      InstructionSet{"baseline", HWY_SSE2 | HWY_EMU128}};
+
+std::vector<Kernels> collect(Bytes complex_bytes) {
+  const std::string_view cap = os::environment("ANYFFT_ISA");
+  const auto* const widest = cap.empty() ? instruction_sets.begin()
+                                         : std::ranges::find(instruction_sets, cap, &InstructionSet::name);
+  if (widest == instruction_sets.end()) {
+    throw error(errc::invalid_argument, "ANYFFT_ISA",
+                "is \"" + std::string(cap) + "\", but must be avx512, avx2, neon or baseline");
+  }
+
+  const std::int64_t usable = hwy::SupportedTargets() & HWY_TARGETS;
+  const std::int64_t narrowest = std::int64_t{1} << (63 - hwy::Num0BitsAboveMS1Bit_Nonzero64(usable));
+  std::vector<Kernels> tables;
+  for (const InstructionSet& set : instruction_sets) {
+    const std::int64_t target = set.target & usable;
+    if (target == 0 || (&set < widest && target != narrowest)) continue;
+    Kernels& kernels = tables.emplace_back();
+    kernels.name = set.name;
+    kernels.complex_bytes = complex_bytes;
+    add_column_kernels(target, kernels);
+    add_first_kernels(target, kernels);
+    add_direct_kernels(target, kernels);
+    add_sweep_kernels(target, kernels);
+  }
+  if (tables.size() > 1 && tables[0].direct_one_lane[1] == nullptr)
+    tables[0].direct_one_lane = tables[1].direct_one_lane;
+  return tables;
+}
+
+}  // namespace
+
+const std::vector<Kernels>& available_kernels(precision precision) {
+  // Never destroyed: plans may run in exit handlers.
+  static const auto* const tables = new std::array{collect(8), collect(16)};
+  return (*tables)[precision == precision::f32 ? 0 : 1];
+}
+
+}  // namespace anyfft::detail::cpu

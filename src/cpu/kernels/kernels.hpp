@@ -1,0 +1,143 @@
+// The vector kernels, as plain functions on bytes: one table for each instruction set and precision.
+// Nothing outside this folder is compiled more than once.
+//
+// Data is interleaved everywhere. Against separate real and imaginary vectors that costs a shuffle per
+// twiddle, and saves converting at both ends, half the live registers, and a kernel for each layout.
+#pragma once
+
+#include <anyfft/problem.hpp>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace anyfft::detail::cpu {
+
+using Byte = unsigned char;
+using Bytes = std::int64_t;  // A size or a signed distance.
+
+inline constexpr int max_radix = 32;
+
+// Where a butterfly reads: point 0 at p, point r at p + wrap + r * stride. A backward DFT is the forward
+// one of the points in reverse order, so direction is data and no kernel exists twice.
+struct Points {
+  Points() = default;
+  Points(int radix, Bytes distance, bool backward)
+      : wrap(backward ? radix * distance : 0), stride(backward ? -distance : distance) {}
+
+  Bytes wrap = 0, stride = 0;
+};
+
+// A strip is a few neighbouring columns. Its rows are covered by whole vectors; when the width is not a
+// multiple of one, the last vector overlaps the one before. A work buffer gives that vector its own place.
+
+// One butterfly for every vector of a strip's width, for each of a list of jobs.
+struct ColumnPass {
+  Points source;
+  Bytes target_stride = 0;
+  const Bytes* source_rows = nullptr;  // Of each job's point 0.
+  const Bytes* target_rows = nullptr;  // Of each job's bin 0.
+  bool source_is_work = true, target_is_work = true;
+  // Twiddled kernels: radix - 1 complex numbers for each job, cyclically, and the factor of point 0.
+  const Byte* twiddles = nullptr;
+  const Byte* twiddles_end = nullptr;
+  double scale = 1;
+};
+using ColumnKernel = void (*)(const ColumnPass&, const Byte* source, Byte* target, Bytes width,
+                              std::int64_t first_job, std::int64_t end_job);
+
+// Butterflies down the columns of a contiguous radix x columns matrix, twiddled, and stored transposed:
+// column j becomes row j of a work buffer.
+struct FirstPass {
+  Points source;
+  std::int64_t columns = 0;
+  const Bytes* target_rows = nullptr;
+  const Byte* twiddles = nullptr;  // For each vector of columns, a vector for each of the bins from 1 up.
+  double scale = 1;                // The factor of bin 0.
+};
+using FirstKernel = void (*)(const FirstPass&, const Byte* source, Byte* work);
+
+// Whole contiguous transforms, each a single butterfly. `count` is a multiple of the kernel's lanes.
+struct Direct {
+  bool backward = false;
+  double scale = 1;
+};
+using DirectKernel = void (*)(const Direct&, const Byte* source, Byte* target, std::int64_t count,
+                              Bytes source_distance, Bytes target_distance);
+
+// A FirstPass and one ColumnPass, with every stride a constant. Takes the FirstPass's twiddles and scale.
+struct WholeKernel {
+  using Function = void (*)(const FirstPass&, const Byte* source, Byte* target);
+  int first_radix, second_radix;
+  Function forward, backward;
+};
+
+// The middle of a four-step transform: row k, column j of a strip, times a root of unity to the power jk,
+// is row j, column k of a matrix. The k come in blocks that start at turn_block_start(), so that the
+// root is the product of two from small tables.
+struct Turn {
+  const Bytes* strip_rows = nullptr;  // length + 1 of them; the last is the first again.
+  std::int64_t length = 0;
+  std::int64_t bins = 0;  // The length, or length / 2 + 1 if the columns are real.
+  Bytes matrix_pitch = 0;
+  const Byte* block_roots = nullptr;  // For each j, the root of each block's start.
+  const Byte* step_roots = nullptr;   // For each j, the roots of k below min(turn_block, bins).
+};
+inline constexpr std::int64_t turn_block = 64;
+constexpr std::int64_t turn_block_start(std::int64_t block, std::int64_t bins, int lanes) {
+  return block * turn_block < bins - lanes ? block * turn_block : bins - lanes;
+}
+using TurnKernel = void (*)(const Turn&, Byte* strip, Byte* matrix, std::int64_t first_column, Bytes width);
+
+// Row r, column c of a strip is bin c + r * row_bins of a real transform of rows * row_bins points.
+// Bins past the middle are kept conjugated, at their mirror image.
+struct Fold {
+  const Bytes* strip_rows = nullptr;
+  std::int64_t rows = 0, row_bins = 0;
+};
+using FoldKernel = void (*)(const Fold&, Byte* strip, Byte* spectrum, std::int64_t first_column, Bytes width);
+
+// Between the complex transform of `half` points and the real one of twice as many. Takes the factors
+// (1 - i w^k) / 2 for k = 1 ... half / 2, conjugated for the way back, which gives half its result.
+using PairKernel = void (*)(const Byte* factors, const Byte* source, Byte* target, std::int64_t half);
+
+// target[i] = source[i] * factors[i]
+using ProductKernel = void (*)(const Byte* factors, const Byte* source, Byte* target, std::int64_t count);
+
+// Kernels read up to this far past the end of a table.
+inline constexpr Bytes table_slack = 8;
+
+// Entries are null where a radix does not fill the lanes.
+struct Kernels {
+  template <class Kernel>
+  using ByRadix = std::array<Kernel, max_radix + 1>;
+
+  std::string_view name;
+  int lanes = 0;  // Complex numbers in a vector.
+  Bytes complex_bytes = 0;
+
+  ByRadix<ColumnKernel> column{}, twiddled_column{};
+  ByRadix<FirstKernel> first{};
+  ByRadix<DirectKernel> direct{}, direct_one_lane{};
+  std::vector<WholeKernel> whole;
+  TurnKernel turn = nullptr, turn_real = nullptr, turn_back_real = nullptr;
+  FoldKernel fold = nullptr, unfold = nullptr;
+  PairKernel pair = nullptr, unpair = nullptr;
+  ProductKernel product = nullptr, conjugate_product = nullptr;  // The second conjugates its source.
+
+  [[nodiscard]] Bytes real_bytes() const { return complex_bytes / 2; }
+  [[nodiscard]] Bytes vector_bytes() const { return lanes * complex_bytes; }
+};
+
+// The instruction sets that this CPU runs and ANYFFT_ISA allows, widest first. The narrower ones serve
+// lengths that would leave a wide vector half empty.
+const std::vector<Kernels>& available_kernels(precision precision);
+
+// One for each source file of kernels. `target` is one of Highway's.
+void add_column_kernels(std::int64_t target, Kernels& kernels);
+void add_first_kernels(std::int64_t target, Kernels& kernels);
+void add_direct_kernels(std::int64_t target, Kernels& kernels);
+void add_sweep_kernels(std::int64_t target, Kernels& kernels);
+
+}  // namespace anyfft::detail::cpu

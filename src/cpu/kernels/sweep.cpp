@@ -1,0 +1,210 @@
+// The steps between butterflies: the turn and the fold of four-step transforms, the pairing of real bins,
+// and pointwise products.
+#include "cpu/kernels/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels/sweep.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/kernels/vector-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace anyfft::detail::cpu::HWY_NAMESPACE {
+namespace {
+
+// Calls tile(strip column in bytes, k, matrix_at, twiddle) for every square tile of a turn, block by block.
+// Both functions take one of the tile's matrix rows, of which a lane has `PerLane`: 2 if they are real.
+template <class C, int PerLane, class Tile>
+ANYFFT_INLINE void for_each_turn_tile(const Turn& turn, Byte* matrix, std::int64_t first_column, Bytes width,
+                                      const Tile& tile) {
+  const std::int64_t bins = turn.bins, blocks = (bins + turn_block - 1) / turn_block;
+  const Bytes pitch = turn.matrix_pitch, block_pitch = blocks * C::complex_bytes;
+  const Bytes step_pitch = HWY_MIN(turn_block, bins) * C::complex_bytes;
+  for (std::int64_t block = 0; block < blocks; ++block) {
+    const std::int64_t start = turn_block_start(block, bins, C::lanes),
+                       size = HWY_MIN(turn_block, bins - start);
+    for (Bytes column = 0; column < width; column += C::bytes) {
+      const std::int64_t j = first_column + HWY_MIN(column, width - C::bytes) / (C::complex_bytes / PerLane);
+      const Byte* const block_roots = turn.block_roots + j * block_pitch + block * C::complex_bytes;
+      const Byte* const step_roots = turn.step_roots + j * step_pitch;
+      Byte* const corner = matrix + j * pitch + start * C::complex_bytes;
+      for (std::int64_t next = 0; next < size; next += C::lanes) {
+        const std::int64_t step = HWY_MIN(next, size - C::lanes);
+        tile(
+            column, start + step,
+            [&](int row) ANYFFT_INLINE_LAMBDA { return corner + row * pitch + step * C::complex_bytes; },
+            [&](int row, C value) ANYFFT_INLINE_LAMBDA {
+              return times_one(times_each(value, step_roots + row * step_pitch + step * C::complex_bytes),
+                               block_roots + row * block_pitch);
+            });
+      }
+    }
+  }
+}
+
+template <class C>
+void turn_complex(const Turn& turn, Byte* strip, Byte* matrix, std::int64_t first_column, Bytes width) {
+  const Bytes* const rows = turn.strip_rows;
+  for_each_turn_tile<C, 1>(
+      turn, matrix, first_column, width,
+      [&](Bytes column, std::int64_t k, const auto& matrix_at, const auto& twiddle) ANYFFT_INLINE_LAMBDA {
+        C tile[C::lanes];
+        unroll<C::lanes>([&](int l)
+                             ANYFFT_INLINE_LAMBDA { tile[l] = C::load(strip + rows[k + l] + column); });
+        transpose(tile);
+        unroll<C::lanes>([&](int l) ANYFFT_INLINE_LAMBDA { twiddle(l, tile[l]).store(matrix_at(l)); });
+      });
+}
+
+// Two real columns a and b were transformed as z = a + ib, so 2A[k] = Z[k] + Z*[-k] and
+// 2B[k] = -i (Z[k] - Z*[-k]). The factor 2 stays in the result.
+template <class C>
+void turn_real(const Turn& turn, Byte* strip, Byte* matrix, std::int64_t first_column, Bytes width) {
+  const Bytes* const rows = turn.strip_rows;
+  const std::int64_t length = turn.length;
+  for_each_turn_tile<C, 2>(
+      turn, matrix, first_column, width,
+      [&](Bytes column, std::int64_t k, const auto& matrix_at, const auto& twiddle) ANYFFT_INLINE_LAMBDA {
+        C a[C::lanes], b[C::lanes];
+        unroll<C::lanes>([&](int l) ANYFFT_INLINE_LAMBDA {
+          const C z = C::load(strip + rows[k + l] + column);
+          const C mirror = conjugated(C::load(strip + rows[length - k - l] + column));
+          a[l] = z + mirror;
+          b[l] = turned(z - mirror, typename C::Real{1});
+        });
+        transpose(a);
+        unroll<C::lanes>([&](int l) ANYFFT_INLINE_LAMBDA { twiddle(2 * l, a[l]).store(matrix_at(2 * l)); });
+        transpose(b);
+        unroll<C::lanes>([&](int l)
+                             ANYFFT_INLINE_LAMBDA { twiddle(2 * l + 1, b[l]).store(matrix_at(2 * l + 1)); });
+      });
+}
+
+// From the matrix to the strip: Z[k] = A[k] + i B[k] and Z*[-k] = A[k] - i B[k].
+template <class C>
+void turn_back_real(const Turn& turn, Byte* strip, Byte* matrix, std::int64_t first_column, Bytes width) {
+  const Bytes* const rows = turn.strip_rows;
+  const std::int64_t length = turn.length;
+  for_each_turn_tile<C, 2>(
+      turn, matrix, first_column, width,
+      [&](Bytes column, std::int64_t k, const auto& matrix_at, const auto& twiddle) ANYFFT_INLINE_LAMBDA {
+        C a[C::lanes], b[C::lanes];
+        unroll<C::lanes>([&](int l)
+                             ANYFFT_INLINE_LAMBDA { a[l] = twiddle(2 * l, C::load(matrix_at(2 * l))); });
+        transpose(a);
+        unroll<C::lanes>(
+            [&](int l) ANYFFT_INLINE_LAMBDA { b[l] = twiddle(2 * l + 1, C::load(matrix_at(2 * l + 1))); });
+        transpose(b);
+        unroll<C::lanes>([&](int l) ANYFFT_INLINE_LAMBDA {
+          const C minus_ib = turned(b[l], typename C::Real{1});
+          conjugated(a[l] + minus_ib).store(strip + rows[length - k - l] + column);
+          (a[l] - minus_ib).store(strip + rows[k + l] + column);
+        });
+      });
+}
+
+template <class C, bool ToStrip>
+void fold(const Fold& fold, Byte* strip, Byte* spectrum, std::int64_t first_column, Bytes width) {
+  const std::int64_t rows = fold.rows, row_bins = fold.row_bins;
+  for (std::int64_t r = 0; r < rows; ++r) {
+    const bool mirrored = 2 * r >= rows;
+    const std::int64_t bin = first_column + r * row_bins;
+    Byte* const bins =
+        spectrum + (mirrored ? rows * row_bins - bin - (C::lanes - 1) : bin) * C::complex_bytes;
+    Byte* const row = strip + fold.strip_rows[r];
+    for (Bytes column = 0; column < width; column += C::bytes) {
+      const Bytes place = HWY_MIN(column, width - C::bytes);
+      Byte* const kept = mirrored ? bins - place : bins + place;
+      const C value = C::load(ToStrip ? kept : row + column);
+      (mirrored ? conjugated(reversed(value)) : value).store(ToStrip ? row + column : kept);
+    }
+  }
+}
+
+// With a = Z[k] and b = Z*[half - k], X[k] = b + (a - b) f[k] and X*[half - k] = a - (a - b) f[k].
+template <class C>
+class Pairs {
+ public:
+  ANYFFT_INLINE Pairs(const Byte* factors, const Byte* source, std::int64_t half, std::int64_t k)
+      : low_at_(k * C::complex_bytes), high_at_((half - k - (C::lanes - 1)) * C::complex_bytes) {
+    const C a = C::load(source + low_at_), b = conjugated(reversed(C::load(source + high_at_)));
+    const C change = times_each(a - b, factors + low_at_ - C::complex_bytes);
+    low_ = b + change;
+    high_ = reversed(conjugated(a - change));
+  }
+
+  ANYFFT_INLINE void store(Byte* target) const {
+    low_.store(target + low_at_);
+    high_.store(target + high_at_);
+  }
+
+ private:
+  Bytes low_at_, high_at_;
+  C low_, high_;
+};
+
+template <class C>
+ANYFFT_INLINE void pair_inner_bins(const Byte* factors, const Byte* source, Byte* target, std::int64_t half) {
+  const std::int64_t last = half / 2 - (C::lanes - 1);
+  const Pairs<C> middle(factors, source, half, last);  // Read first: in place, its neighbour may overlap it.
+  for (std::int64_t k = 1; k < last; k += C::lanes) Pairs<C>(factors, source, half, k).store(target);
+  middle.store(target);
+}
+
+template <class T, bool Backward>
+void pair_bins(const Byte* factors, const Byte* source, Byte* target, std::int64_t half) {
+  const auto* const in = reinterpret_cast<const T*>(source);
+  auto* const out = reinterpret_cast<T*>(target);
+  const T a = in[0], b = in[Backward ? 2 * half : 1];
+  if (half / 2 >= full_lanes<T>) {
+    pair_inner_bins<Pack<T>>(factors, source, target, half);
+  } else if (half >= 2) {
+    pair_inner_bins<Pack<T, 1>>(factors, source, target, half);
+  }
+  if constexpr (Backward) {
+    out[0] = (a + b) / 2;
+    out[1] = (a - b) / 2;
+  } else {
+    out[0] = a + b;
+    out[2 * half] = a - b;
+    out[1] = out[2 * half + 1] = 0;
+  }
+}
+
+template <class C, bool Conjugate>
+void product(const Byte* factors, const Byte* source, Byte* target, std::int64_t count) {
+  const Bytes size = count * C::complex_bytes;
+  Bytes at = 0;
+  for (; at + C::bytes <= size; at += C::bytes) {
+    const C value = C::load(source + at);
+    times_each(Conjugate ? conjugated(value) : value, factors + at).store(target + at);
+  }
+  if constexpr (C::lanes > 1) {
+    product<Pack<typename C::Real, 1>, Conjugate>(factors + at, source + at, target + at, count % C::lanes);
+  }
+}
+
+template <class T>
+void add_family(Kernels& kernels) {
+  using C = Pack<T>;
+  kernels.lanes = C::lanes;
+  kernels.turn = turn_complex<C>;
+  kernels.turn_real = turn_real<C>;
+  kernels.turn_back_real = turn_back_real<C>;
+  kernels.fold = fold<C, false>;
+  kernels.unfold = fold<C, true>;
+  kernels.pair = pair_bins<T, false>;
+  kernels.unpair = pair_bins<T, true>;
+  kernels.product = product<C, false>;
+  kernels.conjugate_product = product<C, true>;
+}
+
+}  // namespace
+}  // namespace anyfft::detail::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+void anyfft::detail::cpu::add_sweep_kernels(std::int64_t target, Kernels& kernels) {
+  HWY_VISIT_TARGETS(ANYFFT_ADD_KERNELS)
+}
+#endif

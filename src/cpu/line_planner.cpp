@@ -1,0 +1,270 @@
+#include "cpu/line_planner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/factors.hpp"
+#include "cpu/cost.hpp"
+#include "cpu/machine.hpp"
+#include "cpu/memory.hpp"
+
+namespace anyfft::detail::cpu {
+namespace {
+
+constexpr double never = std::numeric_limits<double>::infinity();
+
+// What a further pass in the second-level cache costs beyond its arithmetic.
+constexpr double extra_pass_cycles = 0.2;
+
+// Rader's tables hold 32-bit indices.
+constexpr std::int64_t max_rader_prime = std::numeric_limits<std::uint32_t>::max();
+
+LineRecipe undecided(std::int64_t length) { return {.length = length, .cycles = never}; }
+
+void keep_cheaper(LineRecipe& best, LineRecipe candidate) {
+  if (candidate.cycles < best.cycles) best = std::move(candidate);
+}
+
+double vectors(const Kernels& kernels, std::int64_t count) {
+  return static_cast<double>(ceil_div(count, kernels.lanes));
+}
+
+// A pointwise step over `count` numbers.
+double sweep_cycles(const Kernels& kernels, std::int64_t count, double per_vector) {
+  return call_cycles +
+         vectors(kernels, count) * (per_vector + memory_cycles(kernels, 3 * count * kernels.complex_bytes));
+}
+
+// As wide as stays in the first-level cache; but memory wants several lines from each row, as long as the
+// strip stays in the second-level cache.
+Bytes strip_width(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting) {
+  const Machine& machine = this_machine();
+  const Bytes for_memory = std::clamp<Bytes>(machine.l2_bytes / 2 / length, 128, 256);
+  const Bytes widest = std::clamp<Bytes>(machine.l1_bytes / 2 / length, for_memory, 2048);
+  const std::int64_t strips =
+      round_up(ceil_div(setting.row_width, widest - widest % cache_line), setting.threads);
+  return round_up(ceil_div(setting.row_width, strips), std::max(cache_line, kernels.vector_bytes()));
+}
+
+}  // namespace
+
+Bytes max_one_sweep_bytes(int threads) { return threads > 1 ? 0 : 4 * this_machine().l2_bytes; }
+
+const Kernels* LinePlanner::kernels_within(Bytes width) const {
+  const auto found =
+      std::ranges::find_if(available_, [&](const Kernels& each) { return each.vector_bytes() <= width; });
+  return found != available_.end() ? &*found : nullptr;
+}
+
+// The cheapest twiddled passes for a smooth length: one radix of them, and their whole cost.
+const LinePlanner::Chain& LinePlanner::twiddled_chain(std::int64_t length) {
+  if (const auto known = chains_.find(length); known != chains_.end()) return known->second;
+  Chain best{1, length == 1 ? 0 : never};
+  for (int radix = 2; radix <= std::min<std::int64_t>(max_radix, length); ++radix) {
+    if (length % radix != 0) continue;
+    const double cycles =
+        column_pass_cycles(radix, true) + extra_pass_cycles + twiddled_chain(length / radix).cycles;
+    if (cycles < best.cycles) best = {radix, cycles};
+  }
+  return chains_[length] = best;
+}
+
+// The first pass has no twiddles, and it and the last meet the caller's strides; those between are alike.
+LinePlanner::Passes LinePlanner::passes(const Kernels& kernels, std::int64_t length,
+                                        const ColumnSetting& setting) {
+  const auto conflict = [&](int radix, std::optional<Bytes> pitch) {
+    return pitch ? conflict_cycles(kernels, radix, length / radix * *pitch) : 0;
+  };
+  int best_first = 1, best_last = 1;
+  double best = length == 1 ? column_pass_cycles(1, false) : never;
+  // In place, an overlapping last vector would read what its neighbour has written: it takes a second pass.
+  const bool must_copy = setting.in_place && setting.row_width % kernels.vector_bytes() != 0;
+  for (int first = 2; first <= std::min<std::int64_t>(max_radix, length); ++first) {
+    if (length % first != 0) continue;
+    const std::int64_t rest = length / first;
+    const double start = column_pass_cycles(first, false) + conflict(first, setting.source_pitch);
+    for (int last = rest == 1 ? 1 : 2; last <= std::min<std::int64_t>(max_radix, rest); ++last) {
+      if (rest % last != 0) continue;
+      const double end =
+          rest > 1 ? column_pass_cycles(last, true) + conflict(last, setting.target_pitch) + extra_pass_cycles
+          : must_copy ? column_pass_cycles(1, false)
+                      : conflict(first, setting.target_pitch);
+      const double cycles = start + twiddled_chain(rest / last).cycles + end;
+      if (cycles < best) std::tie(best, best_first, best_last) = std::tuple(cycles, first, last);
+    }
+  }
+  Passes result{{best_first}, best};
+  for (std::int64_t rest = length / best_first / best_last; rest > 1; rest /= result.radices.back()) {
+    result.radices.push_back(twiddled_chain(rest).radix);
+  }
+  if (best_last > 1 || must_copy) result.radices.push_back(best_last);
+  return result;
+}
+
+ColumnRecipe LinePlanner::columns(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting) {
+  Passes chosen = passes(kernels, length, setting);
+  const Bytes width = strip_width(kernels, length, setting);
+  const double row_cycles = chosen.cycles + memory_cycles(kernels, 2 * length * setting.row_width);
+  const double cycles =
+      row_cycles * static_cast<double>(length * ceil_div(setting.row_width, kernels.vector_bytes())) +
+      call_cycles * static_cast<double>(std::ssize(chosen.radices) * ceil_div(setting.row_width, width));
+  return {&kernels, std::move(chosen.radices), width, cycles};
+}
+
+void LinePlanner::offer_direct(LineRecipe& best, std::int64_t count) const {
+  if (best.length > max_radix) return;
+  const auto radix = static_cast<int>(best.length);
+  for (const Kernels& kernels : available_) {
+    const bool wide = kernels.direct[radix] != nullptr && count >= kernels.lanes;
+    const double each =
+        wide ? (first_pass_cycles(kernels, radix) + 0.5) / kernels.lanes : column_pass_cycles(radix, false);
+    keep_cheaper(best,
+                 {.method = Method::direct, .length = radix, .kernels = &kernels, .cycles = each * radix});
+  }
+}
+
+void LinePlanner::offer_mixed_radix(LineRecipe& best, const Kernels& kernels) {
+  const std::int64_t length = best.length;
+  const Bytes size = kernels.complex_bytes;
+  for (int radix = 2; radix <= max_radix; ++radix) {
+    const std::int64_t rest = length / radix;
+    if (length % radix != 0 || kernels.first[radix] == nullptr || rest < std::max(kernels.lanes, 2)) continue;
+    const double first = vectors(kernels, rest) * radix *
+                         (first_pass_cycles(kernels, radix) + conflict_cycles(kernels, radix, rest * size) +
+                          memory_cycles(kernels, 4 * length * size));
+    const bool whole = std::ranges::any_of(kernels.whole, [&](const WholeKernel& each) {
+      return each.first_radix == radix && each.second_radix == rest;
+    });
+    if (whole) {
+      const double second = vectors(kernels, length) * column_pass_cycles(static_cast<int>(rest), false);
+      keep_cheaper(best, {Method::whole,
+                          length,
+                          &kernels,
+                          radix,
+                          {&kernels, {static_cast<int>(rest)}},
+                          {},
+                          {},
+                          0.8 * (first + second)});
+    } else if (first < best.cycles) {
+      ColumnRecipe rows = columns(kernels, rest, {.row_width = radix * size, .target_pitch = radix * size});
+      const double cycles = call_cycles + first + rows.cycles;
+      keep_cheaper(best, {Method::mixed_radix, length, &kernels, radix, std::move(rows), {}, {}, cycles});
+    }
+  }
+}
+
+void LinePlanner::offer_four_step(LineRecipe& best, bool real, int threads) {
+  const std::int64_t length = best.length;
+  // Only the most nearly square matrices keep both sweeps' strips in cache.
+  std::vector<std::int64_t> heights = divisors(length);
+  const double side = std::sqrt(static_cast<double>(length));
+  std::ranges::stable_sort(
+      heights, {}, [&](std::int64_t each) { return std::abs(std::log(static_cast<double>(each) / side)); });
+  heights.resize(std::min<std::size_t>(heights.size(), 6));
+
+  for (const std::int64_t height : heights) {
+    const std::int64_t width = length / height, bins = real ? height / 2 + 1 : height;
+    const Bytes size = available_[0].complex_bytes, in_width = real ? width * size / 2 : width * size;
+    const Kernels* const kernels = kernels_within(std::min(in_width, bins * size));
+    if (kernels == nullptr) continue;
+    const ColumnSetting second_setting =
+        real ? ColumnSetting{bins * size, odd_lines(bins * size), {}, false, threads}
+             : ColumnSetting{bins * size, bins * size, bins * size, true, threads};
+    LineRecipe candidate{real ? Method::real_four_step : Method::four_step,
+                         length,
+                         kernels,
+                         0,
+                         columns(*kernels, height, {in_width, in_width, {}, false, threads}),
+                         columns(*kernels, width, second_setting)};
+    const double lopsided = 1 + 0.02 * std::abs(std::log2(static_cast<double>(height) / side));
+    candidate.cycles =
+        lopsided * (candidate.columns.cycles + candidate.second_columns.cycles +
+                    sweep_cycles(*kernels, bins * width, turn_cycles + (real ? product_cycles : 0)));
+    keep_cheaper(best, std::move(candidate));
+  }
+}
+
+LineRecipe LinePlanner::smooth_line(std::int64_t length, std::int64_t count, int threads) {
+  LineRecipe best = undecided(length);
+  if (length > max_radix * max_radix && length * available_[0].complex_bytes > max_one_sweep_bytes(threads)) {
+    offer_four_step(best, false, threads);
+    return best;
+  }
+  offer_direct(best, count);
+  for (const Kernels& kernels : available_) {
+    // Narrower vectors can only win where the wide ones are partly empty.
+    if (best.cycles == never || length < max_radix * max_radix) offer_mixed_radix(best, kernels);
+  }
+  return best;
+}
+
+void LinePlanner::offer_rader(LineRecipe& best, int threads) {
+  const std::int64_t length = best.length;
+  if (length > max_rader_prime || !is_smooth(length - 1) || prime_factors(length).size() != 1) return;
+  const Kernels& kernels = available_[0];
+  LineRecipe cycle = smooth_line(length - 1, 1, threads);
+  const double cycles = 2 * cycle.cycles + sweep_cycles(kernels, length, product_cycles) +
+                        2 * sweep_cycles(kernels, length, move_cycles * kernels.lanes);
+  keep_cheaper(best, {Method::rader, length, &kernels, 0, {}, {}, {std::move(cycle)}, cycles});
+}
+
+void LinePlanner::offer_bluestein(LineRecipe& best, int threads) {
+  const std::int64_t length = best.length;
+  const Kernels& kernels = available_[0];
+  // Times a power of two, these are never more than 12% apart.
+  for (std::int64_t padded : {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45, 75}) {
+    while (padded < 2 * length - 1) padded *= 2;
+    if (padded > 5 * length / 2 + 16) continue;
+    LineRecipe cycle = smooth_line(padded, 1, threads);
+    const double cycles = 2 * cycle.cycles + sweep_cycles(kernels, padded, product_cycles) +
+                          3 * sweep_cycles(kernels, length, product_cycles);
+    keep_cheaper(best, {Method::bluestein, length, &kernels, 0, {}, {}, {std::move(cycle)}, cycles});
+  }
+}
+
+void LinePlanner::offer_factored(LineRecipe& best, int threads) {
+  const std::int64_t length = best.length, row_length = rough_part(length), rows = length / row_length;
+  if (rows == 1) return;
+  const Kernels& kernels = available_[0];
+  const Bytes width = row_length * kernels.complex_bytes;
+  LineRecipe row = complex_line(row_length, 1, rows >= threads ? 1 : threads);
+  ColumnRecipe down = columns(kernels, rows, {width, odd_lines(width), width, false, threads});
+  const double cycles = static_cast<double>(rows) * (row.cycles + call_cycles) + down.cycles +
+                        sweep_cycles(kernels, length, product_cycles + move_cycles * kernels.lanes);
+  keep_cheaper(best, {Method::factored, length, &kernels, 0, std::move(down), {}, {std::move(row)}, cycles});
+}
+
+LineRecipe LinePlanner::complex_line(std::int64_t length, std::int64_t count, int threads) {
+  if (is_smooth(length)) return smooth_line(length, count, threads);
+  LineRecipe best = undecided(length);
+  offer_rader(best, threads);
+  offer_factored(best, threads);
+  offer_bluestein(best, threads);
+  return best;
+}
+
+LineRecipe LinePlanner::real_line(std::int64_t length, std::int64_t count, int threads) {
+  const Kernels& kernels = available_[0];
+  const bool even = length % 2 == 0, smooth = is_smooth(length);
+  LineRecipe best = undecided(length);
+  const bool is_long =
+      length > 2 * max_radix * max_radix && length * kernels.real_bytes() > max_one_sweep_bytes(threads);
+  if (smooth && (!even || is_long)) offer_four_step(best, true, threads);
+  if (smooth && is_long) return best;
+
+  LineRecipe complex = even ? complex_line(length / 2, count, threads) : complex_line(length, 1, threads);
+  const double cycles = complex.cycles + (even ? sweep_cycles(kernels, length / 2, product_cycles)
+                                               : 3 * call_cycles + move_cycles * static_cast<double>(length));
+  keep_cheaper(best, {even ? Method::real_half : Method::real_embedded,
+                      length,
+                      &kernels,
+                      0,
+                      {},
+                      {},
+                      {std::move(complex)},
+                      cycles});
+  return best;
+}
+
+}  // namespace anyfft::detail::cpu

@@ -1,0 +1,89 @@
+// A length n = A * S whose factor A has only large primes and whose factor S has only small ones, so that
+// convolutions are of the length of A alone. Every S-th input makes a row, each row is transformed and
+// twiddled, and a transform down the A columns leaves the bins in natural order.
+#include <algorithm>
+
+#include "core/roots.hpp"
+#include "cpu/columns.hpp"
+#include "cpu/copies.hpp"
+#include "cpu/lines/line.hpp"
+#include "cpu/threads.hpp"
+
+namespace anyfft::detail::cpu {
+namespace {
+
+class FactoredLine final : public Line {
+ public:
+  FactoredLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
+      : kernels_(*recipe.kernels),
+        rows_(recipe.columns.length()),
+        row_length_(recipe.parts[0].length),
+        width_(row_length_ * kernels_.complex_bytes),
+        pitch_(odd_lines(width_)),
+        row_threads_(rows_ >= form.threads ? form.threads : 1),
+        column_threads_(form.threads),
+        strips_(recipe.columns, width_),
+        row_(make_line(recipe.parts[0], {form.backward, 1, true, form.threads / row_threads_}, tables)),
+        columns_(recipe.columns, {strips_.widest(), pitch_, width_, form.backward, form.scale}, tables) {
+    TableWriter twiddles = tables.complex((rows_ - 1) * row_length_);
+    twiddles_ = twiddles.begin();
+    const Roots roots(recipe.length, form.backward);
+    for (std::int64_t row = 1; row < rows_; ++row) {
+      for (std::int64_t k = 0; k < row_length_; ++k) twiddles.push(roots[row * k]);
+    }
+  }
+
+  void run(const Byte* in, Byte* out, Byte* scratch) const override {
+    Byte* const matrix = scratch;
+    Byte* const rest = scratch + rows_ * pitch_;
+    parallel_for(row_threads_, rows_, [&](std::int64_t begin, std::int64_t end, int slot) {
+      for (std::int64_t first = begin; first < end; first += rows_at_once) {
+        transform_rows(in, matrix, rest + slot * row_->scratch_bytes(), first,
+                       std::min(rows_at_once, end - first));
+      }
+    });
+    parallel_for(column_threads_, strips_.count(), [&](std::int64_t begin, std::int64_t end, int slot) {
+      for (std::int64_t strip = begin; strip < end; ++strip) {
+        const Bytes start = strips_.start(strip);
+        columns_.run(matrix + start, out + start, rest + slot * columns_.work_bytes(), strips_.width(strip));
+      }
+    });
+  }
+
+  [[nodiscard]] Bytes scratch_bytes() const override {
+    return rows_ * pitch_ +
+           std::max(row_threads_ * row_->scratch_bytes(), column_threads_ * columns_.work_bytes());
+  }
+
+ private:
+  static constexpr std::int64_t rows_at_once = 16;  // They share the input's cache lines.
+
+  void transform_rows(const Byte* in, Byte* matrix, Byte* scratch, std::int64_t first,
+                      std::int64_t count) const {
+    const Bytes size = kernels_.complex_bytes, imag = kernels_.real_bytes();
+    copy_grid({imag, true}, in + first * size, {size, rows_ * size, imag}, matrix + first * pitch_,
+              {pitch_, size, imag}, count, row_length_);
+    for (std::int64_t index = first; index < first + count; ++index) {
+      Byte* const row = matrix + index * pitch_;
+      row_->run(row, row, scratch);
+      if (index > 0) kernels_.product(twiddles_ + (index - 1) * width_, row, row, row_length_);
+    }
+  }
+
+  const Kernels& kernels_;
+  std::int64_t rows_, row_length_;
+  Bytes width_, pitch_;
+  int row_threads_, column_threads_;
+  Strips strips_;
+  std::unique_ptr<Line> row_;
+  Columns columns_;
+  const Byte* twiddles_;
+};
+
+}  // namespace
+
+std::unique_ptr<Line> make_factored(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
+  return std::make_unique<FactoredLine>(recipe, form, tables);
+}
+
+}  // namespace anyfft::detail::cpu

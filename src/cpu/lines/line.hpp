@@ -1,0 +1,46 @@
+// One-dimensional transforms of contiguous, interleaved data, built from a LineRecipe.
+#pragma once
+
+#include <memory>
+
+#include "cpu/memory.hpp"
+#include "cpu/recipe.hpp"
+
+namespace anyfft::detail::cpu {
+
+struct LineForm {
+  bool backward = false;
+  double scale = 1;
+  bool in_place = false;  // Whether input and output may be the same. Otherwise they never share memory.
+  int threads = 1;
+};
+
+class Line {
+ public:
+  Line() = default;
+  Line(const Line&) = delete;
+  Line& operator=(const Line&) = delete;
+  virtual ~Line() = default;
+
+  // The scratch is aligned to a cache line.
+  virtual void run(const Byte* in, Byte* out, Byte* scratch) const = 0;
+
+  virtual void run_many(const Byte* in, Byte* out, Byte* scratch, std::int64_t count, Bytes in_distance,
+                        Bytes out_distance) const {
+    for (std::int64_t i = 0; i < count; ++i) run(in + i * in_distance, out + i * out_distance, scratch);
+  }
+
+  // Whole cache lines.
+  [[nodiscard]] virtual Bytes scratch_bytes() const = 0;
+};
+
+using MakeLine = std::unique_ptr<Line>(const LineRecipe& recipe, const LineForm& form, Tables& tables);
+
+// The first chooses among the others, by the recipe's method.
+MakeLine make_line;
+MakeLine make_direct, make_whole, make_mixed_radix;
+MakeLine make_four_step, make_real_four_step;
+MakeLine make_rader, make_bluestein, make_factored;
+MakeLine make_real_half, make_real_embedded;
+
+}  // namespace anyfft::detail::cpu

@@ -1,0 +1,120 @@
+// Smooth lengths that stay in cache. With n = R * M and w = exp(-2 pi i / n),
+//
+//   X[k + R q] = sum over j < M of w^(R j q) * (w^(j k) * sum over r < R of w^(M r k) * x[j + M r]).
+//
+// The inner sum and its twiddle are the transposing first pass; the outer sum is a transform down the R
+// columns of its result, which leaves the bins in natural order.
+#include <algorithm>
+
+#include "core/roots.hpp"
+#include "cpu/columns.hpp"
+#include "cpu/lines/line.hpp"
+
+namespace anyfft::detail::cpu {
+namespace {
+
+FirstPass make_first_pass(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
+  const int radix = recipe.first_radix, lanes = recipe.kernels->lanes;
+  const std::int64_t columns = recipe.length / radix;
+  TableWriter twiddles = tables.complex(round_up(columns, lanes) * (radix - 1));
+  const Roots roots(recipe.length, form.backward);
+  for (std::int64_t next = 0; next < columns; next += lanes) {
+    const std::int64_t first = std::min(next, columns - lanes);
+    for (int k = 1; k < radix; ++k) {
+      for (std::int64_t j = first; j < first + lanes; ++j) twiddles.push(roots[j * k] * form.scale);
+    }
+  }
+  return {.source = Points(radix, columns * recipe.kernels->complex_bytes, form.backward),
+          .columns = columns,
+          .twiddles = twiddles.begin(),
+          .scale = form.scale};
+}
+
+class DirectLine final : public Line {
+ public:
+  DirectLine(const LineRecipe& recipe, const LineForm& form)
+      : direct_{form.backward, form.scale},
+        wide_(recipe.kernels->direct[recipe.length]),
+        one_lane_(recipe.kernels->direct_one_lane[recipe.length]),
+        lanes_(recipe.kernels->lanes) {}
+
+  void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override {
+    one_lane_(direct_, in, out, 1, 0, 0);
+  }
+
+  void run_many(const Byte* in, Byte* out, Byte* /*scratch*/, std::int64_t count, Bytes in_distance,
+                Bytes out_distance) const override {
+    const std::int64_t done = wide_ != nullptr ? count & -lanes_ : 0;
+    if (done > 0) wide_(direct_, in, out, done, in_distance, out_distance);
+    if (done < count) {
+      one_lane_(direct_, in + done * in_distance, out + done * out_distance, count - done, in_distance,
+                out_distance);
+    }
+  }
+
+  [[nodiscard]] Bytes scratch_bytes() const override { return 0; }
+
+ private:
+  Direct direct_;
+  DirectKernel wide_, one_lane_;
+  std::int64_t lanes_;
+};
+
+class WholeLine final : public Line {
+ public:
+  WholeLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
+      : pass_(make_first_pass(recipe, form, tables)) {
+    const auto kernel = std::ranges::find_if(recipe.kernels->whole, [&](const WholeKernel& each) {
+      return each.first_radix == recipe.first_radix && each.second_radix == recipe.columns.radices[0];
+    });
+    kernel_ = form.backward ? kernel->backward : kernel->forward;
+  }
+
+  void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override { kernel_(pass_, in, out); }
+
+  [[nodiscard]] Bytes scratch_bytes() const override { return 0; }
+
+ private:
+  FirstPass pass_;
+  WholeKernel::Function kernel_;
+};
+
+class MixedRadixLine final : public Line {
+ public:
+  MixedRadixLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
+      : width_(recipe.first_radix * recipe.kernels->complex_bytes),
+        kernel_(recipe.kernels->first[recipe.first_radix]),
+        pass_(make_first_pass(recipe, form, tables)),
+        columns_(recipe.columns, {width_, std::nullopt, width_, form.backward, 1}, tables) {
+    pass_.target_rows = columns_.input_rows();
+  }
+
+  void run(const Byte* in, Byte* out, Byte* scratch) const override {
+    kernel_(pass_, in, scratch);
+    columns_.run(nullptr, out, scratch, width_);
+  }
+
+  [[nodiscard]] Bytes scratch_bytes() const override { return columns_.work_bytes(); }
+
+ private:
+  Bytes width_;
+  FirstKernel kernel_;
+  FirstPass pass_;
+  Columns columns_;
+};
+
+}  // namespace
+
+std::unique_ptr<Line> make_direct(const LineRecipe& recipe, const LineForm& form, Tables& /*tables*/) {
+  return std::make_unique<DirectLine>(recipe, form);
+}
+
+std::unique_ptr<Line> make_whole(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
+  return std::make_unique<WholeLine>(recipe, form, tables);
+}
+
+std::unique_ptr<Line> make_mixed_radix(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
+  return std::make_unique<MixedRadixLine>(recipe, form, tables);
+}
+
+}  // namespace anyfft::detail::cpu

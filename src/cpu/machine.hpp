@@ -1,0 +1,31 @@
+// The facts about the CPU that plans depend on.
+#pragma once
+
+#include <numeric>
+
+#include "core/os.hpp"
+#include "cpu/kernels/kernels.hpp"
+
+namespace anyfft::detail::cpu {
+
+struct Machine {
+  Bytes l1_bytes, l2_bytes;  // Of one core.
+};
+
+inline const Machine& this_machine() {
+  const auto cache = [](int level, Bytes typical) {
+    const auto size = static_cast<Bytes>(os::cache_bytes(level));
+    return size > 0 ? size : typical;
+  };
+  static const Machine machine{cache(1, Bytes{32} << 10), cache(2, Bytes{512} << 10)};
+  return machine;
+}
+
+// How many of `count` addresses, `distance` apart, compete for one set of the first-level cache.
+// It has 8 to 12 ways of 4 KB on every current core.
+constexpr std::int64_t lines_per_cache_set(int count, Bytes distance) {
+  constexpr Bytes way_bytes = 4096;
+  return count * std::gcd(distance, way_bytes) / way_bytes;
+}
+
+}  // namespace anyfft::detail::cpu

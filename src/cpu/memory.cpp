@@ -1,0 +1,69 @@
+#include "cpu/memory.hpp"
+
+#include <algorithm>
+#include <anyfft/error.hpp>
+#include <cstring>
+#include <new>
+#include <string>
+
+#include "core/os.hpp"
+
+namespace anyfft::detail::cpu {
+namespace {
+
+// What a pool may keep idle for overlapping calls; it always keeps one block.
+constexpr Bytes max_idle_bytes = Bytes{16} << 20;
+constexpr Bytes max_idle_blocks = 64;
+
+}  // namespace
+
+void FreeBlock::operator()(Byte* block) const { ::operator delete(block, std::align_val_t{cache_line}); }
+
+Block allocate_block(Bytes size) {
+  // Asking for more than the machine has can succeed, and end the process on first use.
+  constexpr Bytes always_there = Bytes{64} << 20;
+  const bool fits = size < always_there || static_cast<std::size_t>(size) < os::memory_bytes();
+  void* block = fits ? ::operator new(size, std::align_val_t{cache_line}, std::nothrow) : nullptr;
+  if (block == nullptr) {
+    throw error(
+        errc::out_of_memory, "axes",
+        "there is too little host memory for " + std::to_string(size) + " bytes of tables or scratch");
+  }
+  os::prefer_huge_pages(block, size);
+  return Block(static_cast<Byte*>(block));
+}
+
+Byte* Tables::allocate(Bytes size) {
+  Byte* table = blocks_.emplace_back(allocate_block(size + table_slack)).get();
+  std::memset(table + size, 0, table_slack);
+  bytes_ += size;
+  return table;
+}
+
+ScratchPool::ScratchPool(Bytes size)
+    : size_(size), idle_(std::clamp<Bytes>(max_idle_bytes / size, 1, max_idle_blocks)) {
+  idle_[0] = allocate_block(size).release();
+}
+
+ScratchPool::~ScratchPool() {
+  for (std::atomic<Byte*>& slot : idle_) FreeBlock{}(slot);
+}
+
+Block ScratchPool::take() {
+  for (std::atomic<Byte*>& slot : idle_) {
+    if (slot.load(std::memory_order_relaxed) == nullptr) continue;
+    if (Byte* block = slot.exchange(nullptr, std::memory_order_acquire)) return Block(block);
+  }
+  return allocate_block(size_);
+}
+
+void ScratchPool::give_back(Block block) {
+  Byte* const spare = block.release();
+  for (std::atomic<Byte*>& slot : idle_) {
+    Byte* empty = nullptr;
+    if (slot.compare_exchange_strong(empty, spare, std::memory_order_release)) return;
+  }
+  FreeBlock{}(spare);
+}
+
+}  // namespace anyfft::detail::cpu

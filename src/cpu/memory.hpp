@@ -1,0 +1,93 @@
+// The memory that a plan owns: its tables, and the scratch that it lends to calls.
+#pragma once
+
+#include <atomic>
+#include <complex>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/factors.hpp"
+#include "cpu/kernels/kernels.hpp"
+
+namespace anyfft::detail::cpu {
+
+inline constexpr Bytes cache_line = 64;
+
+constexpr Bytes whole_lines(Bytes size) { return round_up(size, cache_line); }
+
+// An odd number of cache lines, so that rows this far apart spread over every cache set.
+constexpr Bytes odd_lines(Bytes size) { return whole_lines(size) | cache_line; }
+
+struct FreeBlock {
+  void operator()(Byte* block) const;
+};
+using Block = std::unique_ptr<Byte, FreeBlock>;
+
+// Aligned to a cache line, and not initialised.
+Block allocate_block(Bytes size);
+
+// Appends complex numbers to a table, rounding each once to the plan's precision.
+class TableWriter {
+ public:
+  TableWriter(Byte* table, Bytes complex_bytes) : begin_(table), end_(table), complex_bytes_(complex_bytes) {}
+
+  void push(std::complex<double> value) {
+    if (complex_bytes_ == 8) {
+      *reinterpret_cast<std::complex<float>*>(end_) = std::complex<float>(value);
+    } else {
+      *reinterpret_cast<std::complex<double>*>(end_) = value;
+    }
+    end_ += complex_bytes_;
+  }
+
+  [[nodiscard]] Byte* begin() const { return begin_; }
+  [[nodiscard]] Byte* end() const { return end_; }
+
+ private:
+  Byte* begin_;
+  Byte* end_;
+  Bytes complex_bytes_;
+};
+
+class Tables {
+ public:
+  explicit Tables(Bytes complex_bytes) : complex_bytes_(complex_bytes) {}
+
+  TableWriter complex(std::int64_t count) { return {allocate(count * complex_bytes_), complex_bytes_}; }
+
+  template <class Integer>
+  std::span<Integer> integers(std::int64_t count) {
+    return {reinterpret_cast<Integer*>(allocate(count * static_cast<Bytes>(sizeof(Integer)))),
+            static_cast<std::size_t>(count)};
+  }
+
+  [[nodiscard]] Bytes bytes() const { return bytes_; }
+
+ private:
+  Byte* allocate(Bytes size);
+
+  Bytes complex_bytes_;
+  Bytes bytes_ = 0;
+  std::vector<Block> blocks_;
+};
+
+// Blocks of one size for concurrent calls. The first is allocated at once, others when calls overlap.
+// There is no lock, so none can be left held across a fork.
+class ScratchPool {
+ public:
+  explicit ScratchPool(Bytes size);
+  ScratchPool(const ScratchPool&) = delete;
+  ScratchPool& operator=(const ScratchPool&) = delete;
+  ~ScratchPool();
+
+  Block take();
+  void give_back(Block block);
+
+ private:
+  Bytes size_;
+  std::vector<std::atomic<Byte*>> idle_;
+};
+
+}  // namespace anyfft::detail::cpu

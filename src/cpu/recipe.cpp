@@ -1,0 +1,75 @@
+#include "cpu/recipe.hpp"
+
+#include <functional>
+#include <numeric>
+
+namespace anyfft::detail::cpu {
+namespace {
+
+std::string describe(const ColumnRecipe& recipe) {
+  std::string text;
+  for (const int radix : recipe.radices) text += (text.empty() ? "" : "x") + std::to_string(radix);
+  return text;
+}
+
+std::string call(const char* name, std::int64_t length, const std::string& inside) {
+  return name + ("(" + std::to_string(length)) + (inside.empty() ? "" : ": ") + inside + ")";
+}
+
+}  // namespace
+
+std::int64_t ColumnRecipe::length() const {
+  return std::accumulate(radices.begin(), radices.end(), std::int64_t{1}, std::multiplies{});
+}
+
+std::string describe(const LineRecipe& recipe) {
+  const std::string part = recipe.parts.empty() ? "" : describe(recipe.parts[0]);
+  const std::string columns = describe(recipe.columns);
+  const std::string one_sweep = std::to_string(recipe.first_radix) + "x" + columns;
+  const std::string two_sweeps = columns + ", " + describe(recipe.second_columns);
+  switch (recipe.method) {
+    case Method::direct:
+      return call("direct", recipe.length, "");
+    case Method::whole:
+      return call("whole", recipe.length, one_sweep);
+    case Method::mixed_radix:
+      return call("radix", recipe.length, one_sweep);
+    case Method::four_step:
+      return call("four-step", recipe.length, two_sweeps);
+    case Method::rader:
+      return call("rader", recipe.length, part);
+    case Method::bluestein:
+      return call("bluestein", recipe.length, part);
+    case Method::factored:
+      return call("factored", recipe.length, part + ", " + columns);
+    case Method::real_half:
+      return call("real-half", recipe.length, part);
+    case Method::real_four_step:
+      return call("real-four-step", recipe.length, two_sweeps);
+    case Method::real_embedded:
+      return call("real-embedded", recipe.length, part);
+  }
+  return {};
+}
+
+std::string describe(const Recipe& recipe) {
+  const std::int64_t count = element_count(recipe.loops);
+  const std::string times = count == 1 ? "" : std::to_string(count) + " * ";
+  switch (recipe.action) {
+    case Action::lines:
+      return times + describe(recipe.line);
+    case Action::columns:
+      return times + call("columns", recipe.axis.length, describe(recipe.columns));
+    case Action::copy:
+      return "copy";
+    case Action::repeat:
+      return times + "[" + describe(recipe.parts[0]) + "]";
+    case Action::chain:
+    case Action::chain_back:
+    case Action::buffered:
+      return describe(recipe.parts[0]) + " -> " + describe(recipe.parts[1]);
+  }
+  return {};
+}
+
+}  // namespace anyfft::detail::cpu

@@ -1,0 +1,86 @@
+// What the planner decides, as plain values with no tables.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/problem.hpp"
+#include "cpu/kernels/kernels.hpp"
+
+namespace anyfft::detail::cpu {
+
+// A transform down the columns of a matrix, one strip at a time.
+struct ColumnRecipe {
+  const Kernels* kernels = nullptr;
+  std::vector<int> radices{};
+  Bytes strip_width = 0;  // Whole vectors.
+  double cycles = 0;      // For all the strips, by the cost model.
+
+  [[nodiscard]] std::int64_t length() const;
+};
+
+enum class Method {
+  direct,          // One butterfly.
+  whole,           // first_radix, then one radix of `columns`, in one kernel.
+  mixed_radix,     // A transposing pass of first_radix, then `columns`.
+  four_step,       // `columns`, a turn, then `second_columns`: two sweeps over memory.
+  rader,           // A prime, as a convolution by parts[0], one shorter.
+  bluestein,       // Any length, as a convolution by parts[0], at least twice as long.
+  factored,        // parts[0] for the large prime factors, then `columns` for the small ones.
+  real_half,       // Even real: the complex parts[0] of half the length, and a pairing of bins.
+  real_four_step,  // Real: four_step on pairs of real columns and half of the bins.
+  real_embedded,   // Odd real: the complex parts[0] of the same length.
+};
+
+// A one-dimensional transform of contiguous, interleaved data.
+struct LineRecipe {
+  Method method = Method::direct;
+  std::int64_t length = 1;
+  const Kernels* kernels = nullptr;
+  int first_radix = 0;
+  ColumnRecipe columns{}, second_columns{};
+  std::vector<LineRecipe> parts{};
+  double cycles = 0;  // By the cost model.
+};
+
+// What a stage does, apart from its shape.
+struct Form {
+  anyfft::kind kind = anyfft::kind::forward;
+  bool in_split = false, out_split = false;  // Never for a real side.
+  bool in_place = false;
+  double scale = 1;
+  int threads = 1;
+
+  [[nodiscard]] bool is_real() const { return kind == kind::real_forward || kind == kind::real_backward; }
+  [[nodiscard]] bool is_backward() const { return kind == kind::backward || kind == kind::real_backward; }
+};
+
+enum class Action {
+  lines,       // `line` along `axis`, for every index of `loops`. Strided lines go through a buffer.
+  columns,     // `columns` along `axis`. The last of `loops` is contiguous.
+  copy,        // The elements of `loops`, unchanged.
+  repeat,      // parts[0] for every index of `loops`. Any parts[1] is the shorter end of the last loop.
+  chain,       // parts[0] from input to output, then parts[1] there.
+  chain_back,  // parts[0] on the input, then parts[1] from there to the output.
+  buffered,    // parts[0] from the input to a buffer, then parts[1] from there to the output.
+};
+
+// A whole problem, as a tree of stages. Strides count reals.
+struct Recipe {
+  Action action = Action::lines;
+  Form form{};
+  Axis axis{};
+  std::vector<Axis> loops{};
+  LineRecipe line{};
+  int line_threads = 1;  // All of the threads work on each line, or each on lines of its own.
+  ColumnRecipe columns{};
+  std::int64_t buffer_reals = 0;
+  std::vector<Recipe> parts{};
+};
+
+// As in "rader(1009: radix(1008: 16x7x9))".
+std::string describe(const LineRecipe& recipe);
+std::string describe(const Recipe& recipe);
+
+}  // namespace anyfft::detail::cpu

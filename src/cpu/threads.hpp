@@ -1,0 +1,26 @@
+// Fork and join, on one pool for the whole process.
+#pragma once
+
+#include <cstdint>
+
+namespace anyfft::detail::cpu {
+
+using RangeFunction = void (*)(const void* context, std::int64_t begin, std::int64_t end, int slot);
+
+void run_on_pool(int threads, std::int64_t count, RangeFunction function, const void* context);
+
+// Calls body(begin, end, slot) on ranges that cover 0 to `count`, from at most `threads` threads, of which
+// the caller is one. Calls that run at once have different slots, all below `threads`.
+// While another call has the pool, the caller does all the work.
+template <class Body>
+void parallel_for(int threads, std::int64_t count, const Body& body) {
+  if (threads == 1 || count == 1) return body(0, count, 0);
+  run_on_pool(
+      threads, count,
+      [](const void* context, std::int64_t begin, std::int64_t end, int slot) {
+        (*static_cast<const Body*>(context))(begin, end, slot);
+      },
+      &body);
+}
+
+}  // namespace anyfft::detail::cpu
