@@ -49,7 +49,7 @@ using Timer = std::function<double(std::int64_t calls)>;
 
 // For a call that returns when its work is done.
 template <class Call>
-Timer host_timer(Call call) {
+Timer host_timer(const Call& call) {
   return [call](std::int64_t calls) {
     const auto start = std::chrono::steady_clock::now();
     for (std::int64_t i = 0; i < calls; ++i) call();
