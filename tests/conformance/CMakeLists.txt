@@ -4,3 +4,13 @@ set_source_files_properties(big_test.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fcx-li
 
 add_executable(cpu_conformance cpu_main.cpp)
 target_link_libraries(cpu_conformance PRIVATE anyfft_conformance anyfft)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(instruction_sets neon baseline)
+else()
+  set(instruction_sets avx512 avx2 baseline)
+endif()
+foreach(isa IN LISTS instruction_sets)
+  add_test(NAME conformance-${isa} COMMAND cpu_conformance)
+  set_tests_properties(conformance-${isa} PROPERTIES ENVIRONMENT ANYFFT_ISA=${isa} SKIP_RETURN_CODE 77 COST 100)
+endforeach()
