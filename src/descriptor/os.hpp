@@ -1,0 +1,14 @@
+// Every operating-system call that the oneMKL fronts make. A port replaces os.cpp.
+#pragma once
+
+namespace anyfft::detail::descriptor::os {
+
+// MKL_Domain_Get_Max_Threads, if any library in the process has it, even one that was loaded privately, as
+// Python's extensions are.
+using ThreadQuery = int (*)(int domain);
+ThreadQuery find_thread_query();
+
+// The CPUs in the calling thread's affinity mask.
+int usable_cpus();
+
+}  // namespace anyfft::detail::descriptor::os

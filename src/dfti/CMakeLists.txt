@@ -1,0 +1,15 @@
+add_library(anyfft_dfti SHARED descriptor.cpp status.cpp values.cpp)
+anyfft_public_library(anyfft_dfti Dfti*)
+add_library(AnyFFT::dfti ALIAS anyfft_dfti)
+
+# Apart, so that a program which has Intel's library too keeps Intel's.
+add_library(anyfft_service SHARED service.cpp)
+anyfft_public_library(anyfft_service MKL_* dsecnd second)
+add_library(AnyFFT::service ALIAS anyfft_service)
+target_compile_definitions(anyfft_service PRIVATE ANYFFT_VERSION="${PROJECT_VERSION}")
+
+foreach(library anyfft_dfti anyfft_service)
+  target_compile_options(${library} PRIVATE -Wall -Wextra -fno-semantic-interposition)
+  target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/compat)
+  target_link_libraries(${library} PRIVATE anyfft_descriptor)
+endforeach()
