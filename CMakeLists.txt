@@ -30,6 +30,11 @@ find_package(Threads REQUIRED)
 add_custom_target(libraries)  # What gets installed.
 add_custom_target(lint_inputs)  # What clang-tidy needs: generated headers and compile commands.
 add_subdirectory(src)
+add_subdirectory(src/descriptor)
+add_subdirectory(src/dfti)
+if(ANYFFT_SYCL)
+  include(src/onemkl/sub-build.cmake)
+endif()
 include(cmake/package.cmake)
 
 if(ANYFFT_TESTS)

@@ -1,0 +1,97 @@
+// compute_forward and compute_backward. Programs write out the template arguments, so their order is fixed.
+// Two containers are (in, out), or (re, im) if COMPLEX_STORAGE is REAL_REAL.
+#pragma once
+
+#include <anyfft/onemkl/descriptor.hpp>
+#include <complex>
+#include <type_traits>
+#include <vector>
+
+namespace anyfft::detail::onemkl {
+
+template <class Real, class T>
+inline constexpr bool holds = std::is_same_v<T, Real> || std::is_same_v<T, std::complex<Real>> ||
+                              std::is_same_v<T, sycl::vec<Real, 2>> || std::is_same_v<T, sycl::vec<Real, 4>>;
+
+template <class... T, class D>
+const Descriptor& library_for(const D& descriptor) {
+  static_assert((holds<decltype(Access::real(descriptor)), std::remove_const_t<T>> && ...),
+                "the elements must be reals or complex numbers of the descriptor's precision");
+  return Access::library(descriptor);
+}
+
+template <class D, class... T>
+sycl::event compute_usm(bool forward, const D& descriptor, const Events& dependencies, T*... arrays) {
+  return library_for<T...>(descriptor)
+      .compute(forward, {sizeof...(T), {const_cast<std::remove_const_t<T>*>(arrays)...}}, dependencies);
+}
+
+template <class D, class... T>
+void compute_buffers(bool forward, const D& descriptor, sycl::buffer<T, 1>&... buffers) {
+  [&](auto... bytes) {
+    library_for<T...>(descriptor).compute(forward, Containers<Buffer>{sizeof...(T), {&bytes...}});
+  }(to_bytes(buffers)...);
+}
+
+}  // namespace anyfft::detail::onemkl
+
+namespace oneapi::mkl::dft {
+inline namespace anyfft_v1 {
+
+template <class D, class T>
+void compute_forward(D& descriptor, sycl::buffer<T, 1>& data) {
+  ::anyfft::detail::onemkl::compute_buffers(true, descriptor, data);
+}
+template <class D, class I, class O>
+void compute_forward(D& descriptor, sycl::buffer<I, 1>& in, sycl::buffer<O, 1>& out) {
+  ::anyfft::detail::onemkl::compute_buffers(true, descriptor, in, out);
+}
+template <class D, class I, class O>
+void compute_forward(D& descriptor, sycl::buffer<I, 1>& in_re, sycl::buffer<I, 1>& in_im,
+                     sycl::buffer<O, 1>& out_re, sycl::buffer<O, 1>& out_im) {
+  ::anyfft::detail::onemkl::compute_buffers(true, descriptor, in_re, in_im, out_re, out_im);
+}
+template <class D, class T>
+sycl::event compute_forward(D& descriptor, T* data, const std::vector<sycl::event>& dependencies = {}) {
+  return ::anyfft::detail::onemkl::compute_usm(true, descriptor, dependencies, data);
+}
+template <class D, class I, class O>
+sycl::event compute_forward(D& descriptor, I* in, O* out, const std::vector<sycl::event>& dependencies = {}) {
+  return ::anyfft::detail::onemkl::compute_usm(true, descriptor, dependencies, in, out);
+}
+template <class D, class I, class O>
+sycl::event compute_forward(D& descriptor, I* in_re, I* in_im, O* out_re, O* out_im,
+                            const std::vector<sycl::event>& dependencies = {}) {
+  return ::anyfft::detail::onemkl::compute_usm(true, descriptor, dependencies, in_re, in_im, out_re, out_im);
+}
+
+template <class D, class T>
+void compute_backward(D& descriptor, sycl::buffer<T, 1>& data) {
+  ::anyfft::detail::onemkl::compute_buffers(false, descriptor, data);
+}
+template <class D, class I, class O>
+void compute_backward(D& descriptor, sycl::buffer<I, 1>& in, sycl::buffer<O, 1>& out) {
+  ::anyfft::detail::onemkl::compute_buffers(false, descriptor, in, out);
+}
+template <class D, class I, class O>
+void compute_backward(D& descriptor, sycl::buffer<I, 1>& in_re, sycl::buffer<I, 1>& in_im,
+                      sycl::buffer<O, 1>& out_re, sycl::buffer<O, 1>& out_im) {
+  ::anyfft::detail::onemkl::compute_buffers(false, descriptor, in_re, in_im, out_re, out_im);
+}
+template <class D, class T>
+sycl::event compute_backward(D& descriptor, T* data, const std::vector<sycl::event>& dependencies = {}) {
+  return ::anyfft::detail::onemkl::compute_usm(false, descriptor, dependencies, data);
+}
+template <class D, class I, class O>
+sycl::event compute_backward(D& descriptor, I* in, O* out,
+                             const std::vector<sycl::event>& dependencies = {}) {
+  return ::anyfft::detail::onemkl::compute_usm(false, descriptor, dependencies, in, out);
+}
+template <class D, class I, class O>
+sycl::event compute_backward(D& descriptor, I* in_re, I* in_im, O* out_re, O* out_im,
+                             const std::vector<sycl::event>& dependencies = {}) {
+  return ::anyfft::detail::onemkl::compute_usm(false, descriptor, dependencies, in_re, in_im, out_re, out_im);
+}
+
+}  // namespace anyfft_v1
+}  // namespace oneapi::mkl::dft

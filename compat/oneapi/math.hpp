@@ -1,0 +1,4 @@
+// oneMath's umbrella header. Only the DFT is here.
+#pragma once
+
+#include <oneapi/math/dft.hpp>

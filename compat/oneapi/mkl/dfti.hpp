@@ -1,0 +1,4 @@
+// The name that oneMKL gave this header until 2024.
+#pragma once
+
+#include <oneapi/mkl/dft.hpp>

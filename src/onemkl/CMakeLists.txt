@@ -1,0 +1,31 @@
+# Everything that needs a SYCL compiler: libanyfft_sycl, its tests and the examples. A project of its own,
+# because CMake has one C++ compiler per project; sub-build.cmake runs it from the main build.
+cmake_minimum_required(VERSION 3.25)
+project(AnyFFTSycl VERSION ${ANYFFT_VERSION} LANGUAGES CXX)
+
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${ANYFFT_BINARY_DIR}/lib)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${ANYFFT_BINARY_DIR}/bin)
+include(${root}cmake/library.cmake)
+
+# No file here has a kernel, and leaving out the device pass halves the time.
+add_compile_options(-fsycl -fsycl-host-only -fp-model=precise -Wall -Wextra)
+add_link_options(-fsycl)
+
+add_library(anyfft_sycl SHARED call.cpp committed.cpp descriptor.cpp engine.cpp values.cpp)
+anyfft_public_library(anyfft_sycl _ZN6anyfft6detail6onemkl10Descriptor* _ZNK6anyfft6detail6onemkl10Descriptor*)
+target_include_directories(anyfft_sycl PUBLIC ${root}compat ${root}include PRIVATE ${root}src)
+target_compile_definitions(anyfft_sycl PRIVATE ANYFFT_BUILDING ANYFFT_WITHOUT_MKL)
+target_link_libraries(anyfft_sycl PRIVATE ${ANYFFT_DESCRIPTOR_LIBRARY} ${ANYFFT_LIBRARY} ${CMAKE_DL_LIBS})
+set_target_properties(anyfft_sycl PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+if(ANYFFT_EXAMPLES)
+  add_subdirectory(${root}examples examples)
+endif()
+if(ANYFFT_TESTS)
+  add_subdirectory(${root}tests/onemkl tests)
+endif()

@@ -1,0 +1,149 @@
+#include "onemkl/committed.hpp"
+
+#include <algorithm>
+#include <anyfft/error.hpp>
+#include <string>
+
+#include "descriptor/threads.hpp"
+#include "onemkl/call.hpp"
+
+namespace anyfft::detail::onemkl {
+namespace {
+
+using descriptor::Configuration;
+using descriptor::Direction;
+using descriptor::Param;
+using descriptor::Plans;
+using descriptor::Transform;
+
+// A host task and the wait for it cost about 20 us. Up to this size, where the transform takes a few times
+// that, the caller loses less by running it than by queueing it.
+constexpr std::int64_t max_inline_points = std::int64_t{1} << 16;
+
+bool is_small(const Configuration& configuration) {
+  std::int64_t points = 1;
+  for (const std::int64_t length : configuration.lengths()) points *= length;
+  return configuration.count() <= max_inline_points / points;
+}
+
+bool is_complete(const sycl::event& event) {
+  return event.get_info<sycl::info::event::command_execution_status>() ==
+         sycl::info::event_command_status::complete;
+}
+
+[[noreturn]] void refuse_workspace(const std::string& reason) {
+  throw error(errc::invalid_argument, "workspace", reason);
+}
+
+}  // namespace
+
+Committed::Committed(const Configuration& configuration, const sycl::queue& queue)
+    : queue_(queue),
+      engine_(engine_for(queue.get_device())),
+      runs_inline_(engine_.engine == engine::cpu && is_small(configuration) &&
+                   !queue.has_property<sycl::property::queue::enable_profiling>()) {
+  if (configuration.choice(Param::TRANSPOSE) != config_value::NONE) {
+    throw error(errc::unsupported, descriptor::name(Param::TRANSPOSE),
+                "is set; describe the transposition with strides");
+  }
+  plans_ = std::make_shared<const Plans>(configuration,
+                                         options{.engine = engine_.engine,
+                                                 .threads = descriptor::thread_limit(configuration),
+                                                 .device = engine_.device,
+                                                 .external_scratch = configuration.external_workspace()});
+}
+
+std::shared_ptr<const Plans> Committed::plans_with_external_workspace(
+    const Configuration& configuration) const {
+  options options = plans_->options();
+  return std::exchange(options.external_scratch, true)
+             ? plans_
+             : std::make_shared<const Plans>(configuration, options);
+}
+
+void Committed::set_workspace(const Configuration& configuration, void* workspace) {
+  auto plans = plans_with_external_workspace(configuration);
+  const std::size_t bytes = plans->workspace_bytes();
+  if (workspace == nullptr) {
+    if (bytes != 0) refuse_workspace("is a null pointer, but WORKSPACE_BYTES is " + std::to_string(bytes));
+  } else if (const auto kind = sycl::get_pointer_type(workspace, queue_.get_context());
+             kind == sycl::usm::alloc::unknown ||
+             (kind == sycl::usm::alloc::device &&
+              sycl::get_pointer_device(workspace, queue_.get_context()) != queue_.get_device())) {
+    if (bytes != 0) refuse_workspace("is not USM that the queue's device can reach");
+  } else if (reinterpret_cast<std::uintptr_t>(workspace) % configuration.real_bytes() != 0) {
+    refuse_workspace("is not aligned to the size of one real");
+  }
+  plans_ = std::move(plans);
+  workspace_ = workspace;
+}
+
+void Committed::set_workspace(const Configuration& configuration, const Buffer& workspace) {
+  if (workspace.is_sub_buffer()) refuse_workspace("is a sub-buffer");
+  auto plans = plans_with_external_workspace(configuration);
+  if (workspace.size() < plans->workspace_bytes()) {
+    refuse_workspace("has " + std::to_string(workspace.size()) + " bytes, but WORKSPACE_BYTES is " +
+                     std::to_string(plans->workspace_bytes()));
+  }
+  plans_ = std::move(plans);
+  workspace_ = workspace;
+}
+
+// Null if the transform does not use it.
+template <class Workspace>
+Workspace* Committed::workspace_for(const Transform& transform) {
+  if (!plans_->options().external_scratch) return nullptr;
+  auto* workspace = std::get_if<Workspace>(&workspace_);
+  if (workspace == nullptr) {
+    descriptor::refuse(
+        Param::WORKSPACE_PLACEMENT,
+        std::holds_alternative<std::monostate>(workspace_)
+            ? "is WORKSPACE_EXTERNAL, but set_workspace has not been called since the commit"
+        : std::is_same_v<Workspace, Buffer>
+            ? "is WORKSPACE_EXTERNAL with a USM workspace, so the data must be USM too"
+            : "is WORKSPACE_EXTERNAL with a buffer as the workspace, so the data must be in buffers too");
+  }
+  return transform.needs_workspace() ? workspace : nullptr;
+}
+
+bool Committed::is_recording() const {
+  return queue_.ext_oneapi_get_state() == sycl::ext::oneapi::experimental::queue_state::recording;
+}
+
+bool Committed::may_run_now(const Events& dependencies) const {
+  return runs_inline_ && !is_recording() && queue_.ext_oneapi_empty() &&
+         std::ranges::all_of(dependencies, is_complete);
+}
+
+sycl::event Committed::compute(Direction direction, const Containers<void>& arrays,
+                               const Events& dependencies, WorkspaceUse& use) {
+  Call<void> call = checked_call(*plans_, direction, arrays);
+  const auto submit = [&](const sycl::event* previous) {
+    if (may_run_now(dependencies) && (previous == nullptr || is_complete(*previous))) {
+      run(call.transform, call.slots);
+      return complete_;
+    }
+    return queue_.submit([&](sycl::handler& group) {
+      group.depends_on(dependencies);
+      if (previous != nullptr) group.depends_on(*previous);
+      engine_.enqueue_usm(group, {plans_, &call.transform}, call.slots);
+    });
+  };
+  void** workspace = workspace_for<void*>(call.transform);
+  if (workspace == nullptr) return submit(nullptr);
+  call.slots[slot_workspace] = *workspace;
+  const std::scoped_lock lock(use.mutex);
+  const bool recording = is_recording();
+  use.last = submit(use.recorded == recording ? &use.last : nullptr);
+  use.recorded = recording;
+  return use.last;
+}
+
+void Committed::compute(Direction direction, const Containers<Buffer>& buffers) {
+  Call<Buffer> call = checked_call(*plans_, direction, buffers);
+  call.slots[slot_workspace] = workspace_for<Buffer>(call.transform);
+  queue_.submit(
+      [&](sycl::handler& group) { engine_.enqueue_buffers(group, {plans_, &call.transform}, call.slots); });
+}
+
+}  // namespace anyfft::detail::onemkl
