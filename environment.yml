@@ -20,6 +20,8 @@ dependencies:
   - libsndfile=1.2.2
   - pkg-config=0.29.2
   - shellcheck=0.11.0
+  # The CUDA engine compiles its kernels with this, and the tests do so without a GPU.
+  - cuda-nvrtc=13.0.88
   # The peers of benchmarks and differential tests.
   - fftw=3.3.11=nompi*
   - mkl-devel=2025.3.1

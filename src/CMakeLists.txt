@@ -10,6 +10,7 @@ set_target_properties(anyfft_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 add_subdirectory(cpu)
+add_subdirectory(gpu)
 add_subdirectory(cuda)
 
 add_library(anyfft SHARED)

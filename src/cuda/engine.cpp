@@ -1,13 +1,262 @@
 #include "cuda/engine.hpp"
 
+#include <algorithm>
 #include <anyfft/error.hpp>
+#include <future>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "cpu/engine.hpp"
+#include "cuda/device.hpp"
+#include "cuda/kernel.hpp"
+#include "gpu/launches.hpp"
+#include "gpu/schedule.hpp"
+#include "gpu/tables.hpp"
 
 namespace anyfft::detail::cuda {
+namespace {
 
-int resolve_device(int device) { return device; }
+void transform_on_host(std::vector<std::complex<double>>& data) {
+  const Problem whole =
+      validated(dense(precision::f64, kind::forward, {std::ssize(data)}, 1, placement::in_place));
+  auto* const reals = reinterpret_cast<double*>(data.data());
+  cpu::build(whole, {.threads = 1})->run({reals, reals + 1, reals, reals + 1}, {});
+}
 
-std::unique_ptr<Executable> build(const Problem&, const options&) {
-  throw error(errc::unsupported, "engine", "the cuda engine has no kernels yet");
+// Freeing device memory waits for the work that may be using it, which is what lets a plan go at any time.
+struct Free {
+  Context context;
+  void operator()(std::byte* memory) const {
+    const Scope scope(context);
+    driver().free(memory);
+  }
+};
+
+// Scratch from the device's pool for the length of one call. The stream orders its reuse, so calls on
+// different streams never share it, and a captured graph gets its own.
+class LentScratch {
+ public:
+  LentScratch(Device& device, std::size_t bytes, Stream stream) : stream_(stream) {
+    if (bytes == 0) return;
+    const Result result = driver().allocate_in_stream(&memory_, bytes, device.scratch_pool(), stream);
+    if (result != 0) fail(result, "allocate " + std::to_string(bytes) + " bytes of scratch");
+  }
+  LentScratch(const LentScratch&) = delete;
+  LentScratch& operator=(const LentScratch&) = delete;
+  ~LentScratch() {
+    if (memory_ != nullptr) driver().free_in_stream(memory_, stream_);
+  }
+
+  [[nodiscard]] void* memory() const { return memory_; }
+
+ private:
+  Stream stream_;
+  void* memory_ = nullptr;
+};
+
+// Lane 0 is the caller's stream. The others branch off it, and rejoin it at the end of the call.
+class Lanes {
+ public:
+  Lanes(Device& device, Stream stream) : device_(device), stream_(stream) {}
+  Lanes(const Lanes&) = delete;
+  Lanes& operator=(const Lanes&) = delete;
+  ~Lanes() {
+    for (const SideStream& side : std::span(sides_.data(), count_)) {
+      driver().record_event(side.event, side.stream);
+      driver().wait_for_event(stream_, side.event, 0);
+      device_.give_back(side);
+    }
+  }
+
+  void add() {
+    const SideStream side = sides_.at(count_) = device_.borrow_stream();
+    ++count_;
+    check(driver().record_event(side.event, stream_), "use the stream");
+    check(driver().wait_for_event(side.stream, side.event, 0), "use the stream");
+  }
+
+  Stream operator[](int lane) const { return lane == 0 ? stream_ : sides_.at(lane - 1).stream; }
+
+ private:
+  Device& device_;
+  Stream stream_;
+  std::size_t count_ = 0;
+  std::array<SideStream, gpu::max_lanes - 1> sides_{};
+};
+
+class CudaExecutable final : public Executable {
+ public:
+  CudaExecutable(const Problem& problem, const options& options, Device& device, const gpu::Limits& limits)
+      : problem_(problem),
+        device_(device),
+        limits_(limits),
+        schedule_(gpu::plan(problem, limits)),
+        own_scratch_(options.external_scratch ? 0 : schedule_.scratch_bytes),
+        passes_(schedule_.passes.size()),
+        tables_(nullptr, {device.context}) {
+    const Scope scope(device.context);
+    allocate_tables();
+    std::vector<std::future<std::shared_ptr<const Kernel>>> kernels;
+    const bool alone = passes_.size() == 1;
+    for (const gpu::Pass& pass : schedule_.passes) {
+      kernels.push_back(std::async(alone ? std::launch::deferred : std::launch::async | std::launch::deferred,
+                                   [&] { return kernel_for(pass, pass.shape); }));
+    }
+    problem.precision == precision::f32 ? upload_tables<float>() : upload_tables<double>();
+    for (std::size_t i = 0; i < passes_.size(); ++i) passes_[i].kernel = kernels[i].get();
+    {
+      // Now is the time to learn that it does not fit. The pool then keeps it for the first call.
+      const LentScratch trial(device, own_scratch_, device.upload_stream);
+    }
+    check(driver().synchronize_stream(device.upload_stream), "upload the tables");
+  }
+
+  CudaExecutable(const CudaExecutable&) = delete;
+  CudaExecutable& operator=(const CudaExecutable&) = delete;
+  ~CudaExecutable() override {
+    tables_.reset();
+    if (own_scratch_ == 0) return;
+    const Scope scope(device_.context);
+    device_.trim_scratch();
+  }
+
+  void run(const Operands& operands, const resources& resources) const override {
+    const Scope scope(device_.context);
+    auto* const stream = static_cast<Stream>(resources.stream);
+    check_reachable("in", operands.in, stream);
+    check_reachable("out", operands.out, stream);
+    if (problem_.split && problem_.kind != kind::real_forward)
+      check_reachable("in", operands.in_imag, stream);
+    if (problem_.split && problem_.kind != kind::real_backward)
+      check_reachable("out", operands.out_imag, stream);
+    const bool given = resources.scratch != nullptr && schedule_.scratch_bytes != 0;
+    if (given) check_reachable("scratch", resources.scratch, stream);
+
+    const LentScratch lent(device_, given ? 0 : schedule_.scratch_bytes, stream);
+    Call call(*this, stream);
+    for (int lane = 1; lane < schedule_.lanes; ++lane) call.lanes.add();
+    gpu::launch_all(problem_, schedule_, limits_.max_groups, operands,
+                    given ? resources.scratch : lent.memory(), call);
+  }
+
+  [[nodiscard]] std::string recipe() const override { return gpu::describe(schedule_); }
+  [[nodiscard]] std::size_t scratch_bytes() const override { return schedule_.scratch_bytes; }
+  [[nodiscard]] std::size_t held_bytes() const override { return table_bytes_ + own_scratch_; }
+
+ private:
+  struct LoadedPass {
+    std::shared_ptr<const Kernel> kernel;
+    std::size_t tables = 0, permutation = 0;               // Offsets in tables_.
+    mutable std::shared_ptr<const Kernel> for_misaligned;  // Made when it is first needed.
+  };
+
+  struct Call final : gpu::Launcher {
+    Call(const CudaExecutable& plan, Stream stream) : plan(plan), lanes(plan.device_, stream) {}
+
+    void launch(gpu::Launch& launch) override {
+      const LoadedPass& pass = plan.passes_[launch.pass];
+      launch.arguments.tables = plan.tables_.get() + pass.tables;
+      launch.arguments.permutation = reinterpret_cast<const int*>(plan.tables_.get() + pass.permutation);
+      plan.kernel_for(launch).launch(launch.groups, launch.arguments, lanes[launch.lane],
+                                     launch.follows && plan.limits_.overlapped_launch);
+    }
+
+    const CudaExecutable& plan;
+    Lanes lanes;
+  };
+
+  [[nodiscard]] std::shared_ptr<const Kernel> kernel_for(const gpu::Pass& pass,
+                                                         const gpu::Shape& shape) const {
+    return Kernel::get(device_, shape, pass.shared_bytes, static_cast<int>(problem_.real_bytes()));
+  }
+
+  [[nodiscard]] const Kernel& kernel_for(const gpu::Launch& launch) const {
+    const gpu::Pass& pass = schedule_.passes[launch.pass];
+    const LoadedPass& loaded = passes_[launch.pass];
+    if (!gpu::is_misaligned(pass.shape, launch, problem_.real_bytes())) return *loaded.kernel;
+    const std::lock_guard lock(mutex_);
+    if (loaded.for_misaligned == nullptr) loaded.for_misaligned = kernel_for(pass, gpu::in_parts(pass.shape));
+    return *loaded.for_misaligned;
+  }
+
+  void allocate_tables() {
+    constexpr std::size_t alignment = 128;
+    for (std::size_t i = 0; i < passes_.size(); ++i) {
+      const gpu::Pass& pass = schedule_.passes[i];
+      passes_[i].tables = table_bytes_;
+      passes_[i].permutation = table_bytes_ += pass.table_entries * 2 * problem_.real_bytes();
+      if (pass.tiling.method == gpu::Method::rader) table_bytes_ += pass.task.axis.length * sizeof(int);
+      table_bytes_ += alignment - table_bytes_ % alignment;
+    }
+    void* memory = nullptr;
+    check(driver().allocate(&memory, table_bytes_),
+          "allocate " + std::to_string(table_bytes_) + " bytes of tables");
+    tables_.reset(static_cast<std::byte*>(memory));
+  }
+
+  // The driver has taken its copy of pageable memory by the time that upload() returns.
+  template <class Real>
+  void upload_tables() const {
+    const auto upload = [&](std::size_t offset, const auto& values) {
+      if (values.empty()) return;
+      check(driver().upload(tables_.get() + offset, values.data(), values.size() * sizeof values[0],
+                            device_.upload_stream),
+            "upload the tables");
+    };
+    for (std::size_t i = 0; i < passes_.size(); ++i) {
+      const gpu::Pass& pass = schedule_.passes[i];
+      std::vector<std::complex<Real>> values(pass.table_entries);
+      gpu::fill_tables(pass, transform_on_host, values.data());
+      upload(passes_[i].tables, values);
+      upload(passes_[i].permutation, gpu::permutation(pass));
+    }
+  }
+
+  // A kernel that met a host pointer would take the whole context down. Memory that a graph will allocate
+  // is unknown to the driver while the graph is being captured.
+  void check_reachable(const char* name, const void* pointer, Stream stream) const {
+    void* on_device = nullptr;
+    int capturing = 0;
+    if (device_.reads_pageable_memory ||
+        driver().pointer_attribute(static_cast<void*>(&on_device), PointerAttribute::device_pointer,
+                                   pointer) == 0) {
+      return;
+    }
+    check(driver().is_capturing(stream, &capturing), "use the stream");
+    if (capturing == 0)
+      throw error(errc::invalid_argument, name, "does not point to memory that the GPU can reach");
+  }
+
+  Problem problem_;
+  Device& device_;
+  gpu::Limits limits_;
+  gpu::Schedule schedule_;
+  std::size_t own_scratch_, table_bytes_ = 0;
+  std::vector<LoadedPass> passes_;
+  std::unique_ptr<std::byte, Free> tables_;
+  mutable std::mutex mutex_;
+};
+
+}  // namespace
+
+int resolve_device(int device) {
+  const int count = driver().devices;
+  if (device < 0 && driver().current_device(&device) != 0) device = 0;
+  if (device >= count) {
+    throw error(
+        errc::unavailable, "device",
+        "is " + std::to_string(device) + ", but the number of CUDA devices is " + std::to_string(count));
+  }
+  return device;
+}
+
+std::unique_ptr<Executable> build(const Problem& problem, const options& options, const gpu::Limits& limits) {
+  return std::make_unique<CudaExecutable>(problem, options, Device::get(options.device), limits);
+}
+
+std::unique_ptr<Executable> build(const Problem& problem, const options& options) {
+  return build(problem, options, Device::get(options.device).limits);
 }
 
 }  // namespace anyfft::detail::cuda

@@ -6,6 +6,7 @@
 
 #include "core/engine.hpp"
 #include "core/problem.hpp"
+#include "gpu/limits.hpp"
 
 namespace anyfft::detail::cuda {
 
@@ -13,5 +14,8 @@ namespace anyfft::detail::cuda {
 int resolve_device(int device);
 
 std::unique_ptr<Executable> build(const Problem& problem, const options& options);
+
+// As if the device had lower limits.
+std::unique_ptr<Executable> build(const Problem& problem, const options& options, const gpu::Limits& limits);
 
 }  // namespace anyfft::detail::cuda

@@ -1,0 +1,184 @@
+// The CUDA engine beside cuFFT and a device copy.
+#include <algorithm>
+#include <anyfft/plan.hpp>
+#include <cmath>
+#include <future>
+#include <iostream>
+#include <optional>
+#include <span>
+
+#include "suite.hpp"
+#include "support/cuda.hpp"
+#include "support/problems.hpp"
+
+namespace anyfft::bench {
+namespace {
+
+using test::cu;
+using Memory = std::shared_ptr<std::byte>;
+
+constexpr options on_gpu{.engine = engine::cuda};
+
+// The arrays of every case, as large as the largest.
+struct Arrays {
+  explicit Arrays(std::size_t bytes)
+      : in(test::device_memory(bytes)),
+        out(test::device_memory(bytes)),
+        ours(test::cuda_object("cuMemAllocHost_v2", "cuMemFreeHost", bytes)),
+        theirs(test::cuda_object("cuMemAllocHost_v2", "cuMemFreeHost", bytes)) {}
+
+  Memory in, out;       // On the device.
+  Memory ours, theirs;  // Results, on the host.
+  Memory stream = test::cuda_stream();
+};
+
+template <class Call>
+Timer device_timer(void* stream, Call call) {
+  const auto event = [] { return test::cuda_object("cuEventCreate", "cuEventDestroy_v2", 0); };
+  return [=, start = event(), stop = event()](std::int64_t calls) {
+    call();  // So that the device is busy while the first timed call is being issued.
+    cu("cuEventRecord", start.get(), stream);
+    for (std::int64_t i = 0; i < calls; ++i) call();
+    cu("cuEventRecord", stop.get(), stream);
+    cu("cuEventSynchronize", stop.get());
+    float milliseconds = 0;
+    cu("cuEventElapsedTime", &milliseconds, start.get(), stop.get());
+    return milliseconds / 1e3;
+  };
+}
+
+Timer cufft_timer(const problem& problem, const Arrays& arrays) {
+  static const test::Library cufft("libcufft.so");
+  const bool single = problem.precision == precision::f32;
+  const int type = problem.kind == kind::real_forward    ? (single ? 0x2a : 0x6a)
+                   : problem.kind == kind::real_backward ? (single ? 0x2c : 0x6c)
+                                                         : (single ? 0x29 : 0x69);
+  const std::shared_ptr<int> handle(new int, [](const int* each) {
+    cufft.status("cufftDestroy", *each);
+    delete each;
+  });
+  test::Lengths lengths = test::lengths_of(problem);
+  const axis row = problem.axes.back(), batch = problem.batch.empty() ? axis{1} : problem.batch[0];
+  std::int64_t* const embedding = row.in_stride != 1 ? lengths.data() : nullptr;  // Null means packed.
+  std::size_t workspace = 0;
+  cufft("cufftCreate", handle.get());
+  cufft("cufftMakePlanMany64", *handle, static_cast<int>(lengths.size()), lengths.data(), embedding,
+        row.in_stride, batch.in_stride, embedding, row.out_stride, batch.out_stride, type, batch.length,
+        &workspace);
+  cufft("cufftSetStream", *handle, arrays.stream.get());
+  auto* const execute = cufft.find<int(int, void*, void*, int)>("cufftXtExec");
+  return device_timer(arrays.stream.get(), [=, &arrays, sign = problem.kind == kind::real_backward ? 1 : -1] {
+    if (execute(*handle, arrays.in.get(), arrays.out.get(), sign) != 0)
+      throw std::runtime_error("cuFFT failed");
+  });
+}
+
+// A prime number of random values, repeated. Bins are those of random reals, since libraries differ on
+// others.
+template <class Real>
+void fill_input(const Case& each, const Arrays& arrays) {
+  static const std::vector<Real> values = [] {
+    std::vector<Real> made(4000037);
+    test::Random random(1);
+    for (Real& value : made) value = static_cast<Real>(random.real());
+    return made;
+  }();
+  const bool bins = each.problem.kind == kind::real_backward;
+  std::byte* const to = (bins ? arrays.out : arrays.in).get();
+  const std::size_t bytes = each.bytes(bins), block = values.size() * sizeof(Real);
+  for (std::size_t done = 0; done < bytes; done += block) {
+    cu("cuMemcpyAsync", to + done, done == 0 ? static_cast<const void*>(values.data()) : to,
+       std::min(block, bytes - done), arrays.stream.get());
+  }
+  if (!bins) return;
+  problem forward = each.problem;
+  forward.kind = kind::real_forward;
+  for (axis& along : forward.axes) std::swap(along.in_stride, along.out_stride);
+  for (axis& along : forward.batch) std::swap(along.in_stride, along.out_stride);
+  plan(forward, on_gpu)
+      .execute(static_cast<void*>(to), static_cast<void*>(arrays.in.get()), {arrays.stream.get()});
+}
+
+template <class Real>
+double relative_difference(const Arrays& arrays, std::size_t count) {
+  constexpr std::size_t parts = 8;
+  const auto* const a = reinterpret_cast<const Real*>(arrays.ours.get());
+  const auto* const b = reinterpret_cast<const Real*>(arrays.theirs.get());
+  std::vector<std::future<std::pair<double, double>>> sums;
+  for (std::size_t part = 0; part < parts; ++part) {
+    sums.push_back(std::async(std::launch::async, [=] {
+      double error = 0, size = 0;
+      for (std::size_t i = count * part / parts; i < count * (part + 1) / parts; ++i) {
+        const double expected = b[i], difference = a[i] - expected;
+        error += difference * difference;
+        size += expected * expected;
+      }
+      return std::pair(error, size);
+    }));
+  }
+  double error = 0, size = 0;
+  for (auto& sum : sums) {
+    const auto [part_error, part_size] = sum.get();
+    error += part_error;
+    size += part_size;
+  }
+  return std::sqrt(error / size);
+}
+
+// Returns the seconds that it takes to make the same plan again.
+template <class Real>
+double measure(const Options& options, const Case& each, const Arrays& arrays, Table& table) {
+  void *const in = arrays.in.get(), *const out = arrays.out.get(), *const stream = arrays.stream.get();
+  clear_plan_cache();
+  std::optional<plan> made;
+  const Timer commit = host_timer([&] { made = plan(each.problem, on_gpu); });
+  const double commit_seconds = commit(1), again_seconds = commit(1);
+  const plan ours = made.value();
+  std::vector<Timer> timers{device_timer(stream, [=] { ours.execute(in, out, {stream}); }),
+                            cufft_timer(each.problem, arrays)};
+
+  for (std::size_t i = 0; i < timers.size(); ++i) {
+    fill_input<Real>(each, arrays);
+    cu("cuMemsetD8Async", out, std::uint8_t{0xff}, each.bytes(true), stream);  // NaN.
+    timers[i](0);
+    cu("cuMemcpy", (i == 0 ? arrays.ours : arrays.theirs).get(), out, each.bytes(true));
+  }
+  // Wide enough for two libraries' errors, and far below any mistake.
+  const double tolerance = 8 * test::error_bound(each.problem.precision, test::lengths_of(each.problem));
+  if (!(relative_difference<Real>(arrays, each.bytes(true) / sizeof(Real)) <= tolerance)) {
+    throw std::runtime_error(each.text + ": the results of AnyFFT and cuFFT differ; recipe " + ours.recipe());
+  }
+
+  const std::size_t bytes = std::min(each.bytes(false), each.bytes(true));
+  timers.push_back(device_timer(stream, [=] { cu("cuMemcpyDtoDAsync_v2", out, in, bytes, stream); }));
+  table.add(each, best_seconds(timers, options.rounds), commit_seconds, ours.recipe());
+  return again_seconds;
+}
+
+void run(const Options& options) {
+  std::string name(256, '\0');
+  cu("cuDeviceGetName", name.data(), static_cast<int>(name.size()), 0);
+  std::cout << name.c_str() << '\n';
+  std::size_t bytes = 1;
+  for (const Case& each : options.cases) bytes = std::max({bytes, each.bytes(false), each.bytes(true)});
+  const Arrays arrays(bytes);
+
+  Table table(options, {"copy"});
+  std::vector<double> again;
+  for (const Case& each : options.cases) {
+    again.push_back((each.problem.precision == precision::f32
+                         ? measure<float>
+                         : measure<double>)(options, each, arrays, table));
+  }
+  table.print_means();
+  std::ranges::sort(again);
+  std::cout << "Median commit when repeated: " << again.at(again.size() / 2) * 1e6 << " microseconds\n";
+}
+
+}  // namespace
+}  // namespace anyfft::bench
+
+int main(int argc, char** argv) {
+  return anyfft::bench::run_suite(argc, argv, {ANYFFT_CASES "/gpu.csv", {"cufft"}, {100, 200000}, 512 << 20},
+                                  anyfft::bench::run);
+}

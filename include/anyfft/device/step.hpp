@@ -1,0 +1,95 @@
+// How a group of threads transforms a tile: some lines, or some planes, held in the group's memory.
+//
+// A length is a product of radices, so an index is a list of digits and the tile is an array with one
+// dimension for each digit and one for the lines. A step runs butterflies along one digit, in place, with
+// the twiddles of decimation in frequency (Gentleman and Sande 1966). The first step reads the caller's
+// data and the last writes it, each in the order that suits that data, so reordering and transposing cost
+// nothing. The same steps in reverse, with the twiddles first, are decimation in time.
+#ifndef ANYFFT_DEVICE_STEP_HPP
+#define ANYFFT_DEVICE_STEP_HPP
+
+#include <anyfft/device/constants.hpp>
+
+#if defined(__CUDACC__)
+#define ANYFFT_DEVICE __device__ __forceinline__
+#define ANYFFT_UNROLLED _Pragma("unroll")
+#define ANYFFT_ROLLED _Pragma("unroll 1")
+#else
+#define ANYFFT_DEVICE inline
+#define ANYFFT_UNROLLED
+#define ANYFFT_ROLLED
+#endif
+
+namespace anyfft::detail::device {
+
+inline constexpr int max_loops = 6;
+
+// Where one butterfly's first point is.
+struct Item {
+  int slot;   // In the tile.
+  int entry;  // In the step's table.
+  int line, row, point;
+};
+
+// A dimension that a step does not transform, and what moving one along it adds to an item.
+struct Loop {
+  int extent;
+  Item stride;
+};
+
+enum class Butterfly {
+  complex,
+  from_real,  // Gives bins 0 to radix / 2. Later steps work on those alone.
+  to_real,    // The reverse.
+  convolve,   // A butterfly, a product with the table, and a second butterfly.
+  permute,    // Radix 1, with each point's slot taken from a list: the order of Rader's algorithm.
+};
+
+enum class Twiddles { none, before, after };
+
+// Radix 1 only copies, which lets a tile of short lines be read or written as one run.
+struct Step {
+  int radix;
+  Butterfly butterfly;
+  Twiddles twiddles;
+  int items;                      // The product of the loops' extents.
+  int held;                       // How many items a thread loads before it works on the first.
+  int slot_stride, point_stride;  // Between a butterfly's points.
+  int table, table_pitch;
+  int zero_slot;  // Rader's convolution: where each line keeps its point 0. Otherwise 0.
+  int loop_count;
+  Loop loops[max_loops];  // Neighbouring threads are neighbours in the first.
+
+  [[nodiscard]] ANYFFT_INLINE constexpr int inputs() const {
+    return butterfly == Butterfly::to_real ? radix / 2 + 1 : radix;
+  }
+  [[nodiscard]] ANYFFT_INLINE constexpr int outputs() const {
+    return butterfly == Butterfly::from_real ? radix / 2 + 1 : radix;
+  }
+};
+
+// Of the powers of a twiddle below `count`, a table has a row for each one below this split and for each
+// multiple of it. The others are one product away, which is cheaper than the cache traffic.
+ANYFFT_INLINE constexpr int twiddle_split(int count) {
+  return count <= 4 ? count : count <= 9 ? 3 : count <= 20 ? 4 : 6;
+}
+
+ANYFFT_INLINE constexpr Item locate(const Step& step, unsigned index) {
+  Item item{};
+  ANYFFT_UNROLLED
+  for (int i = 0; i < step.loop_count; ++i) {
+    const Loop& loop = step.loops[i];
+    const auto at = static_cast<int>(i + 1 < step.loop_count ? index % loop.extent : index);
+    index /= loop.extent;
+    item.slot += at * loop.stride.slot;
+    item.entry += at * loop.stride.entry;
+    item.line += at * loop.stride.line;
+    item.row += at * loop.stride.row;
+    item.point += at * loop.stride.point;
+  }
+  return item;
+}
+
+}  // namespace anyfft::detail::device
+
+#endif  // ANYFFT_DEVICE_STEP_HPP

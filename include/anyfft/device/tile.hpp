@@ -1,0 +1,208 @@
+// Runs the steps of step.hpp. A step's items touch different slots, so the only barriers are between steps.
+//
+// The functions take a `Which`, an object that stands for one step:
+//   step, threads, is_first and is_last;
+//   butterfly(x), that of the step's Butterflies;
+//   max_radix and max_held, constants that size the arrays.
+// When these are all constants a step compiles to straight-line code in registers, and when they are not,
+// one compiled copy runs every step.
+//
+// NVRTC optimises a function again inside each caller, at about 10 ms a level for a thousand operations, so
+// the calls here are kept shallow.
+#ifndef ANYFFT_DEVICE_TILE_HPP
+#define ANYFFT_DEVICE_TILE_HPP
+
+#include <anyfft/device/constants.hpp>
+#include <anyfft/device/step.hpp>
+
+namespace anyfft::detail::device {
+
+#include <anyfft/device/butterflies-inl.hpp>
+
+// A complex number in memory, aligned so that it moves in one access.
+template <class Real>
+struct alignas(2 * sizeof(Real)) Pair {
+  Real re, im;
+};
+
+template <class Real>
+ANYFFT_DEVICE Complex<Real> read(const Pair<Real>* from) {
+  const Pair<Real> pair = *from;
+  return {pair.re, pair.im};
+}
+
+template <class Real>
+ANYFFT_DEVICE void write(Pair<Real>* to, Complex<Real> value) {
+  *to = Pair<Real>{value.re, value.im};
+}
+
+template <class Real>
+ANYFFT_DEVICE Complex<Real> conjugate(Complex<Real> a) {
+  return {a.re, -a.im};
+}
+
+template <class Real>
+struct Tile {
+  Pair<Real>* slots;  // The group's memory.
+  const Pair<Real>* tables;
+  const int* permutation;
+};
+
+// Between the bins of N reals and those of the same reals taken as N / 2 complex numbers, in either
+// direction; bins 0 and N / 2 are left to the caller.
+template <int N, class Real>
+ANYFFT_DEVICE void mix_mirrored_bins(Complex<Real>* x, Real direction, Real factor) {
+  unroll<N / 4>([&](auto index) ANYFFT_INLINE_LAMBDA {
+    constexpr int k = decltype(index)::value + 1;
+    const Complex<Real> a = x[k], b = conjugate(x[N / 2 - k]);
+    const Complex<Real> even = (a + b) * factor, odd = rotated<k, N>(turned(a - b, direction * factor));
+    x[k] = even + odd;
+    x[N / 2 - k] = conjugate(even - odd);
+  });
+}
+
+template <Butterfly Kind, int N, class Real>
+struct Butterflies {
+  ANYFFT_DEVICE static void butterfly(Complex<Real>* x) {
+    dft<N, Complex<Real>>([&](int j) ANYFFT_INLINE_LAMBDA { return x[j]; },
+                          [&](int k, Complex<Real> bin) ANYFFT_INLINE_LAMBDA { x[k] = bin; });
+  }
+};
+
+template <int N, class Real>
+struct Butterflies<Butterfly::from_real, N, Real> {
+  ANYFFT_DEVICE static void butterfly(Complex<Real>* x) {
+    if constexpr (N % 2 == 0) {
+      ANYFFT_UNROLLED
+      for (int j = 0; j < N; j += 2) x[j / 2] = {x[j].re, x[j + 1].re};
+      Butterflies<Butterfly::complex, N / 2, Real>::butterfly(x);
+      mix_mirrored_bins<N>(x, Real{1}, Real{0.5});
+      x[N / 2] = {x[0].re - x[0].im, 0};
+      x[0] = {x[0].re + x[0].im, 0};
+    } else {
+      ANYFFT_UNROLLED
+      for (int j = 0; j < N; ++j) x[j].im = 0;
+      Butterflies<Butterfly::complex, N, Real>::butterfly(x);
+    }
+  }
+};
+
+// The forward DFT of a conjugate-symmetric sequence, given its first half.
+template <int N, class Real>
+struct Butterflies<Butterfly::to_real, N, Real> {
+  ANYFFT_DEVICE static void butterfly(Complex<Real>* x) {
+    if constexpr (N % 2 == 0) {
+      x[0] = {x[0].re + x[N / 2].re, x[0].re - x[N / 2].re};
+      mix_mirrored_bins<N>(x, Real{-1}, Real{1});
+      Butterflies<Butterfly::complex, N / 2, Real>::butterfly(x);
+      ANYFFT_UNROLLED
+      for (int j = N - 1; j >= 0; --j) x[j] = {j % 2 == 0 ? x[j / 2].re : x[j / 2].im, 0};
+    } else {
+      x[0].im = 0;
+      ANYFFT_UNROLLED
+      for (int k = 1; k <= N / 2; ++k) x[N - k] = conjugate(x[k]);
+      Butterflies<Butterfly::complex, N, Real>::butterfly(x);
+      ANYFFT_UNROLLED
+      for (int j = 0; j < N; ++j) x[j].im = 0;
+    }
+  }
+};
+
+template <class Which, class Real>
+ANYFFT_DEVICE void apply_twiddles(const Which& which, const Pair<Real>* table, Complex<Real>* x) {
+  const Step& step = which.step;
+  const int count = step.twiddles == Twiddles::before ? step.inputs() : step.outputs();
+  const int split = twiddle_split(count);
+  Complex<Real> low[twiddle_split(Which::max_radix) + 1] = {}, high{};
+  ANYFFT_UNROLLED
+  for (int r = 1; r < count; ++r) {
+    if (r < split) {
+      low[r] = read(&table[(r - 1) * step.table_pitch]);
+      x[r] = x[r] * low[r];
+    } else if (r % split == 0) {
+      high = read(&table[(split - 2 + r / split) * step.table_pitch]);
+      x[r] = x[r] * high;
+    } else {
+      x[r] = x[r] * (high * low[r % split]);
+    }
+  }
+}
+
+// The steps that follow are forward transforms too. Bluestein's algorithm makes them an inverse by
+// conjugating here and at the end. Rader's takes the reversed order as it comes, and adds point 0 to every
+// output by way of bin 0.
+template <class Which, class Real>
+ANYFFT_DEVICE void multiply_spectrum(const Which& which, const Pair<Real>* table, Pair<Real>* slots,
+                                     const Item& item, Complex<Real>* x) {
+  const Step& step = which.step;
+  const Complex<Real> sum = x[0];
+  ANYFFT_UNROLLED
+  for (int r = 0; r < step.radix; ++r) {
+    x[r] = x[r] * read(&table[r * step.table_pitch]);
+    if (step.zero_slot == 0) x[r] = conjugate(x[r]);
+  }
+  if (step.zero_slot != 0 && item.point == 0) {
+    Pair<Real>* const zero = &slots[item.slot + step.zero_slot];
+    const Complex<Real> first = read(zero);
+    write(zero, first + sum);
+    x[0] = x[0] + first;
+  }
+}
+
+template <class Which, class Real>
+ANYFFT_DEVICE Pair<Real>* first_slot(const Which& which, const Tile<Real>& tile, const Item& item) {
+  const bool permuted = which.step.butterfly == Butterfly::permute;
+  return tile.slots + item.slot + (permuted ? tile.permutation[item.point] : 0);
+}
+
+// One thread's share of a step. The first step takes its points from data.load(which, item, x), and the
+// last gives them to data.store(which, item, x). A load may be repeated and its result dropped.
+template <class Which, class Real, class Data>
+ANYFFT_DEVICE void run_step(const Which& which, int thread, const Tile<Real>& tile, const Data& data) {
+  const Step& step = which.step;
+  const int threads = which.threads, inputs = step.inputs(), outputs = step.outputs();
+  const bool ragged = step.items % (threads * step.held) != 0;
+  ANYFFT_ROLLED
+  for (int done = 0; done < step.items; done += threads * step.held) {
+    if (ragged && done + thread >= step.items) break;
+    Complex<Real> x[Which::max_held][Which::max_radix];
+    ANYFFT_UNROLLED
+    for (int h = 0; h < step.held; ++h) {
+      const int index = done + h * threads + thread;
+      const bool exists = !ragged || h == 0 || index < step.items;
+      const Item item = locate(step, exists ? index : step.items - 1);
+      if (which.is_first) {
+        data.load(which, item, x[h]);  // With no branch around it, so that all the loads overlap.
+      } else if (exists) {
+        const Pair<Real>* const from = first_slot(which, tile, item);
+        ANYFFT_UNROLLED
+        for (int r = 0; r < inputs; ++r) x[h][r] = read(&from[r * step.slot_stride]);
+      }
+    }
+    ANYFFT_UNROLLED
+    for (int h = 0; h < step.held; ++h) {
+      const int index = done + h * threads + thread;
+      if (ragged && h > 0 && index >= step.items) continue;
+      const Item item = locate(step, index);
+      const Pair<Real>* const table = tile.tables + step.table + item.entry;
+      if (step.twiddles == Twiddles::before) apply_twiddles(which, table, x[h]);
+      which.butterfly(x[h]);
+      if (step.butterfly == Butterfly::convolve) {
+        multiply_spectrum(which, table + data.spectrum_offset(item), tile.slots, item, x[h]);
+        which.butterfly(x[h]);
+      }
+      if (step.twiddles == Twiddles::after) apply_twiddles(which, table, x[h]);
+      if (which.is_last) {
+        data.store(which, item, x[h]);
+      } else {
+        Pair<Real>* const to = first_slot(which, tile, item);
+        ANYFFT_UNROLLED
+        for (int r = 0; r < outputs; ++r) write(&to[r * step.slot_stride], x[h][r]);
+      }
+    }
+  }
+}
+
+}  // namespace anyfft::detail::device
+
+#endif  // ANYFFT_DEVICE_TILE_HPP

@@ -1,0 +1,38 @@
+// Turns a Shape into machine code, with NVRTC.
+#pragma once
+
+#include <string>
+
+#include "gpu/kernel/shape.hpp"
+
+namespace anyfft::detail::cuda {
+
+// The few lines that specialise kernel.cuh.
+std::string kernel_source(const gpu::Shape& shape, int real_bytes);
+
+class Compiler {
+ public:
+  // The newest NVRTC whose output a driver of this version loads. Throws errc::unavailable if there is none.
+  explicit Compiler(int driver_version);
+
+  // Differs whenever the same source could give other code: NVRTC's version, the headers and the options.
+  [[nodiscard]] const std::string& identity() const { return identity_; }
+
+  // A cubin for a compute capability such as 90. Safe from many threads at once.
+  [[nodiscard]] std::string compile(const std::string& source, int architecture) const;
+
+ private:
+  using Program = struct ProgramObject*;
+
+  int (*create_)(Program*, const char* source, const char* name, int headers, const char* const* texts,
+                 const char* const* names) = nullptr;
+  int (*destroy_)(Program*) = nullptr;
+  int (*compile_)(Program, int options, const char* const*) = nullptr;
+  int (*log_size_)(Program, std::size_t*) = nullptr;
+  int (*log_)(Program, char*) = nullptr;
+  int (*cubin_size_)(Program, std::size_t*) = nullptr;
+  int (*cubin_)(Program, char*) = nullptr;
+  std::string identity_;
+};
+
+}  // namespace anyfft::detail::cuda

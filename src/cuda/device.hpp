@@ -1,0 +1,62 @@
+// What all the plans on one GPU share.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "cuda/driver.hpp"
+#include "gpu/limits.hpp"
+
+namespace anyfft::detail::cuda {
+
+// A stream of the engine's own, and an event to pass work to and from it.
+struct SideStream {
+  Stream stream = nullptr;
+  Event event = nullptr;
+};
+
+class Device {
+ public:
+  // Made on first use and never destroyed. The ordinal must exist.
+  static Device& get(int ordinal);
+
+  explicit Device(int ordinal);
+
+  // Stream-ordered memory that stays with the engine after it is freed, until trim_scratch().
+  [[nodiscard]] Pool scratch_pool();
+  void trim_scratch();
+
+  // Nobody else uses the stream until it is given back, which may be while it still has work.
+  [[nodiscard]] SideStream borrow_stream();
+  void give_back(SideStream side);
+
+  const int architecture;  // 90 for compute capability 9.0.
+  const gpu::Limits limits;
+  const bool reads_pageable_memory;
+  Context context = nullptr;  // The primary one, which the CUDA runtime and SYCL use too.
+  Stream upload_stream = nullptr;
+
+ private:
+  int ordinal_;
+  std::mutex mutex_;
+  Pool pool_ = nullptr;
+  std::vector<SideStream> idle_;
+};
+
+// Makes a device's context current, and lets this thread allocate and load code even while some stream is
+// being captured.
+class Scope {
+ public:
+  explicit Scope(Context context);
+  Scope(const Scope&) = delete;
+  Scope& operator=(const Scope&) = delete;
+  ~Scope();
+
+ private:
+  bool pushed_;  // It fails only when the driver has shut down, and then so does every call in the scope.
+  CaptureMode mode_ = CaptureMode::relaxed;
+};
+
+}  // namespace anyfft::detail::cuda

@@ -1,0 +1,77 @@
+#include "cuda/kernel.hpp"
+
+#include <algorithm>
+
+#include "core/lru_cache.hpp"
+#include "cuda/compiler.hpp"
+#include "cuda/disk_cache.hpp"
+
+namespace anyfft::detail::cuda {
+namespace {
+
+// A kernel serves every batch count, scale and direction, so it often outlasts its plan.
+LruCache<const Kernel>& loaded_kernels() {
+  static auto* const cache = new LruCache<const Kernel>(256, std::size_t{32} << 20);
+  return *cache;
+}
+
+std::string cubin_for(const std::string& source, int architecture) {
+  static const auto* const compiler = new Compiler(driver().version);
+  const DiskCache disk(DiskCache::default_directory());
+  const std::string key = compiler->identity() + " sm_" + std::to_string(architecture) + "\n" + source;
+  if (std::optional<std::string> cubin = disk.find(key)) return std::move(*cubin);
+  std::string cubin = compiler->compile(source, architecture);
+  disk.store(key, cubin);
+  return cubin;
+}
+
+}  // namespace
+
+std::shared_ptr<const Kernel> Kernel::get(const Device& device, const gpu::Shape& shape, int shared_bytes,
+                                          int real_bytes) {
+  std::string source = kernel_source(shape, real_bytes);
+  auto found = loaded_kernels().find(
+      [&](const Kernel& each) { return &each.device_ == &device && each.source_ == source; });
+  if (found != nullptr) return found;
+
+  const std::string cubin = cubin_for(source, device.architecture);
+  const Scope scope(device.context);
+  const auto kernel = std::make_shared<Kernel>(device, std::move(source), cubin);
+  kernel->configure(shape, shared_bytes);
+  loaded_kernels().insert(kernel, cubin.size());
+  return kernel;
+}
+
+Kernel::Kernel(const Device& device, std::string source, const std::string& cubin)
+    : device_(device), source_(std::move(source)) {
+  check(driver().load_module(&module_, cubin.data()), "load a kernel");
+}
+
+Kernel::~Kernel() {
+  const Scope scope(device_.context);
+  driver().unload_module(module_);
+}
+
+void Kernel::configure(const gpu::Shape& shape, int shared_bytes) {
+  threads_ = shape.threads;
+  shared_bytes_ = shared_bytes;
+  check(driver().find_function(&function_, module_, "anyfft_pass"), "load a kernel");
+  // What the resident groups do not need is left to the L1 cache.
+  const std::int64_t percent =
+      100 * std::int64_t{shape.resident} * (shared_bytes + 1024) / device_.limits.resident_shared_bytes;
+  check(driver().set_function_attribute(function_, FunctionAttribute::dynamic_shared_bytes, shared_bytes),
+        "give a kernel its shared memory");
+  check(driver().set_function_attribute(function_, FunctionAttribute::shared_percent,
+                                        static_cast<int>(std::min<std::int64_t>(100, percent + 1))),
+        "give a kernel its shared memory");
+}
+
+void Kernel::launch(unsigned groups, gpu::Arguments<>& arguments, Stream stream, bool overlapped) const {
+  const OverlappedLaunch attribute;
+  const LaunchConfiguration configuration{{groups, 1, 1}, {threads_, 1, 1}, shared_bytes_,
+                                          stream,         &attribute,       overlapped ? 1U : 0U};
+  void* parameter = &arguments;
+  check(driver().launch(&configuration, function_, &parameter, nullptr), "launch a kernel");
+}
+
+}  // namespace anyfft::detail::cuda

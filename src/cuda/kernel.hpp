@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "cuda/device.hpp"
+#include "gpu/kernel/shape.hpp"
+
+namespace anyfft::detail::cuda {
+
+// A pass's code, loaded on a device.
+class Kernel {
+ public:
+  // From the process's cache, or else the disk's, or else from NVRTC.
+  static std::shared_ptr<const Kernel> get(const Device& device, const gpu::Shape& shape, int shared_bytes,
+                                           int real_bytes);
+
+  Kernel(const Device& device, std::string source, const std::string& cubin);
+  Kernel(const Kernel&) = delete;
+  Kernel& operator=(const Kernel&) = delete;
+  ~Kernel();
+
+  // The device's context must be current. An overlapped launch may start before the pass ahead of it ends.
+  void launch(unsigned groups, gpu::Arguments<>& arguments, Stream stream, bool overlapped) const;
+
+ private:
+  void configure(const gpu::Shape& shape, int shared_bytes);
+
+  const Device& device_;
+  std::string source_;
+  Module module_ = nullptr;
+  Function function_ = nullptr;
+  unsigned threads_ = 0, shared_bytes_ = 0;
+};
+
+}  // namespace anyfft::detail::cuda

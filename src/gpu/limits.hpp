@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+namespace anyfft::detail::gpu {
+
+// All that the planner knows of a device. The defaults are an H100's.
+struct Limits {
+  int multiprocessors = 132;
+  int max_threads = 1024;        // In a group.
+  int shared_bytes = 227 << 10;  // For a group.
+  int resident_threads = 2048;   // These three are for all the groups on a multiprocessor.
+  int resident_shared_bytes = 228 << 10;
+  int resident_registers = 65536;
+  int f64_slowdown = 2;  // Single-precision arithmetic per clock over double.
+  std::int64_t l2_bytes = 50 << 20;
+  std::int64_t scratch_bytes = 64'000'000;                // Not to be passed unless one transform needs more.
+  std::int64_t max_groups = (std::int64_t{1} << 31) - 1;  // In a launch.
+  bool overlapped_launch = true;  // A kernel can start before the one ahead of it has ended.
+};
+
+}  // namespace anyfft::detail::gpu

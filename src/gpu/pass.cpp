@@ -1,0 +1,286 @@
+// Spells a tiling out as a Shape: the order of each step's loops, the tile's padding, and the tables' places.
+#include "gpu/pass.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <span>
+#include <utility>
+
+#include "core/factors.hpp"
+#include "gpu/cost.hpp"
+#include "gpu/stages.hpp"
+
+namespace anyfft::detail::gpu {
+namespace {
+
+using device::Butterfly;
+using device::Loop;
+using device::Step;
+using device::Twiddles;
+
+// The tile's dimensions are its digits and, after them, its lines.
+using PerDimension = std::array<int, max_digits + 1>;
+
+// A side with its strides. Its points run along the axis that its step transforms.
+Side placed(Side side, const Task& task, const Dimension& lines, bool along_rows,
+            std::int64_t Dimension::* stride) {
+  side.stride = (along_rows ? task.rows : task.axis).*stride / side.spacing;
+  side.row_stride = (along_rows ? task.axis : task.rows).*stride;
+  side.line_stride = lines.*stride;
+  return side;
+}
+
+class StepWriter {
+ public:
+  StepWriter(const Task& task, const Tiling& tiling, const Stages& stages, const Target& target)
+      : task_(task), tiling_(tiling), stages_(stages), target_(target), line_(tiling.digit_count) {}
+
+  // Tries each padding of each dimension in turn, and keeps those that remove bank conflicts.
+  void choose_layout(int most_slots) {
+    const int banks = 64 / target_.real_bytes;
+    double fewest = lay_out();
+    for (int sweep = 0; sweep < 2 && stages_.size() > 1; ++sweep) {
+      for (int dimension = 0; dimension <= line_; ++dimension) {
+        int best = padding_[dimension];
+        for (int padding = 0; padding < banks; ++padding) {
+          padding_[dimension] = padding;
+          const double cost = lay_out();
+          if (slots_ <= most_slots && cost < fewest) {
+            fewest = cost;
+            best = padding;
+          }
+        }
+        padding_[dimension] = best;
+      }
+    }
+    lay_out();
+  }
+
+  [[nodiscard]] Step step(int index) const {
+    const Stage& stage = stages_[index];
+    Step step{.radix = stage.radix,
+              .butterfly = stage.butterfly,
+              .twiddles = stage.twiddles,
+              .items = stage.items,
+              .held = held_items(stages_, index, tiling_, target_),
+              .slot_stride = stage.digit < 0 ? 0 : strides_[stage.digit],
+              .point_stride = stage.digit < 0 ? 0 : weight(stage.digit, stage.digit > 0),
+              .table = 0,
+              .table_pitch = stage.twiddles != Twiddles::none ? weight(stage.digit, false) : 0,
+              .zero_slot =
+                  tiling_.method == Method::rader && stage.butterfly == Butterfly::convolve ? zero_slot_ : 0,
+              .loop_count = 0,
+              .loops = {}};
+    if (stage.butterfly == Butterfly::permute) add_loop(step, {tiling_.length + 1, {0, 0, 0, 0, 1}});
+    for (int digit = line_ - 1; digit >= 0 && stage.butterfly != Butterfly::permute; --digit) {
+      if (digit != stage.digit) add_loop(step, digit_loop(stage, digit));
+    }
+    add_loop(step, {tiling_.lines, {strides_[line_], 0, 1, 0, 0}});
+    std::stable_sort(step.loops, step.loops + step.loop_count,
+                     [&](const Loop& a, const Loop& b) { return distance(index, a) < distance(index, b); });
+    if (stage.butterfly == Butterfly::convolve) {
+      step.table_pitch = 1;
+      for (Loop& loop : std::span(step.loops, step.loop_count)) {
+        if (loop.stride.line != 0) continue;
+        loop.stride.entry = step.table_pitch;
+        step.table_pitch *= loop.extent;
+      }
+    }
+    return step;
+  }
+
+  [[nodiscard]] bool along_rows(int index) const {
+    return stages_[index].digit >= 0 && tiling_.digits[stages_[index].digit].of_rows;
+  }
+  [[nodiscard]] int slots() const { return stages_.size() > 1 ? slots_ : 0; }
+  [[nodiscard]] std::vector<int> digit_strides() const {
+    return {strides_.begin(), strides_.begin() + line_};
+  }
+
+ private:
+  static void add_loop(Step& step, const Loop& loop) {
+    if (loop.extent > 1) step.loops[step.loop_count++] = loop;
+  }
+
+  // What one unit of a digit adds to the index along its axis.
+  [[nodiscard]] int weight(int digit, bool of_bins) const {
+    int product = 1;
+    for (int other = of_bins ? 0 : digit + 1; other < (of_bins ? digit : line_); ++other) {
+      if (tiling_.digits[other].of_rows == tiling_.digits[digit].of_rows)
+        product *= tiling_.digits[other].radix;
+    }
+    return product;
+  }
+
+  [[nodiscard]] Loop digit_loop(const Stage& stage, int digit) const {
+    const bool same_axis =
+        stage.digit < 0 || tiling_.digits[digit].of_rows == tiling_.digits[stage.digit].of_rows;
+    const int index = weight(digit, digit < stage.finished);
+    const bool turns = stage.twiddles != Twiddles::none && same_axis && digit > stage.digit;
+    return {stages_.extent(digit, stage.finished),
+            {strides_[digit], turns ? index : 0, 0, same_axis ? 0 : index, same_axis ? index : 0}};
+  }
+
+  // How far a loop moves in whatever is slowest to reach: memory if the step touches it, else the tile.
+  [[nodiscard]] std::int64_t distance(int index, const Loop& loop) const {
+    if (index > 0 && index + 1 < stages_.size()) return loop.stride.slot;
+    const auto in_memory = [&](std::int64_t Dimension::* stride) {
+      const bool rows = along_rows(index);
+      return std::abs(loop.stride.line * task_.lines[tiling_.line_axis].*stride +
+                      loop.stride.row * (rows ? task_.axis : task_.rows).*stride +
+                      loop.stride.point * (rows ? task_.rows : task_.axis).*stride);
+    };
+    return in_memory(index + 1 == stages_.size() ? &Dimension::out_stride : &Dimension::in_stride);
+  }
+
+  // Sets the strides from the padding, and returns the shared-memory cycles that a tile then takes.
+  double lay_out() {
+    int stride = 1;
+    for (int digit = line_ - 1; digit >= 0; --digit) {
+      strides_[digit] = stride + (digit + 1 < line_ ? padding_[digit] : 0);
+      stride = strides_[digit] * stages_.tile_extent(digit);
+    }
+    zero_slot_ = stride;
+    strides_[line_] =
+        stride + (tiling_.method == Method::rader ? 1 : 0) + (tiling_.lines > 1 ? padding_[line_] : 0);
+    slots_ = strides_[line_] * tiling_.lines;
+    double cycles = 0.25 * slots_;  // So that padding has to earn its room.
+    for (int i = 0; i < stages_.size(); ++i) {
+      if (stages_[i].butterfly == Butterfly::permute) continue;
+      const int accesses = (i > 0 ? 1 : 0) + (i + 1 < stages_.size() ? 1 : 0);
+      cycles += conflict_factor(step(i)) * accesses * stages_[i].items * stages_[i].radix;
+    }
+    return cycles;
+  }
+
+  // The banks serve 128 bytes of a warp's access at a time. Averages a few such groups of threads.
+  [[nodiscard]] double conflict_factor(const Step& step) const {
+    const int banks = 64 / target_.real_bytes;
+    const int groups = std::min(6, static_cast<int>(ceil_div(step.items, banks)));
+    int cycles = 0;
+    for (int group = 0; group < groups; ++group) {
+      std::array<int, 16> uses{};
+      for (int i = group * banks; i < std::min(step.items, (group + 1) * banks); ++i) {
+        ++uses[device::locate(step, i).slot & (banks - 1)];
+      }
+      cycles += std::ranges::max(uses);
+    }
+    return static_cast<double>(cycles) / groups;
+  }
+
+  const Task& task_;
+  const Tiling& tiling_;
+  const Stages& stages_;
+  const Target& target_;
+  int line_;
+  PerDimension padding_{}, strides_{};
+  int slots_ = 0, zero_slot_ = 0;
+};
+
+// The grid runs through memory in order, so that groups which run together share its pages and sectors.
+// A side that has spaced positions gets from one origin to another through those, not by a stride.
+std::vector<Dimension> grid_of(const Task& task, const Tiling& tiling) {
+  std::vector<Dimension> grid = task.lines;
+  std::swap(grid[0], grid[tiling.line_axis]);
+  std::sort(grid.begin() + 1, grid.end(), [](const Dimension& a, const Dimension& b) {
+    return std::min(std::abs(a.in_stride), std::abs(a.out_stride)) <
+           std::min(std::abs(b.in_stride), std::abs(b.out_stride));
+  });
+  for (Dimension& each : grid) {
+    if (each.origin != 0 && task.in.side.spacing > 1) each.in_stride = 0;
+    if (each.origin != 0 && task.out.side.spacing > 1) each.out_stride = 0;
+  }
+  return grid;
+}
+
+// The tables that 32-bit offsets reach come first. Only one of the others is ever long.
+void place_tables(Pass& pass, const Stages& stages) {
+  Shape& shape = pass.shape;
+  const auto take = [&](std::int64_t entries) {
+    return std::exchange(pass.table_entries, pass.table_entries + round_up(entries, 16));
+  };
+  std::array<int, max_digits> of_digit{};
+  of_digit.fill(-1);
+  for (int i = 0; i < stages.size(); ++i) {
+    Step& step = shape.steps[i];
+    if (step.twiddles == Twiddles::none) continue;
+    const int count = std::min(step.inputs(), step.outputs()), split = device::twiddle_split(count);
+    int& table = of_digit[stages[i].digit];
+    if (table < 0)
+      table = static_cast<int>(take(std::int64_t{split - 1 + (count - 1) / split} * step.table_pitch));
+    step.table = table;
+  }
+  if (shape.in.twiddled || shape.out.twiddled) {
+    shape.fine_bits =
+        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(pass.task.root_order)) - 1) / 2;
+    shape.fine_table = static_cast<int>(take(std::int64_t{1} << shape.fine_bits));
+    shape.coarse_table = static_cast<int>(take(((pass.task.root_order - 1) >> shape.fine_bits) + 1));
+  }
+  const bool whole_lines = pass.tiling.method != Method::convolution;
+  for (Step& step : std::span(shape.steps, shape.step_count)) {
+    if (step.butterfly != Butterfly::convolve) continue;
+    step.table = static_cast<int>(take(whole_lines ? pass.tiling.length : pass.task.chirp.padded));
+    shape.spectrum_pitch = whole_lines ? 0 : pass.tiling.length;
+  }
+  shape.chirp_table = take(std::max(shape.in.chirped, shape.out.chirped));
+}
+
+}  // namespace
+
+Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
+  if (tiling.method == Method::bluestein) {
+    task.in.side.chirped = stored_points(task.in.side, task.axis.length);
+    task.out.side.chirped = stored_points(task.out.side, task.axis.length);
+    task.chirp = {task.axis.length, tiling.length, task.in.side.chirped, task.out.side.chirped};
+  }
+  if (is_halved(task, tiling)) task.out.side.period = tiling.digits[0].radix;
+
+  const Limits& limits = target.limits;
+  const Stages stages(task, tiling);
+  const int slot_bytes = 2 * target.real_bytes;
+  const int room = std::min(limits.shared_bytes, limits.resident_shared_bytes / tiling.resident - 1024);
+  StepWriter writer(task, tiling, stages, target);
+  writer.choose_layout(room / slot_bytes - stages.twiddle_slots());
+
+  Pass pass{.task = task,
+            .tiling = tiling,
+            .shape = {},
+            .grid = grid_of(task, tiling),
+            .shared_bytes = (writer.slots() + stages.twiddle_slots()) * slot_bytes,
+            .slot_strides = writer.digit_strides()};
+  std::int64_t groups = ceil_div(pass.grid[0].length, tiling.lines);
+  for (std::size_t i = 1; i < pass.grid.size(); ++i) groups *= pass.grid[i].length;
+  pass.shape = {
+      .threads = tiling.threads,
+      .resident = tiling.resident,
+      .lines = tiling.lines,
+      .grid_axes = static_cast<int>(pass.grid.size()),
+      .wide = std::max<std::int64_t>({groups, task.root_order, task.chirp.padded,
+                                      task.axis.length * task.in.side.spacing,
+                                      task.axis.length * task.out.side.spacing}) > limits.max_groups,
+      .line_origin = pass.grid[0].origin,
+      .in = placed(task.in.side, task, pass.grid[0], writer.along_rows(0), &Dimension::in_stride),
+      .out = placed(task.out.side, task, pass.grid[0], writer.along_rows(stages.size() - 1),
+                    &Dimension::out_stride),
+      .twiddle_slot = writer.slots(),
+      .step_count = stages.size()};
+  for (int i = 0; i < stages.size(); ++i) pass.shape.steps[i] = writer.step(i);
+  place_tables(pass, stages);
+  return pass;
+}
+
+std::string describe(const Pass& pass) {
+  constexpr std::array methods{"", "rader ", "bluestein ", "convolve "};
+  const Tiling& tiling = pass.tiling;
+  std::string text = pass.shape.in.chirped != 0 && tiling.method == Method::direct ? "chirp " : "";
+  if (pass.shape.in.format == Format::real || pass.shape.out.format == Format::real) text += "real ";
+  text += methods.at(static_cast<std::size_t>(tiling.method));
+  if (pass.task.rows.length > 1) text += std::to_string(pass.task.rows.length) + "x";
+  text += std::to_string(pass.task.axis.length) + "(";
+  for (int i = 0; i < tiling.digit_count; ++i)
+    text += (i > 0 ? "*" : "") + std::to_string(tiling.digits[i].radix);
+  return text + "; " + std::to_string(tiling.lines) + " on " + std::to_string(tiling.threads) + " threads)";
+}
+
+}  // namespace anyfft::detail::gpu

@@ -1,0 +1,57 @@
+// A tiling's steps in outline: what the cost model prices, and what the shape spells out.
+#pragma once
+
+#include <array>
+
+#include "gpu/task.hpp"
+
+namespace anyfft::detail::gpu {
+
+struct Stage {
+  int digit;     // The one that it transforms; -1 if it only copies.
+  int finished;  // Other digits below this index count bins, and the rest count points.
+  int radix;
+  device::Butterfly butterfly;
+  device::Twiddles twiddles;
+  int items;  // In the whole tile.
+};
+
+class Stages {
+ public:
+  Stages(const Task& task, const Tiling& tiling);
+
+  [[nodiscard]] const Stage* begin() const { return stages_.data(); }
+  [[nodiscard]] const Stage* end() const { return stages_.data() + count_; }
+  [[nodiscard]] int size() const { return count_; }
+  [[nodiscard]] const Stage& operator[](int i) const { return stages_[i]; }
+
+  // How many values a digit takes during a stage.
+  [[nodiscard]] int extent(int digit, int finished) const {
+    const int radix = tiling_.digits[digit].radix;
+    return halved_ && digit == 0 && finished > 0 ? radix / 2 + 1 : radix;
+  }
+  // And in the tile, which holds unhalved reals only if a copying step puts them there.
+  [[nodiscard]] int tile_extent(int digit) const { return extent(digit, copies_points_ ? 0 : 1); }
+
+  // The group's memory in complex numbers, before padding: the tile, and the sets of twiddles.
+  [[nodiscard]] int tile_slots() const;
+  [[nodiscard]] int twiddle_slots() const;
+
+ private:
+  void add(int digit, int finished, device::Butterfly butterfly, device::Twiddles twiddles);
+
+  const Task& task_;
+  const Tiling& tiling_;
+  bool halved_, copies_points_;
+  int count_ = 0;
+  std::array<Stage, max_steps> stages_{};
+};
+
+// The 32-bit registers that a stage's points take in one butterfly.
+inline int data_registers(const Stage& stage, int real_bytes) {
+  const bool real =
+      stage.butterfly == device::Butterfly::from_real || stage.butterfly == device::Butterfly::to_real;
+  return (real && stage.radix % 2 == 0 ? stage.radix + 2 : 2 * stage.radix) * real_bytes / 4;
+}
+
+}  // namespace anyfft::detail::gpu

@@ -1,0 +1,187 @@
+// Counts a tile's work. cost.cpp puts a price on it.
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "core/factors.hpp"
+#include "gpu/cost.hpp"
+
+namespace anyfft::detail::gpu {
+namespace {
+
+using device::Butterfly;
+using device::Twiddles;
+
+constexpr double sector_bytes = 32;
+
+// With fused multiply-adds.
+double butterfly_instructions(int radix) {
+  static const auto table = [] {
+    std::array<double, max_radix + 1> counts{};
+    for (int n = 2; n <= max_radix; ++n) {
+      for (const std::int64_t p : prime_factors(n)) {
+        counts[n] += n * (p == 2 ? 2.4 : static_cast<double>((p - 1) * (p + 4)) / static_cast<double>(p));
+      }
+    }
+    return counts;
+  }();
+  return table[radix];
+}
+
+struct ItemWork {
+  double points, arithmetic, table_accesses;
+};
+
+ItemWork item_work(const Stage& stage) {
+  const int radix = stage.radix;
+  ItemWork work{static_cast<double>(radix), 0, 0};
+  if (stage.butterfly == Butterfly::from_real || stage.butterfly == Butterfly::to_real) {
+    const int half = radix / 2;
+    work.points = half + 1;
+    work.arithmetic =
+        radix % 2 == 0 ? butterfly_instructions(half) + 3.0 * radix : 0.8 * butterfly_instructions(radix);
+  } else if (stage.butterfly == Butterfly::convolve) {
+    work.arithmetic = 2 * butterfly_instructions(radix) + 4.0 * radix;
+    work.table_accesses = radix;
+  } else {
+    work.arithmetic = butterfly_instructions(radix);
+    work.table_accesses = stage.butterfly == Butterfly::permute ? 2 : 0;  // With the conflicts that follow.
+  }
+  if (stage.twiddles != Twiddles::none) {
+    const int count = static_cast<int>(work.points), split = device::twiddle_split(count);
+    const int loaded = split - 1 + (count - 1) / split;
+    work.table_accesses += loaded;
+    work.arithmetic += 4.0 * (2 * (count - 1) - loaded);
+  }
+  return work;
+}
+
+struct Spread {
+  double count, stride_bytes;
+};
+
+// The longest stretch that these dimensions cover with gaps too small to matter.
+double run_bytes(std::array<Spread, 3> spreads, double element_bytes) {
+  std::ranges::sort(spreads, {}, &Spread::stride_bytes);
+  double run = element_bytes;
+  for (const auto [count, stride] : spreads) {
+    if (count > 1 && stride <= 1.25 * run) run = std::max(run, count * stride);
+  }
+  return run;
+}
+
+Traffic count_traffic(const Task& task, const Tiling& tiling, const Stage& stage, bool output,
+                      int real_bytes) {
+  const Side& side = (output ? task.out : task.in).side;
+  const auto stride = [&](const Dimension& each) {
+    return static_cast<double>(std::abs(output ? each.out_stride : each.in_stride) * real_bytes);
+  };
+  // Elements a few apart share sectors, so they count as large neighbours.
+  double element = sector_bytes;
+  if (task.axis.length > 1) element = std::min(element, stride(task.axis));
+  for (const Dimension& each : task.lines) {
+    if (each.length > 1) element = std::min(element, stride(each));
+  }
+  element = std::max(element, side.format == Format::pairs ? 2.0 * real_bytes : real_bytes);
+
+  const bool halved = side.bins_of != 0 && side.spacing == 1;
+  auto points = static_cast<double>(halved ? task.axis.length / 2 + 1 : task.axis.length);
+  if (side.chirped != 0) points = static_cast<double>(ceil_div(side.chirped, side.spacing));
+  std::array<Spread, 3> spreads{{{points, stride(task.axis)},
+                                 {static_cast<double>(task.rows.length), stride(task.rows)},
+                                 {static_cast<double>(tiling.lines), stride(task.lines[tiling.line_axis])}}};
+  Traffic traffic;
+  traffic.bytes = points * spreads[1].count * tiling.lines * element * (side.format == Format::parts ? 2 : 1);
+  traffic.runs = traffic.bytes / run_bytes(spreads, element);
+
+  if (stage.digit >= 0 && tiling.digits[stage.digit].of_rows) {
+    spreads[1].count /= stage.radix;
+  } else if (stage.radix > 1) {
+    spreads[0].count = static_cast<double>(tiling.length) / stage.radix;
+  }
+  if (side.bins_of != 0 && is_halved(task, tiling) && tiling.digit_count > 1) {
+    const int kept = tiling.digits[0].radix / 2 + 1;
+    spreads[0].count = std::min<double>(spreads[0].count, kept);
+  }
+  const double run = run_bytes(spreads, element);
+  const double request = std::min(run, warp_threads * element);
+  traffic.requests = traffic.bytes / request;
+  // Where a run starts within a sector is decided by the smallest stride that it does not cover.
+  bool aligned = std::fmod(run, sector_bytes) == 0 && side.bins_of == 0;
+  for (const Spread& each : spreads) {
+    aligned = aligned && (each.stride_bytes < run || std::fmod(each.stride_bytes, sector_bytes) == 0);
+  }
+  traffic.sectors = traffic.requests * (request + (aligned ? 0 : sector_bytes - element)) / sector_bytes;
+  return traffic;
+}
+
+// What a loader or storer adds to each point.
+void count_side(const Side& side, double points, Work& work) {
+  work.arithmetic += points * (1 + (side.twiddled ? 8 : 0) + (side.chirped != 0 ? 3 : 0));
+  work.other_instructions += points * ((side.bins_of != 0 ? 8 : 0) + (side.chirped != 0 ? 2 : 0));
+  work.shared_accesses += side.twiddled ? points : 0;
+  work.table_accesses += side.chirped != 0 ? points / 2 : 0;
+}
+
+}  // namespace
+
+int needed_registers(const Stages& stages, int real_bytes) {
+  int most = 0;
+  for (const Stage& stage : stages) {
+    // A large prime's sums and differences stay live until its last bin is made.
+    const bool large_prime = stage.radix > 13 && smallest_factor(stage.radix) == stage.radix;
+    most = std::max(most, data_registers(stage, real_bytes) * (large_prime ? 12 : 9) / 8);
+  }
+  return static_cast<int>(std::min<std::int64_t>(255, round_up(most + 12 + 4 * real_bytes, 8)));
+}
+
+int allowed_registers(const Tiling& tiling, const Limits& limits) {
+  // Registers belong to the four schedulers, and each takes whole warps.
+  const auto threads =
+      round_up(std::int64_t{tiling.threads} * tiling.resident, std::int64_t{4} * warp_threads);
+  return std::min(255, static_cast<int>(limits.resident_registers / threads) / 8 * 8);
+}
+
+int held_items(const Stages& stages, int index, const Tiling& tiling, const Target& target) {
+  const Stage& stage = stages[index];
+  const auto rounds = ceil_div(stage.items, tiling.threads);
+  // Loads from memory are worth every spare register. Loads from the tile need only a few in flight.
+  const int room = index == 0 ? std::min(64, allowed_registers(tiling, target.limits) - 32) : 16;
+  const int most = std::clamp(room / data_registers(stage, target.real_bytes), 1, 16);
+  return static_cast<int>(ceil_div(rounds, ceil_div(rounds, most)));
+}
+
+Work count_work(const Task& task, const Tiling& tiling, const Stages& stages, const Target& target) {
+  constexpr double instructions_to_locate = 16, gather_accesses = 16;
+  const int last = stages.size() - 1;
+  Work work{.in = count_traffic(task, tiling, stages[0], false, target.real_bytes),
+            .out = count_traffic(task, tiling, stages[last], true, target.real_bytes)};
+  for (int i = 0; i <= last; ++i) {
+    const ItemWork item = item_work(stages[i]);
+    const auto warps = static_cast<double>(ceil_div(stages[i].items, warp_threads));
+    const auto rounds = ceil_div(stages[i].items, tiling.threads);
+    const double before = work.arithmetic + work.other_instructions;
+    work.arithmetic += warps * item.arithmetic;
+    work.other_instructions += warps * (2 * item.points + item.table_accesses + instructions_to_locate);
+    work.shared_accesses += warps * item.points * ((i > 0 ? 1 : 0) + (i < last ? 1 : 0));
+    work.table_accesses += warps * item.table_accesses;
+    if (i == 0) count_side(task.in.side, warps * item.points, work);
+    if (i == last) count_side(task.out.side, warps * item.points, work);
+    if ((i == 0 && task.in.side.twiddled) || (i == last && task.out.side.twiddled)) {
+      work.table_accesses += gather_accesses * (warps + 1.0 * stages.twiddle_slots() / warp_threads);
+    }
+    const double instructions = work.arithmetic + work.other_instructions - before;
+    work.serial_instructions += instructions / warps * static_cast<double>(rounds);
+    if (i == 0)
+      work.load_rounds = static_cast<double>(ceil_div(rounds, held_items(stages, 0, tiling, target)));
+  }
+  work.barriers = last + (task.in.side.twiddled ? 2 : 0);
+
+  const std::int64_t along = task.lines[tiling.line_axis].length;
+  work.filled = static_cast<double>(along) / static_cast<double>(round_up(along, tiling.lines));
+  work.tiles = target.lanes / (tiling.lines * work.filled);
+  for (const Dimension& each : task.lines) work.tiles *= static_cast<double>(each.length);
+  return work;
+}
+
+}  // namespace anyfft::detail::gpu

@@ -1,0 +1,73 @@
+// What can be checked with NVRTC and no GPU.
+#include "cuda/compiler.hpp"
+
+#include <set>
+
+#include "gpu/devices.hpp"
+#include "gpu/launches.hpp"
+#include "gpu/samples.hpp"
+#include "support/expect.hpp"
+
+namespace anyfft::test {
+namespace {
+
+namespace cuda = detail::cuda;
+namespace gpu = detail::gpu;
+
+constexpr int any_driver = 13000;
+
+// The branches of the kernel's source that a shape takes.
+std::set<std::string> features(const gpu::Shape& shape) {
+  std::set<std::string> found{shape.wide ? "wide" : "narrow"};
+  for (const auto& [side, name] : {std::pair(shape.in, std::string("load ")), {shape.out, "store "}}) {
+    found.insert(name + "format " + std::to_string(static_cast<int>(side.format)));
+    if (side.bins_of != 0) found.insert(name + (side.spacing > 1 ? "spaced bins" : "bins"));
+    if (side.chirped != 0) found.insert(name + (side.spacing > 1 ? "spaced chirp" : "chirp"));
+    if (side.twiddled) found.insert(name + "twiddled");
+  }
+  for (const auto& step : std::span(shape.steps, shape.step_count)) {
+    found.insert("butterfly " + std::to_string(static_cast<int>(step.butterfly)));
+  }
+  return found;
+}
+
+void expect_every_family_compiles(Limits limits, int architecture) {
+  const cuda::Compiler compiler(any_driver);
+  std::set<std::string> covered;
+  for (const problem& sample : kernel_samples()) {
+    const detail::Problem problem = detail::validated(sample);
+    if (sample.storage == storage::split) limits.max_groups = 1;  // From here on, positions have 64 bits.
+    for (const gpu::Pass& pass : gpu::plan(problem, limits).passes) {
+      const std::string source = cuda::kernel_source(pass.shape, static_cast<int>(problem.real_bytes()));
+      EXPECT_TRUE(compiler.compile(source, architecture).starts_with("\177ELF")) << describe(pass);
+      covered.merge(features(pass.shape));
+    }
+  }
+  EXPECT_EQ(covered.size(), 2 + 2 * (3 + 2 + 2 + 1) + 5) << testing::PrintToString(covered);
+}
+
+TEST(Compiler, TakesEveryFamilyForTuring) { expect_every_family_compiles(t4, 75); }
+TEST(Compiler, TakesEveryFamilyForHopper) { expect_every_family_compiles(h100, 90); }
+
+TEST(Compiler, SaysWhenNoNvrtcSuitsTheDriver) {
+  EXPECT_TRUE(refuses("engine", [] { cuda::Compiler{11080}; }, errc::unavailable));
+}
+
+TEST(Compiler, SaysWhenItDoesNotKnowTheDevice) {
+  EXPECT_TRUE(refuses("device", [] { return cuda::Compiler(any_driver).compile("", 1); }, errc::unsupported));
+}
+
+TEST(Engine, SaysWhenThereIsNoDriverOrDevice) {
+  try {
+    const plan plan(dense(precision::f32, kind::forward, {8}), {.engine = engine::cuda, .device = 1000});
+    FAIL() << "It made " << plan.recipe();
+  } catch (const error& refusal) {
+    EXPECT_EQ(refusal.code(), errc::unavailable);
+    EXPECT_TRUE(refusal.parameter() == "device" ||
+                refusal.reason().find("NVIDIA driver") != std::string::npos)
+        << refusal.what();
+  }
+}
+
+}  // namespace
+}  // namespace anyfft::test

@@ -1,0 +1,87 @@
+// The planner and the kernel together, against the reference.
+#include "gpu/devices.hpp"
+#include "gpu/emulator.hpp"
+#include "gpu/samples.hpp"
+#include "support/expect.hpp"
+
+namespace anyfft::test {
+namespace {
+
+testing::AssertionResult is_right(const problem& problem, const Limits& limits,
+                                  const Settings& settings = {}) {
+  return passes(check_emulated(problem, limits, settings));
+}
+
+// The eight transforms in turn.
+problem nth_transform(std::int64_t i, const Lengths& lengths, std::int64_t count = 1) {
+  return dense(precisions.at(i % 2), kinds.at(i / 2 % 4), lengths, count, placements.at(i / 8 % 2));
+}
+
+TEST(Emulated, EveryFamily) {
+  for (const problem& problem : kernel_samples()) EXPECT_TRUE(is_right(problem, h100));
+}
+
+TEST(Emulated, ShortLengthsInBatches) {
+  for (int n = 1; n <= 130; ++n) {
+    for (int i = 0; i < 8; ++i) {
+      const problem packed = nth_transform(i + 8 * n, {n}, pooled_points / n + 3);
+      // On one multiprocessor a small batch is tiled as a large one would be.
+      ASSERT_TRUE(is_right(packed, {.multiprocessors = 1}));
+      if (n % 8 == i) {
+        ASSERT_TRUE(is_right(interleaved(packed.precision, packed.kind, n, pooled_points / n + 3), h100));
+      }
+    }
+  }
+}
+
+TEST(Emulated, RandomLengths) {
+  Random random(1 + GTEST_FLAG_GET(random_seed));
+  for (int i = 0; i < 400; ++i) {
+    const std::int64_t n = random.log_uniform(100, i % 5 == 0 ? 40000 : 5000);
+    ASSERT_TRUE(is_right(nth_transform(i, {n}), devices.at(random.bits() % devices.size())));
+  }
+}
+
+TEST(Emulated, LongLengths) {
+  for (const std::int64_t n : {2048, 10125, 16384, 6 * 2039, 37 * 1024, 31 * 31 * 31, 20011}) {
+    for (int i = 0; i < 16; i += 1 + i / 8) {
+      ASSERT_TRUE(is_right(nth_transform(i, {n}, 2), i % 2 == 0 ? tiny : h100));
+    }
+  }
+  for (int i = 0; i < 8; i += 2) ASSERT_TRUE(is_right(nth_transform(i, {i < 4 ? 262139 : 3 << 19}), tiny));
+}
+
+TEST(Emulated, RandomLayouts) {
+  Random random(2 + GTEST_FLAG_GET(random_seed));
+  for (int i = 0; i < 900; ++i) {
+    const std::int64_t points = i % 20 < 2 ? 100000 : 5000;
+    const problem problem =
+        i % 2 == 0 ? random_regular_problem(random, points) : random_irregular_problem(random, points);
+    const Position position =
+        random.pick({Position::misaligned, Position::after_protected, Position::before_protected});
+    ASSERT_TRUE(is_right(problem, random.pick({h100, tiny}), {position}));
+  }
+}
+
+TEST(Emulated, LongAxesInHalvesWhenScratchIsShort) {
+  Limits limits = tiny;
+  limits.scratch_bytes = 1 << 16;
+  for (const Lengths& lengths : std::vector<Lengths>{{3, 5000}, {4000, 5}, {2, 1500, 4}}) {
+    problem problem = dense(precision::f64, kind::real_backward, lengths, 2);
+    problem.scale = 3;
+    EXPECT_TRUE(is_right(problem, limits));
+  }
+}
+
+TEST(Emulated, ChunksWithARemainder) {
+  for (int i = 0; i < 16; ++i) {
+    problem nested = nth_transform(i, {6, 5, 67}, 31);
+    const axis inner = nested.batch[0];
+    nested.batch.push_back({2, 32 * inner.in_stride, 32 * inner.out_stride});
+    ASSERT_TRUE(is_right(nested, tiny));
+    ASSERT_TRUE(is_right(nth_transform(i, {2500}, 23), tiny));
+  }
+}
+
+}  // namespace
+}  // namespace anyfft::test

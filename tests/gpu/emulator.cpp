@@ -1,0 +1,134 @@
+#include "gpu/emulator.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+#include "gpu/kernel/group.hpp"
+#include "gpu/launches.hpp"
+#include "gpu/operands.hpp"
+#include "gpu/tables.hpp"
+
+namespace anyfft::test {
+namespace {
+
+namespace device = detail::device;
+namespace gpu = detail::gpu;
+
+template <class R>
+struct AnyKernel {
+  using Real = R;
+  using Position = unsigned;
+  const gpu::Shape& shape;
+};
+
+template <class Real>
+struct AnyStep {
+  static constexpr int max_radix = 2 * gpu::max_radix, max_held = 16;
+
+  AnyStep(const gpu::Shape& shape, int index)
+      : step(shape.steps[index]),
+        threads(shape.threads),
+        is_first(index == 0),
+        is_last(index + 1 == shape.step_count) {}
+
+  const device::Step& step;
+  int threads;
+  bool is_first, is_last;
+
+  void butterfly(device::Complex<Real>* x) const {
+    static constexpr auto all = by_radix(std::make_integer_sequence<int, max_radix>{});
+    const bool real =
+        step.butterfly == device::Butterfly::from_real || step.butterfly == device::Butterfly::to_real;
+    all.at(step.radix - 1).at(real ? static_cast<std::size_t>(step.butterfly) : 0)(x);
+  }
+
+ private:
+  using Butterflies = std::array<void (*)(device::Complex<Real>*), 3>;
+
+  template <int N>
+  static constexpr Butterflies of_radix() {
+    Butterflies result{};
+    if constexpr (N <= gpu::max_radix)
+      result[0] = device::Butterflies<device::Butterfly::complex, N, Real>::butterfly;
+    if constexpr (N <= gpu::max_radix || N % 2 == 0) {
+      result[1] = device::Butterflies<device::Butterfly::from_real, N, Real>::butterfly;
+      result[2] = device::Butterflies<device::Butterfly::to_real, N, Real>::butterfly;
+    }
+    return result;
+  }
+
+  template <int... N>
+  static constexpr auto by_radix(std::integer_sequence<int, N...> /*radices*/) {
+    return std::array{of_radix<N + 1>()...};
+  }
+};
+
+void transform_exactly(std::vector<std::complex<double>>& data) {
+  const Values bins = reference(kind::forward, {std::ssize(data)}, {data.begin(), data.end()});
+  std::ranges::transform(bins, data.begin(), [](Value bin) { return std::complex<double>(bin); });
+}
+
+template <class Real>
+class Emulator final : public gpu::Launcher {
+ public:
+  explicit Emulator(const gpu::Schedule& schedule) : schedule_(schedule) {
+    for (const gpu::Pass& pass : schedule.passes) {
+      gpu::fill_tables(pass, transform_exactly, tables_.emplace_back(pass.table_entries).data());
+      permutations_.push_back(gpu::permutation(pass));
+    }
+  }
+
+  void launch(gpu::Launch& launch) override {
+    const gpu::Pass& pass = schedule_.passes[launch.pass];
+    const gpu::Shape shape =
+        gpu::is_misaligned(pass.shape, launch, sizeof(Real)) ? gpu::in_parts(pass.shape) : pass.shape;
+    launch.arguments.tables = tables_[launch.pass].data();
+    launch.arguments.permutation = permutations_[launch.pass].data();
+    constexpr Real nan = std::numeric_limits<Real>::quiet_NaN();
+    std::vector<device::Pair<Real>> slots(pass.shared_bytes / sizeof(device::Pair<Real>));
+
+    for (unsigned index = 0; index < launch.groups; ++index) {
+      std::ranges::fill(slots, device::Pair<Real>{nan, nan});
+      const gpu::Group<AnyKernel<Real>> group({shape}, launch.arguments, index, slots.data());
+      for (int thread = 0; thread < shape.threads && (shape.in.twiddled || shape.out.twiddled); ++thread) {
+        group.prepare_twiddles(thread);
+      }
+      for (int step = 0; step < shape.step_count; ++step) {
+        for (int thread = 0; thread < shape.threads; ++thread) {
+          device::run_step(AnyStep<Real>(shape, step), thread, group.tile(), group);
+        }
+      }
+    }
+  }
+
+ private:
+  const gpu::Schedule& schedule_;
+  std::vector<std::vector<std::complex<Real>>> tables_;
+  std::vector<std::vector<int>> permutations_;
+};
+
+template <class Real>
+Verdict check_in(const problem& request, const gpu::Limits& limits, Settings settings) {
+  const detail::Problem problem = detail::validated(request);
+  const gpu::Schedule schedule = gpu::plan(problem, limits);
+  Emulator<Real> emulator(schedule);
+  const auto run = [&](const Call& call) {
+    gpu::launch_all(problem, schedule, limits.max_groups, operands_of(problem, call, call.block.data()),
+                    call.block.data() + call.scratch, emulator);
+  };
+  settings.external_scratch = true;
+  Verdict verdict = check(run, request, settings, schedule.scratch_bytes);
+  if (!verdict.failure.empty()) verdict.failure += "\nby " + gpu::describe(schedule);
+  return verdict;
+}
+
+}  // namespace
+
+Verdict check_emulated(const problem& problem, const gpu::Limits& limits, const Settings& settings) {
+  return problem.precision == precision::f32 ? check_in<float>(problem, limits, settings)
+                                             : check_in<double>(problem, limits, settings);
+}
+
+}  // namespace anyfft::test

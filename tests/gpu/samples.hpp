@@ -1,0 +1,30 @@
+// Problems whose schedules on an H100, taken together, have every family of kernel.
+#pragma once
+
+#include <vector>
+
+#include "support/problems.hpp"
+
+namespace anyfft::test {
+
+inline std::vector<problem> kernel_samples() {
+  using enum precision;
+  using enum kind;
+  problem split = dense(f64, forward, {60}, 9);
+  split.storage = storage::split;
+  return {dense(f32, forward, {17}, 3001),
+          dense(f64, backward, {360}, 7),
+          dense(f32, real_forward, {400}, 7),
+          dense(f64, real_backward, {225}, 7),
+          interleaved(f32, forward, 75, 101),
+          dense(f32, forward, {24, 20}, 5),
+          dense(f32, forward, {1009}, 700),
+          dense(f64, real_backward, {107}, 7),
+          dense(f32, real_forward, {1 << 17}),
+          dense(f64, real_backward, {1 << 16}),
+          dense(f32, forward, {32771}),
+          split,
+          {f32, real_forward, {{6}}, {{4, 6, 4}}, 0, 0, placement::in_place}};
+}
+
+}  // namespace anyfft::test
