@@ -5,6 +5,8 @@ if(NOT ANYFFT_SYCL_COMPILER)
   return()
 endif()
 
+set(ANYFFT_INTEL_SYCL "" CACHE PATH "A prefix with Intel's SYCL headers and RNG library, for one more test")
+
 include(ExternalProject)
 set(sycl_binary_dir ${PROJECT_BINARY_DIR}/sycl)
 ExternalProject_Add(sycl
@@ -24,6 +26,7 @@ ExternalProject_Add(sycl
     -DANYFFT_LIBRARY:FILEPATH=$<TARGET_LINKER_FILE:anyfft>
     -DANYFFT_DESCRIPTOR_LIBRARY:FILEPATH=$<TARGET_FILE:anyfft_descriptor>
     -DANYFFT_EXAMPLES:BOOL=${ANYFFT_EXAMPLES}
+    -DANYFFT_INTEL_SYCL:PATH=${ANYFFT_INTEL_SYCL}
     -DANYFFT_TESTS:BOOL=${ANYFFT_TESTS}
   CMAKE_ARGS --log-level=WARNING
   BUILD_COMMAND "" INSTALL_COMMAND "" EXCLUDE_FROM_ALL ON)
