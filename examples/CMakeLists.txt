@@ -7,3 +7,4 @@ add_executable(anyfft-demo demo.cpp long_real.cpp media.cpp small_complex.cpp sp
 target_link_libraries(anyfft-demo PRIVATE anyfft_sycl CLI11::CLI11 ${PNG_LIBRARY} ${SNDFILE_LIBRARY})
 set_target_properties(anyfft-demo PROPERTIES CXX_STANDARD 17)
 set_source_files_properties(demo.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(long_real.cpp small_complex.cpp spectrogram.cpp video.cpp PROPERTIES COMPILE_OPTIONS -fsycl)

@@ -12,8 +12,9 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${ANYFFT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${ANYFFT_BINARY_DIR}/bin)
 include(${root}cmake/library.cmake)
 
-# No file here has a kernel, and leaving out the device pass halves the time.
-add_compile_options(-fsycl -fsycl-host-only -fp-model=precise -Wall -Wextra)
+# The library and its tests have no kernel, and without -fsycl and its device pass they compile in half the time.
+add_compile_options(-fp-model=precise -Wall -Wextra)
+add_compile_definitions(SYCL_DISABLE_FSYCL_SYCLHPP_WARNING)
 add_link_options(-fsycl)
 
 add_library(anyfft_sycl SHARED call.cpp committed.cpp descriptor.cpp engine.cpp values.cpp)

@@ -11,6 +11,7 @@ target_link_libraries(onemkl_tests PRIVATE
 add_executable(beside_intel_tests beside_intel.cpp)
 if(ANYFFT_INTEL_SYCL)
   find_library(INTEL_SYCL_RNG libmkl_sycl_rng.so.5 HINTS ${ANYFFT_INTEL_SYCL}/lib REQUIRED)
+  target_compile_options(beside_intel_tests PRIVATE -fsycl -Wno-cpp)
   target_compile_definitions(beside_intel_tests PRIVATE ANYFFT_INTEL_SYCL)
   target_include_directories(beside_intel_tests SYSTEM PRIVATE ${ANYFFT_INTEL_SYCL}/include)
   target_link_libraries(beside_intel_tests PRIVATE
