@@ -5,6 +5,7 @@ add_compile_options(-O0 -Wall -Wextra)
 add_subdirectory(support)
 add_subdirectory(conformance)
 add_subdirectory(core)
+add_subdirectory(cpu)
 add_subdirectory(gpu)
 add_subdirectory(cuda)
 

@@ -47,6 +47,7 @@ class Columns {
   // The width is at least one vector. With a single radix and both sides given, source and target may only
   // be the same if it is whole vectors.
   void run(const Byte* source, Byte* target, Byte* work, Bytes width) const {
+    if (rows_ahead_ != 0) return run_prefetching(source, target, work, width);
     for (const Call& call : calls_) {
       const ColumnPass& pass = passes_[call.level];
       call.kernel(pass, pass.source_is_work ? work : source, pass.target_is_work ? work : target, width,
@@ -63,17 +64,21 @@ class Columns {
   struct Call {
     ColumnKernel kernel;
     std::size_t level;
+    int radix;
     std::int64_t first_job, end_job;
   };
   struct Level;
 
   static std::vector<Level> lay_out(const ColumnRecipe& recipe, Bytes max_width);
+  void run_prefetching(const Byte* source, Byte* target, Byte* work, Bytes width) const;
   void schedule(const std::vector<Level>& levels, std::size_t top, std::int64_t first_row);
 
   std::vector<ColumnPass> passes_;
   std::vector<Call> calls_;
   std::span<Bytes> input_rows_, output_rows_;
-  Bytes work_bytes_ = 0;
+  Bytes work_bytes_ = 0, complex_bytes_;
+  std::int64_t length_;
+  std::int64_t rows_ahead_;  // Of the butterflies, that are being fetched.
 };
 
 }  // namespace anyfft::detail::cpu

@@ -7,12 +7,10 @@
 #include "core/os.hpp"
 #include "cpu/planner.hpp"
 #include "cpu/stages.hpp"
+#include "cpu/thresholds.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
-
-// Scratch up to this size is on the stack: leasing it would be a visible part of so short a transform.
-constexpr Bytes max_stack_scratch = Bytes{16} << 10;
 
 class CpuExecutable final : public Executable {
  public:
@@ -110,7 +108,8 @@ std::unique_ptr<Executable> build(const Problem& problem, const options& options
   const std::vector<Kernels>& available = available_kernels(problem.precision);
   const Recipe recipe = choose_recipe(problem, available, options.threads);
   std::string description = std::string(available[0].name) + " " + describe(recipe);
-  if (options.threads > 1) description += " on " + std::to_string(options.threads) + " threads";
+  if (const int threads = thread_count(recipe); threads > 1)
+    description += " on " + std::to_string(threads) + " threads";
   return std::make_unique<CpuExecutable>(problem, recipe, std::move(description), options.external_scratch);
 }
 

@@ -6,16 +6,16 @@
 
 #include "core/factors.hpp"
 #include "cpu/cost.hpp"
-#include "cpu/machine.hpp"
 #include "cpu/memory.hpp"
+#include "cpu/thresholds.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
 
 constexpr double never = std::numeric_limits<double>::infinity();
 
-// What a further pass in the second-level cache costs beyond its arithmetic.
-constexpr double extra_pass_cycles = 0.2;
+// A pass after the first: it is twiddled, and its rows of butterflies are about four vectors wide.
+double later_pass_cycles(int radix) { return column_pass_cycles(radix, true) + job_cycles / (4 * radix); }
 
 // Rader's tables hold 32-bit indices.
 constexpr std::int64_t max_rader_prime = std::numeric_limits<std::uint32_t>::max();
@@ -36,11 +36,13 @@ double sweep_cycles(const Kernels& kernels, std::int64_t count, double per_vecto
          vectors(kernels, count) * (per_vector + memory_cycles(kernels, 3 * count * kernels.complex_bytes));
 }
 
-// As wide as stays in the first-level cache; but memory wants several lines from each row, as long as the
-// strip stays in the second-level cache.
+// As wide as stays in the first-level cache. But the outer caches want several lines from each row, and main
+// memory so many that it pays to let the strip spill from the second-level cache into the third.
 Bytes strip_width(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting) {
   const Machine& machine = this_machine();
-  const Bytes for_memory = std::clamp<Bytes>(machine.l2_bytes / 2 / length, 128, 256);
+  const Bytes for_memory = length * setting.row_width >= far_matrix_bytes()
+                               ? std::clamp<Bytes>(8 * machine.l2_bytes / length, 128, 512)
+                               : std::clamp<Bytes>(machine.l2_bytes / length, 128, 256);
   const Bytes widest = std::clamp<Bytes>(machine.l1_bytes / 2 / length, for_memory, 2048);
   const std::int64_t strips =
       round_up(ceil_div(setting.row_width, widest - widest % cache_line), setting.threads);
@@ -48,8 +50,6 @@ Bytes strip_width(const Kernels& kernels, std::int64_t length, const ColumnSetti
 }
 
 }  // namespace
-
-Bytes max_one_sweep_bytes(int threads) { return threads > 1 ? 0 : 4 * this_machine().l2_bytes; }
 
 const Kernels* LinePlanner::kernels_within(Bytes width) const {
   const auto found =
@@ -63,8 +63,7 @@ const LinePlanner::Chain& LinePlanner::twiddled_chain(std::int64_t length) {
   Chain best{1, length == 1 ? 0 : never};
   for (int radix = 2; radix <= std::min<std::int64_t>(max_radix, length); ++radix) {
     if (length % radix != 0) continue;
-    const double cycles =
-        column_pass_cycles(radix, true) + extra_pass_cycles + twiddled_chain(length / radix).cycles;
+    const double cycles = later_pass_cycles(radix) + twiddled_chain(length / radix).cycles;
     if (cycles < best.cycles) best = {radix, cycles};
   }
   return chains_[length] = best;
@@ -74,7 +73,7 @@ const LinePlanner::Chain& LinePlanner::twiddled_chain(std::int64_t length) {
 LinePlanner::Passes LinePlanner::passes(const Kernels& kernels, std::int64_t length,
                                         const ColumnSetting& setting) {
   const auto conflict = [&](int radix, std::optional<Bytes> pitch) {
-    return pitch ? conflict_cycles(kernels, radix, length / radix * *pitch) : 0;
+    return pitch ? stride_cycles(kernels, radix, length / radix * *pitch) : 0;
   };
   int best_first = 1, best_last = 1;
   double best = length == 1 ? column_pass_cycles(1, false) : never;
@@ -86,10 +85,9 @@ LinePlanner::Passes LinePlanner::passes(const Kernels& kernels, std::int64_t len
     const double start = column_pass_cycles(first, false) + conflict(first, setting.source_pitch);
     for (int last = rest == 1 ? 1 : 2; last <= std::min<std::int64_t>(max_radix, rest); ++last) {
       if (rest % last != 0) continue;
-      const double end =
-          rest > 1 ? column_pass_cycles(last, true) + conflict(last, setting.target_pitch) + extra_pass_cycles
-          : must_copy ? column_pass_cycles(1, false)
-                      : conflict(first, setting.target_pitch);
+      const double end = rest > 1    ? later_pass_cycles(last) + conflict(last, setting.target_pitch)
+                         : must_copy ? column_pass_cycles(1, false)
+                                     : conflict(first, setting.target_pitch);
       const double cycles = start + twiddled_chain(rest / last).cycles + end;
       if (cycles < best) std::tie(best, best_first, best_last) = std::tuple(cycles, first, last);
     }
@@ -105,11 +103,14 @@ LinePlanner::Passes LinePlanner::passes(const Kernels& kernels, std::int64_t len
 ColumnRecipe LinePlanner::columns(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting) {
   Passes chosen = passes(kernels, length, setting);
   const Bytes width = strip_width(kernels, length, setting);
-  const double row_cycles = chosen.cycles + memory_cycles(kernels, 2 * length * setting.row_width);
+  const auto pass_count = static_cast<double>(chosen.radices.size());
+  const double row_cycles =
+      chosen.cycles + pass_count * memory_cycles(kernels, 2 * length * setting.row_width);
   const double cycles =
       row_cycles * static_cast<double>(length * ceil_div(setting.row_width, kernels.vector_bytes())) +
-      call_cycles * static_cast<double>(std::ssize(chosen.radices) * ceil_div(setting.row_width, width));
-  return {&kernels, std::move(chosen.radices), width, cycles};
+      pass_count * call_cycles * static_cast<double>(ceil_div(setting.row_width, width));
+  const bool prefetch = chosen.radices.size() > 1 && length * setting.row_width >= far_matrix_bytes();
+  return {&kernels, std::move(chosen.radices), width, cycles, prefetch};
 }
 
 void LinePlanner::offer_direct(LineRecipe& best, std::int64_t count) const {
@@ -131,7 +132,7 @@ void LinePlanner::offer_mixed_radix(LineRecipe& best, const Kernels& kernels) {
     const std::int64_t rest = length / radix;
     if (length % radix != 0 || kernels.first[radix] == nullptr || rest < std::max(kernels.lanes, 2)) continue;
     const double first = vectors(kernels, rest) * radix *
-                         (first_pass_cycles(kernels, radix) + conflict_cycles(kernels, radix, rest * size) +
+                         (first_pass_cycles(kernels, radix) + stride_cycles(kernels, radix, rest * size) +
                           memory_cycles(kernels, 4 * length * size));
     const bool whole = std::ranges::any_of(kernels.whole, [&](const WholeKernel& each) {
       return each.first_radix == radix && each.second_radix == rest;
@@ -185,9 +186,15 @@ void LinePlanner::offer_four_step(LineRecipe& best, bool real, int threads) {
   }
 }
 
+// Only two sweeps can be shared among threads.
+bool LinePlanner::takes_two_sweeps(std::int64_t length, int threads) const {
+  return length > max_radix * max_radix &&
+         (threads > 1 || length * available_[0].complex_bytes > max_one_sweep_bytes());
+}
+
 LineRecipe LinePlanner::smooth_line(std::int64_t length, std::int64_t count, int threads) {
   LineRecipe best = undecided(length);
-  if (length > max_radix * max_radix && length * available_[0].complex_bytes > max_one_sweep_bytes(threads)) {
+  if (takes_two_sweeps(length, threads)) {
     offer_four_step(best, false, threads);
     return best;
   }
@@ -244,14 +251,13 @@ LineRecipe LinePlanner::complex_line(std::int64_t length, std::int64_t count, in
   return best;
 }
 
-LineRecipe LinePlanner::real_line(std::int64_t length, std::int64_t count, int threads) {
+LineRecipe LinePlanner::real_line(std::int64_t length, std::int64_t count, int threads, bool pairs_in_place) {
   const Kernels& kernels = available_[0];
   const bool even = length % 2 == 0, smooth = is_smooth(length);
   LineRecipe best = undecided(length);
-  const bool is_long =
-      length > 2 * max_radix * max_radix && length * kernels.real_bytes() > max_one_sweep_bytes(threads);
-  if (smooth && (!even || is_long)) offer_four_step(best, true, threads);
-  if (smooth && is_long) return best;
+  const bool saves_memory = pairs_in_place && length * kernels.real_bytes() > max_real_half_bytes;
+  if (smooth && (!even || saves_memory)) offer_four_step(best, true, threads);
+  if (smooth && saves_memory) return best;
 
   LineRecipe complex = even ? complex_line(length / 2, count, threads) : complex_line(length, 1, threads);
   const double cycles = complex.cycles + (even ? sweep_cycles(kernels, length / 2, product_cycles)

@@ -23,7 +23,8 @@ class LinePlanner {
 
   // `count` lines are run together.
   LineRecipe complex_line(std::int64_t length, std::int64_t count, int threads);
-  LineRecipe real_line(std::int64_t length, std::int64_t count, int threads);
+  // `pairs_in_place`: a complex transform of half the length would have to run in place.
+  LineRecipe real_line(std::int64_t length, std::int64_t count, int threads, bool pairs_in_place);
 
   // Of a smooth length, for a row at least one vector wide.
   ColumnRecipe columns(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting);
@@ -44,6 +45,7 @@ class LinePlanner {
   const Chain& twiddled_chain(std::int64_t length);
   Passes passes(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting);
 
+  [[nodiscard]] bool takes_two_sweeps(std::int64_t length, int threads) const;
   LineRecipe smooth_line(std::int64_t length, std::int64_t count, int threads);
   void offer_direct(LineRecipe& best, std::int64_t count) const;
   void offer_mixed_radix(LineRecipe& best, const Kernels& kernels);
@@ -55,8 +57,5 @@ class LinePlanner {
   const std::vector<Kernels>& available_;
   std::map<std::int64_t, Chain> chains_;
 };
-
-// A line of complex data longer than this takes two sweeps.
-Bytes max_one_sweep_bytes(int threads);
 
 }  // namespace anyfft::detail::cpu

@@ -8,13 +8,10 @@
 
 #include "core/factors.hpp"
 #include "cpu/line_planner.hpp"
-#include "cpu/machine.hpp"
+#include "cpu/thresholds.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
-
-// Above this a strip of columns is far out of cache, and gathering lines for two sweeps is faster.
-constexpr std::int64_t max_column_length = std::int64_t{1} << 16;
 
 // A part of the problem. If it is real, its last axis is the real one.
 struct Task {
@@ -88,9 +85,6 @@ class Planner {
   }
 
  private:
-  // Input and output of this much stay in the second-level cache from one axis to the next.
-  static Bytes block_bytes() { return this_machine().l2_bytes / 8; }
-
   [[nodiscard]] Bytes bytes(const Task& task) const {
     return element_count(task.complex_shape()) * complex_bytes_;
   }
@@ -195,13 +189,17 @@ class Planner {
     }
 
     const std::int64_t count = element_count(loops);
-    const int within =
-        threads_within(axis.length * (form.is_real() ? real_bytes : complex_bytes_), form.threads);
+    // Threads that share a line pass all of it between their caches, so each needs twice the usual share.
+    const Bytes line_bytes = axis.length * (form.is_real() ? real_bytes : complex_bytes_);
+    const int within = line_bytes < min_shared_line_bytes ? 1 : threads_within(line_bytes / 2, form.threads);
     recipe.line_threads =
         within > count || (within == form.threads && !shares_well(count, within)) ? within : 1;
-    if (recipe.line_threads > 1) recipe.form.threads = recipe.line_threads;
+    recipe.form.threads = recipe.line_threads > 1
+                              ? recipe.line_threads
+                              : static_cast<int>(std::min<std::int64_t>(form.threads, count));
     const std::int64_t together = loops.empty() ? 1 : loops.back().length;
-    recipe.line = form.is_real() ? lines_.real_line(axis.length, together, recipe.line_threads)
+    recipe.line = form.is_real() ? lines_.real_line(axis.length, together, recipe.line_threads,
+                                                    form.in_place || form.is_backward())
                                  : lines_.complex_line(axis.length, together, recipe.line_threads);
     return recipe;
   }

@@ -11,7 +11,4 @@ namespace anyfft::detail::cpu {
 // Builds no tables and runs nothing.
 Recipe choose_recipe(const Problem& problem, const std::vector<Kernels>& available, int threads);
 
-// The least data that is worth a thread of its own: some tens of microseconds of work.
-inline constexpr Bytes bytes_per_thread = Bytes{128} << 10;
-
 }  // namespace anyfft::detail::cpu

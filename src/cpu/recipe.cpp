@@ -1,5 +1,6 @@
 #include "cpu/recipe.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <numeric>
 
@@ -20,6 +21,12 @@ std::string call(const char* name, std::int64_t length, const std::string& insid
 
 std::int64_t ColumnRecipe::length() const {
   return std::accumulate(radices.begin(), radices.end(), std::int64_t{1}, std::multiplies{});
+}
+
+int thread_count(const Recipe& recipe) {
+  int threads = recipe.form.threads;
+  for (const Recipe& part : recipe.parts) threads = std::max(threads, thread_count(part));
+  return threads;
 }
 
 std::string describe(const LineRecipe& recipe) {

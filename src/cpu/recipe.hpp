@@ -16,6 +16,7 @@ struct ColumnRecipe {
   std::vector<int> radices{};
   Bytes strip_width = 0;  // Whole vectors.
   double cycles = 0;      // For all the strips, by the cost model.
+  bool prefetch = false;
 
   [[nodiscard]] std::int64_t length() const;
 };
@@ -78,6 +79,9 @@ struct Recipe {
   std::int64_t buffer_reals = 0;
   std::vector<Recipe> parts{};
 };
+
+// The most that work at once.
+int thread_count(const Recipe& recipe);
 
 // As in "rader(1009: radix(1008: 16x7x9))".
 std::string describe(const LineRecipe& recipe);

@@ -144,23 +144,27 @@ class Pairs {
 };
 
 template <class C>
-ANYFFT_INLINE void pair_inner_bins(const Byte* factors, const Byte* source, Byte* target, std::int64_t half) {
-  const std::int64_t last = half / 2 - (C::lanes - 1);
-  const Pairs<C> middle(factors, source, half, last);  // Read first: in place, its neighbour may overlap it.
-  for (std::int64_t k = 1; k < last; k += C::lanes) Pairs<C>(factors, source, half, k).store(target);
-  middle.store(target);
+ANYFFT_INLINE void pair_inner_bins(const Byte* factors, const Byte* source, Byte* target, std::int64_t half,
+                                   std::int64_t first, std::int64_t last) {
+  const std::int64_t end = last - (C::lanes - 1);
+  const Pairs<C> overlapping(factors, source, half,
+                             end);  // Read first: in place, its neighbour may overlap it.
+  for (std::int64_t k = first; k < end; k += C::lanes) Pairs<C>(factors, source, half, k).store(target);
+  overlapping.store(target);
 }
 
 template <class T, bool Backward>
-void pair_bins(const Byte* factors, const Byte* source, Byte* target, std::int64_t half) {
+void pair_bins(const Byte* factors, const Byte* source, Byte* target, std::int64_t half, std::int64_t first,
+               std::int64_t last) {
+  if (last - first + 1 >= full_lanes<T>) {
+    pair_inner_bins<Pack<T>>(factors, source, target, half, first, last);
+  } else if (last >= first) {
+    pair_inner_bins<Pack<T, 1>>(factors, source, target, half, first, last);
+  }
+  if (first != 1) return;
   const auto* const in = reinterpret_cast<const T*>(source);
   auto* const out = reinterpret_cast<T*>(target);
   const T a = in[0], b = in[Backward ? 2 * half : 1];
-  if (half / 2 >= full_lanes<T>) {
-    pair_inner_bins<Pack<T>>(factors, source, target, half);
-  } else if (half >= 2) {
-    pair_inner_bins<Pack<T, 1>>(factors, source, target, half);
-  }
   if constexpr (Backward) {
     out[0] = (a + b) / 2;
     out[1] = (a - b) / 2;

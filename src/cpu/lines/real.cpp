@@ -5,6 +5,7 @@
 #include "core/roots.hpp"
 #include "cpu/copies.hpp"
 #include "cpu/lines/line.hpp"
+#include "cpu/threads.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
@@ -14,6 +15,7 @@ class RealHalfLine final : public Line {
  public:
   RealHalfLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
       : backward_(form.backward),
+        threads_(form.threads),
         half_(recipe.length / 2),
         lines_at_once_(std::max<std::int64_t>(1, chunk_bytes / (half_ * recipe.kernels->complex_bytes))),
         pair_(backward_ ? recipe.kernels->unpair : recipe.kernels->pair),
@@ -31,9 +33,9 @@ class RealHalfLine final : public Line {
   }
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
-    if (backward_) pair_(factors_, in, out, half_);
+    if (backward_) pair(in, out);
     complex_->run(backward_ ? out : in, out, scratch);
-    if (!backward_) pair_(factors_, out, out, half_);
+    if (!backward_) pair(out, out);
   }
 
   void run_many(const Byte* in, Byte* out, Byte* scratch, std::int64_t count, Bytes in_distance,
@@ -58,12 +60,18 @@ class RealHalfLine final : public Line {
   // Short lines go together, so that they can share vectors, and stay in the first-level cache.
   static constexpr Bytes chunk_bytes = 4096;
 
+  void pair(const Byte* in, Byte* out) const {
+    parallel_for(threads_, half_ / 2, [&](std::int64_t begin, std::int64_t end, int /*slot*/) {
+      pair_(factors_, in, out, half_, begin + 1, end);
+    });
+  }
+
   void pair_each(const Byte* in, Byte* out, std::int64_t count, Bytes in_distance, Bytes out_distance) const {
-    for (std::int64_t i = 0; i < count; ++i)
-      pair_(factors_, in + i * in_distance, out + i * out_distance, half_);
+    for (std::int64_t i = 0; i < count; ++i) pair(in + i * in_distance, out + i * out_distance);
   }
 
   bool backward_;
+  int threads_;
   std::int64_t half_, lines_at_once_;
   PairKernel pair_;
   std::unique_ptr<Line> complex_;

@@ -1,0 +1,34 @@
+// The sizes at which the CPU engine changes its method. Measured on an AMD Zen 3, and stated through cache
+// sizes where those are the cause.
+#pragma once
+
+#include "cpu/machine.hpp"
+
+namespace anyfft::detail::cpu {
+
+// Above this, a contiguous complex transform is faster in two sweeps than with a full table of twiddles.
+inline Bytes max_one_sweep_bytes() { return 2 * this_machine().l2_bytes; }
+
+// An even real transform that runs backward or in place needs a table of half its size and a matrix of its
+// whole size. Above this it goes without the table, by the four-step method, and takes 15% longer.
+inline constexpr Bytes max_real_half_bytes = Bytes{8} << 20;
+
+// From this size a matrix comes from main memory, where every row of a strip costs a TLB miss.
+inline Bytes far_matrix_bytes() { return 12 * this_machine().l2_bytes; }
+
+// The input and output of this much stay in the second-level cache from one axis to the next.
+inline Bytes block_bytes() { return this_machine().l2_bytes / 8; }
+
+// Above this a strip of columns is far out of cache, so lines are gathered and take two sweeps.
+inline constexpr std::int64_t max_column_length = std::int64_t{1} << 16;
+
+// The least data that is worth a thread of its own: some tens of microseconds of work.
+inline constexpr Bytes bytes_per_thread = Bytes{128} << 10;
+
+// A shorter line is faster in one sweep on one thread than in two on several.
+inline constexpr Bytes min_shared_line_bytes = Bytes{768} << 10;
+
+// Scratch up to this size is on the stack: leasing it would be a visible part of so short a transform.
+inline constexpr Bytes max_stack_scratch = Bytes{16} << 10;
+
+}  // namespace anyfft::detail::cpu

@@ -1,0 +1,121 @@
+// Every kernel of every instruction set that this CPU has, whether or not the cost model favours it.
+#include <gtest/gtest.h>
+
+#include <anyfft/anyfft.hpp>
+
+#include "cpu/line_planner.hpp"
+#include "cpu/lines/line.hpp"
+#include "support/expect.hpp"
+#include "support/problems.hpp"
+
+namespace anyfft::test {
+namespace {
+
+using namespace detail::cpu;
+
+// Scaled, in both directions, in and out of place.
+void expect_right(const LineRecipe& recipe, bool real = false, std::int64_t count = 1) {
+  const Bytes real_bytes = recipe.kernels->real_bytes();
+  for (const bool backward : {false, true}) {
+    for (const placement where : placements) {
+      problem request = dense(real_bytes == 4 ? precision::f32 : precision::f64,
+                              kinds[(real ? 2 : 0) + (backward ? 1 : 0)], {recipe.length}, count, where);
+      request.scale = -0.3;
+      const detail::Problem problem = detail::validated(request);
+      const axis batch = count > 1 ? problem.batch[0] : axis{};
+      Tables tables(2 * real_bytes);
+      const auto line = make_line(recipe, {backward, request.scale, problem.in_place}, tables);
+      const Block scratch = allocate_block(line->scratch_bytes());
+      const auto run = [&](const Call& call) {
+        auto* const block = reinterpret_cast<Byte*>(call.block.data());
+        line->run_many(block + call.in, block + call.out, scratch.get(), count, batch.in_stride * real_bytes,
+                       batch.out_stride * real_bytes);
+      };
+      EXPECT_TRUE(passes(check(run, request, {Position::before_protected})))
+          << recipe.kernels->name << ' ' << detail::cpu::describe(recipe);
+    }
+  }
+}
+
+template <class Visit>
+void for_each_table(const Visit& visit) {
+  for (const precision each : precisions) {
+    for (const Kernels& kernels : available_kernels(each)) visit(kernels);
+  }
+}
+
+LineRecipe mixed_radix(const Kernels& kernels, int first, const std::vector<int>& rest) {
+  const ColumnRecipe columns{&kernels, rest};
+  return {Method::mixed_radix, first * columns.length(), &kernels, first, columns};
+}
+
+TEST(Kernels, EveryRadixInEveryRole) {
+  for_each_table([](const Kernels& kernels) {
+    for (int radix = 2; radix <= max_radix; ++radix) {
+      if (radix >= kernels.lanes) expect_right(mixed_radix(kernels, radix, {9}));
+      expect_right(mixed_radix(kernels, 9, {radix, radix < 4 ? 4 * radix : radix}));
+    }
+  });
+}
+
+TEST(Kernels, EveryDirectLength) {
+  for_each_table([](const Kernels& kernels) {
+    for (int length = 1; length <= max_radix; ++length) {
+      expect_right({Method::direct, length, &kernels}, false, 2 * kernels.lanes + 1);
+    }
+  });
+}
+
+TEST(Kernels, EveryWholeLength) {
+  for_each_table([](const Kernels& kernels) {
+    ASSERT_FALSE(kernels.whole.empty());
+    for (const WholeKernel& whole : kernels.whole) {
+      LineRecipe recipe = mixed_radix(kernels, whole.first_radix, {whole.second_radix});
+      recipe.method = Method::whole;
+      expect_right(recipe);
+    }
+  });
+}
+
+// Odd and even sides, a last block of the turn narrower than a vector, ragged strips, and prefetching.
+TEST(Kernels, FourStepOfEveryShape) {
+  for_each_table([](const Kernels& kernels) {
+    const std::vector<std::vector<int>> sides{{4, 4}, {3, 7}, {5, 13}, {10, 13}};
+    for (const std::vector<int>& first : sides) {
+      for (const std::vector<int>& second : {sides[0], sides[1], std::vector{2, 3, 3}}) {
+        const ColumnRecipe down{&kernels, first, cache_line, 0, first[0] % 2 == 0};
+        const ColumnRecipe across{&kernels, second, 2 * cache_line, 0, first[0] > 4};
+        LineRecipe recipe{Method::four_step, down.length() * across.length(), &kernels, 0, down, across};
+        expect_right(recipe);
+        recipe.method = Method::real_four_step;
+        expect_right(recipe, true);
+      }
+    }
+  });
+}
+
+TEST(Kernels, EveryMethodForLargePrimes) {
+  for_each_table([](const Kernels& kernels) {
+    const LineRecipe rader{Method::rader, 109, &kernels, 0, {}, {}, {mixed_radix(kernels, 12, {9})}};
+    const LineRecipe tight{Method::bluestein, 41, &kernels, 0, {}, {}, {mixed_radix(kernels, 9, {9})}};
+    expect_right(rader);
+    expect_right(tight);
+    expect_right({Method::factored, 109 * 21, &kernels, 0, {&kernels, {21}, cache_line}, {}, {rader}});
+    expect_right({Method::factored, 41 * 6, &kernels, 0, {&kernels, {2, 3}, cache_line}, {}, {tight}});
+  });
+}
+
+// No length falls back on a quadratic method: the modelled work per N log N stays within a small factor.
+TEST(Planner, WorkGrowsAsNLogN) {
+  Random random(7);
+  for (int trial = 0; trial < 300; ++trial) {
+    const std::int64_t length = random.log_uniform(64, std::int64_t{1} << 34);
+    const std::vector<Kernels>& available = available_kernels(precision::f64);
+    const LineRecipe recipe = LinePlanner(available).complex_line(length, 1, 1);
+    const auto n = static_cast<double>(length);
+    EXPECT_LT(recipe.cycles, 20 * n * std::log2(n)) << detail::cpu::describe(recipe);
+  }
+}
+
+}  // namespace
+}  // namespace anyfft::test

@@ -1,0 +1,106 @@
+// Both sides of every size at which the CPU engine changes its method.
+#include "cpu/thresholds.hpp"
+
+#include <gtest/gtest.h>
+
+#include <anyfft/anyfft.hpp>
+
+#include "core/factors.hpp"
+#include "cpu/planner.hpp"
+#include "support/expect.hpp"
+#include "support/problems.hpp"
+
+namespace anyfft::test {
+namespace {
+
+using namespace detail::cpu;
+
+Recipe recipe_of(const problem& request, int threads = 1) {
+  return choose_recipe(detail::validated(request), available_kernels(request.precision), threads);
+}
+
+// The nearest even length with small factors, going by `step`.
+std::int64_t smooth_from(std::int64_t length, int step) {
+  while (length % 2 != 0 || !detail::is_smooth(length, 7)) length += step;
+  return length;
+}
+
+// `beyond` tells the two methods apart.
+template <class Beyond>
+void expect_threshold(const problem& below, const problem& above, const Beyond& beyond, int threads = 1) {
+  EXPECT_FALSE(beyond(recipe_of(below, threads))) << describe(below);
+  EXPECT_TRUE(beyond(recipe_of(above, threads))) << describe(above);
+  for (const problem& each : {below, above}) EXPECT_TRUE(passes(check(Target({.threads = threads}), each)));
+}
+
+problem line(kind kind, std::int64_t length) { return dense(precision::f64, kind, {length}); }
+
+auto uses(Method method) {
+  return [method](const Recipe& recipe) { return recipe.line.method == method; };
+}
+
+TEST(Threshold, OneButterfly) {
+  expect_threshold(line(kind::forward, 31), line(kind::forward, 33), uses(Method::mixed_radix));
+  expect_threshold(line(kind::forward, 31 * 64), line(kind::forward, 37 * 64),
+                   [](const Recipe& recipe) { return !recipe.line.parts.empty(); });
+}
+
+TEST(Threshold, OneSweep) {
+  const std::int64_t length = max_one_sweep_bytes() / 16;
+  expect_threshold(line(kind::backward, smooth_from(length, -1)),
+                   line(kind::backward, smooth_from(length + 1, 1)), uses(Method::four_step));
+}
+
+TEST(Threshold, RealHalf) {
+  const std::int64_t length = max_real_half_bytes / 8;
+  expect_threshold(line(kind::real_backward, smooth_from(length, -1)),
+                   line(kind::real_backward, smooth_from(length + 1, 1)), uses(Method::real_four_step));
+}
+
+TEST(Threshold, FarMatrix) {
+  constexpr std::int64_t length = 75;
+  const std::int64_t count = detail::ceil_div(far_matrix_bytes(), 16 * length);
+  expect_threshold(interleaved(precision::f64, kind::backward, length, count - 1),
+                   interleaved(precision::f64, kind::backward, length, count),
+                   [](const Recipe& recipe) { return recipe.columns.prefetch; });
+}
+
+TEST(Threshold, Block) {
+  for (const kind each : kinds) {
+    const bool real = each == kind::real_forward || each == kind::real_backward;
+    const std::int64_t count = block_bytes() / (16 * 6 * (real ? 6 : 10));
+    expect_threshold(dense(precision::f64, each, {6, 10}, count),
+                     dense(precision::f64, each, {6, 10}, count + 1),
+                     [](const Recipe& recipe) { return recipe.action == Action::repeat; });
+  }
+}
+
+TEST(Threshold, ColumnLengthAndWidth) {
+  const auto gathers = [](const Recipe& recipe) { return recipe.action == Action::lines; };
+  expect_threshold(interleaved(precision::f32, kind::forward, max_column_length, 2),
+                   interleaved(precision::f32, kind::forward, smooth_from(max_column_length + 1, 1), 2),
+                   gathers);
+  expect_threshold(interleaved(precision::f32, kind::forward, 60, 2),
+                   interleaved(precision::f32, kind::forward, 60, 1), gathers);
+}
+
+TEST(Threshold, SharedLine) {
+  const std::int64_t length = min_shared_line_bytes / 16;
+  expect_threshold(
+      line(kind::forward, smooth_from(length - 1, -1)), line(kind::forward, smooth_from(length, 1)),
+      [](const Recipe& recipe) { return recipe.line_threads > 1; }, 2);
+}
+
+TEST(Threshold, StackScratch) {
+  std::int64_t below = 0, length = 512;
+  for (; plan(line(kind::forward, length)).scratch_bytes() <= max_stack_scratch + 64;
+       length = smooth_from(length + 1, 1)) {
+    below = length;
+  }
+  ASSERT_NE(below, 0);
+  for (const std::int64_t each : {below, length})
+    EXPECT_TRUE(passes(check(Target(), line(kind::forward, each))));
+}
+
+}  // namespace
+}  // namespace anyfft::test
