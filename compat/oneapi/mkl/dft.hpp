@@ -20,9 +20,11 @@ template <precision Precision, domain Domain>
 class descriptor : public ::anyfft::detail::onemkl::BasicDescriptor<::anyfft::detail::onemkl::Namespace::mkl,
                                                                     Precision, Domain> {
  public:
+  // NOLINTBEGIN(google-explicit-constructor): programs write `descriptor<...> d = {lengths}`.
   descriptor(std::int64_t length) : descriptor::BasicDescriptor(&length, 1) {}
   descriptor(std::vector<std::int64_t> lengths)
       : descriptor::BasicDescriptor(lengths.data(), lengths.size()) {}
+  // NOLINTEND(google-explicit-constructor)
 };
 
 }  // namespace anyfft_v1

@@ -18,7 +18,7 @@ inline namespace anyfft_v1 {
 class exception : public std::runtime_error {
  public:
   exception() : std::runtime_error("oneapi::mkl") {}
-  exception(const std::string& message) : std::runtime_error(message) {}
+  explicit exception(const std::string& message) : std::runtime_error(message) {}
   exception(const std::string& domain, const std::string& function, const std::string& info = "")
       : std::runtime_error("oneapi::mkl" + after("::", domain) + after("::", function) + after(": ", info)) {}
 
@@ -36,7 +36,7 @@ class exception : public std::runtime_error {
 // a class derived from them does not run their initialiser of a virtual base.
 class invalid_argument : public virtual exception {
  public:
-  invalid_argument(const std::string& message) { exception::operator=(exception(message)); }
+  explicit invalid_argument(const std::string& message) { exception::operator=(exception(message)); }
   invalid_argument(const std::string& domain, const std::string& function, const std::string& info = "") {
     reword(domain, function, "invalid argument", info);
   }
@@ -44,7 +44,7 @@ class invalid_argument : public virtual exception {
 
 class uninitialized : public virtual exception {
  public:
-  uninitialized(const std::string& message) { exception::operator=(exception(message)); }
+  explicit uninitialized(const std::string& message) { exception::operator=(exception(message)); }
   uninitialized(const std::string& domain, const std::string& function, const std::string& info = "") {
     reword(domain, function, "not initialised", info);
   }
@@ -52,42 +52,42 @@ class uninitialized : public virtual exception {
 
 class unimplemented : public exception {
  public:
-  unimplemented(const std::string& message) : exception(message) {}
+  explicit unimplemented(const std::string& message) : exception(message) {}
   unimplemented(const std::string& domain, const std::string& function, const std::string& info = "")
       : exception(domain, function, "not implemented" + after(": ", info)) {}
 };
 
 class computation_error : public exception {
  public:
-  computation_error(const std::string& message) : exception(message) {}
+  explicit computation_error(const std::string& message) : exception(message) {}
   computation_error(const std::string& domain, const std::string& function, const std::string& info = "")
       : exception(domain, function, "the computation failed" + after(": ", info)) {}
 };
 
 class batch_error : public exception {
  public:
-  batch_error(const std::string& message) : exception(message) {}
+  explicit batch_error(const std::string& message) : exception(message) {}
   batch_error(const std::string& domain, const std::string& function, const std::string& info = "")
       : exception(domain, function, "a member of the batch failed" + after(": ", info)) {}
 };
 
 class host_bad_alloc : public exception {
  public:
-  host_bad_alloc(const std::string& message) : exception(message) {}
+  explicit host_bad_alloc(const std::string& message) : exception(message) {}
   host_bad_alloc(const std::string& domain, const std::string& function)
       : exception(domain, function, "out of host memory") {}
 };
 
 class device_bad_alloc : public exception {
  public:
-  device_bad_alloc(const std::string& message) : exception(message) {}
+  explicit device_bad_alloc(const std::string& message) : exception(message) {}
   device_bad_alloc(const std::string& domain, const std::string& function, const sycl::device& device)
       : exception(domain, function, "out of memory on " + device.get_info<sycl::info::device::name>()) {}
 };
 
 class unsupported_device : public exception {
  public:
-  unsupported_device(const std::string& message) : exception(message) {}
+  explicit unsupported_device(const std::string& message) : exception(message) {}
   unsupported_device(const std::string& domain, const std::string& function, const sycl::device& device)
       : exception(domain, function, device.get_info<sycl::info::device::name>() + " is not supported") {}
 };
