@@ -4,6 +4,7 @@
 #include <sycl/sycl.hpp>
 #include <vector>
 
+#include "device.hpp"
 #include "examples.hpp"
 
 bool small_complex() {
@@ -16,7 +17,7 @@ bool small_complex() {
   std::vector<Complex> signal(n);
   for (Complex& each : signal) each = {uniform(random), uniform(random)};
 
-  sycl::queue queue(sycl::cpu_selector_v);
+  sycl::queue queue(nvidia_or_cpu);
   dft::descriptor<dft::precision::DOUBLE, dft::domain::COMPLEX> descriptor(n);
   descriptor.commit(queue);
 

@@ -5,6 +5,7 @@
 #include <sycl/sycl.hpp>
 #include <vector>
 
+#include "device.hpp"
 #include "examples.hpp"
 
 bool video() {
@@ -22,7 +23,7 @@ bool video() {
       film[t * pixels + p] = brightness(p) * phases[t * frequency(p) % frames];
   }
 
-  sycl::queue queue(sycl::cpu_selector_v);
+  sycl::queue queue(nvidia_or_cpu);
   dft::descriptor<dft::precision::DOUBLE, dft::domain::COMPLEX> descriptor(frames);
   MKL_LONG strides[] = {0, pixels};
   descriptor.set_value(dft::config_param::NUMBER_OF_TRANSFORMS, pixels);

@@ -17,7 +17,7 @@ add_compile_options(-fp-model=precise -Wall -Wextra)
 add_compile_definitions(SYCL_DISABLE_FSYCL_SYCLHPP_WARNING)
 add_link_options(-fsycl)
 
-add_library(anyfft_sycl SHARED call.cpp committed.cpp descriptor.cpp engine.cpp values.cpp)
+add_library(anyfft_sycl SHARED call.cpp committed.cpp cuda_engine.cpp descriptor.cpp engine.cpp values.cpp)
 anyfft_public_library(anyfft_sycl _ZN6anyfft6detail6onemkl10Descriptor* _ZNK6anyfft6detail6onemkl10Descriptor*)
 target_include_directories(anyfft_sycl PUBLIC ${root}compat ${root}include PRIVATE ${root}src)
 target_compile_definitions(anyfft_sycl PRIVATE ANYFFT_BUILDING ANYFFT_WITHOUT_MKL)

@@ -142,8 +142,7 @@ sycl::event Committed::compute(Direction direction, const Containers<void>& arra
 void Committed::compute(Direction direction, const Containers<Buffer>& buffers) {
   Call<Buffer> call = checked_call(*plans_, direction, buffers);
   call.slots[slot_workspace] = workspace_for<Buffer>(call.transform);
-  queue_.submit(
-      [&](sycl::handler& group) { engine_.enqueue_buffers(group, {plans_, &call.transform}, call.slots); });
+  engine_.submit_buffers(queue_, {plans_, &call.transform}, call.slots);
 }
 
 }  // namespace anyfft::detail::onemkl

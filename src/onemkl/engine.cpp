@@ -4,6 +4,8 @@
 #include <anyfft/error.hpp>
 #include <optional>
 
+#include "onemkl/cuda_engine.hpp"
+
 namespace anyfft::detail::onemkl {
 namespace {
 
@@ -34,10 +36,15 @@ void host_task_on_buffers(sycl::handler& group, const Job& job, const Slots<Buff
   });
 }
 
+void submit_on_buffers(sycl::queue& queue, const Job& job, const Slots<Buffer*>& buffers) {
+  queue.submit([&](sycl::handler& group) { host_task_on_buffers(group, job, buffers); });
+}
+
 }  // namespace
 
 Engine engine_for(const sycl::device& device) {
-  if (device.is_cpu()) return {engine::cpu, -1, host_task_on_usm, host_task_on_buffers};
+  if (device.is_cpu()) return {engine::cpu, -1, host_task_on_usm, submit_on_buffers};
+  if (device.get_backend() == sycl::backend::ext_oneapi_cuda) return cuda_engine(device);
   throw error(errc::unavailable, "queue", "AnyFFT has no engine for this kind of device");
 }
 

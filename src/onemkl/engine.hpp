@@ -30,10 +30,10 @@ inline void run(const descriptor::Transform& transform, const Slots<void*>& memo
 struct Engine {
   anyfft::engine engine;
   int device;  // For options::device.
-  // Each adds the job to a command group whose dependencies have been set.
+  // Adds the job to a command group whose dependencies have been set.
   void (*enqueue_usm)(sycl::handler& group, const Job& job, const Slots<void*>& pointers);
   // The two input slots are read; the others are read and written, since gaps must survive.
-  void (*enqueue_buffers)(sycl::handler& group, const Job& job, const Slots<Buffer*>& buffers);
+  void (*submit_buffers)(sycl::queue& queue, const Job& job, const Slots<Buffer*>& buffers);
 };
 
 // Throws an anyfft::error with errc::unavailable if no engine serves the device.

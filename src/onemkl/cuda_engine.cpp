@@ -1,0 +1,108 @@
+// Runs the CUDA engine in native commands, which put its kernels in the queue's own stream.
+#include "onemkl/cuda_engine.hpp"
+
+#include <dlfcn.h>
+
+#include <anyfft/error.hpp>
+#include <optional>
+
+namespace anyfft::detail::onemkl {
+namespace {
+
+constexpr sycl::backend cuda = sycl::backend::ext_oneapi_cuda;
+
+template <class... Arguments>
+bool call_driver(const char* name, Arguments... arguments) {
+  static void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
+  const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(driver, name));
+  return function != nullptr && function(arguments...) == 0;
+}
+
+// While a SYCL graph is being built, a native command must add its work to a CUDA graph and not run it.
+class Capture {
+ public:
+  Capture(CUstream stream, CUgraph graph) : stream_(stream) {
+    constexpr int relaxed = 2;
+    if (!call_driver("cuStreamBeginCaptureToGraph", stream, graph, nullptr, nullptr, std::size_t{0},
+                     relaxed)) {
+      throw error(errc::unsupported, "queue",
+                  "is recording a graph, which needs a driver for CUDA 12.3 or later");
+    }
+  }
+  Capture(const Capture&) = delete;
+  Capture& operator=(const Capture&) = delete;
+  ~Capture() {
+    CUgraph graph = nullptr;
+    call_driver("cuStreamEndCapture", stream_, &graph);
+  }
+
+ private:
+  CUstream stream_;
+};
+
+void run_in_stream(const sycl::interop_handle& handle, const Job& job, const Slots<void*>& pointers) {
+  CUstream stream = handle.get_native_queue<cuda>();
+  std::optional<Capture> capture;
+  if (handle.ext_codeplay_has_graph()) capture.emplace(stream, handle.ext_codeplay_get_native_graph<cuda>());
+  run(*job, pointers, stream);
+}
+
+void command_on_usm(sycl::handler& group, const Job& job, const Slots<void*>& pointers) {
+  group.ext_codeplay_enqueue_native_command(
+      [job, pointers](const sycl::interop_handle& handle) { run_in_stream(handle, job, pointers); });
+}
+
+void command_on_whole_buffers(sycl::handler& group, const Job& job, const Slots<Buffer*>& buffers) {
+  Slots<std::optional<sycl::accessor<std::byte, 1, sycl::access_mode::read>>> read;
+  Slots<std::optional<sycl::accessor<std::byte, 1, sycl::access_mode::read_write>>> written;
+  for (std::size_t slot = 0; slot < slot_count; ++slot) {
+    if (buffers[slot] == nullptr) continue;
+    if (slot < slot_out) {
+      read[slot].emplace(*buffers[slot], group);
+    } else {
+      written[slot].emplace(*buffers[slot], group);
+    }
+  }
+  group.ext_codeplay_enqueue_native_command([job, read, written](const sycl::interop_handle& handle) {
+    Slots<void*> pointers{};
+    // NOLINTBEGIN(performance-no-int-to-ptr): CUDA's device pointers are integers.
+    for (std::size_t slot = 0; slot < slot_count; ++slot) {
+      if (const auto& each = read[slot])
+        pointers[slot] = reinterpret_cast<void*>(handle.get_native_mem<cuda>(*each));
+      if (const auto& each = written[slot])
+        pointers[slot] = reinterpret_cast<void*>(handle.get_native_mem<cuda>(*each));
+    }
+    // NOLINTEND(performance-no-int-to-ptr)
+    run_in_stream(handle, job, pointers);
+  });
+}
+
+void copy(sycl::queue& queue, Buffer& from, Buffer& to) {
+  queue.submit([&](sycl::handler& group) {
+    group.copy(sycl::accessor(from, group, sycl::read_only),
+               sycl::accessor(to, group, sycl::write_only, sycl::no_init));
+  });
+}
+
+// A native command cannot learn where a sub-buffer starts in its parent, so it works on a copy on the device.
+void submit_on_buffers(sycl::queue& queue, const Job& job, const Slots<Buffer*>& buffers) {
+  Slots<std::optional<Buffer>> copies;
+  Slots<Buffer*> whole = buffers;
+  for (std::size_t slot = 0; slot < slot_count; ++slot) {
+    if (buffers[slot] == nullptr || !buffers[slot]->is_sub_buffer()) continue;
+    whole[slot] = &copies[slot].emplace(buffers[slot]->get_range());
+    copy(queue, *buffers[slot], *whole[slot]);
+  }
+  queue.submit([&](sycl::handler& group) { command_on_whole_buffers(group, job, whole); });
+  for (const Slot slot : {slot_out, slot_out_imag}) {
+    if (copies[slot]) copy(queue, *whole[slot], *buffers[slot]);
+  }
+}
+
+}  // namespace
+
+Engine cuda_engine(const sycl::device& device) {
+  return {engine::cuda, sycl::get_native<cuda>(device), command_on_usm, submit_on_buffers};
+}
+
+}  // namespace anyfft::detail::onemkl
