@@ -3,8 +3,8 @@ target_sources(anyfft_objects PRIVATE compiler.cpp device.cpp disk_cache.cpp dri
 # The kernel is compiled when a plan is made, so the library carries its source.
 block()
   foreach(name IN ITEMS
-      anyfft/device/butterflies-inl.hpp anyfft/device/constants.hpp anyfft/device/step.hpp anyfft/device/tile.hpp
-      gpu/kernel/group.hpp gpu/kernel/shape.hpp cuda/kernel.cuh)
+      anyfft/device/butterflies-inl.hpp anyfft/device/butterflies.hpp anyfft/device/constants.hpp
+      anyfft/device/step.hpp anyfft/device/tile.hpp gpu/kernel/group.hpp gpu/kernel/shape.hpp cuda/kernel.cuh)
     set(path ${PROJECT_SOURCE_DIR}/src/${name})
     if(name MATCHES "^anyfft/")
       set(path ${PROJECT_SOURCE_DIR}/include/${name})

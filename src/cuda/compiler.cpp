@@ -1,9 +1,9 @@
 #include "cuda/compiler.hpp"
 
 #include <anyfft/error.hpp>
-#include <array>
 #include <memory>
 #include <span>
+#include <utility>
 
 #include "core/os.hpp"
 #include "cuda/symbols.hpp"
@@ -11,9 +11,6 @@
 
 namespace anyfft::detail::cuda {
 namespace {
-
-constexpr const char* language = "--std=c++17";
-constexpr const char* lambdas_on_device = "--device-as-default-execution-space";
 
 std::string text(const std::string& value) { return value; }
 std::string text(long long value) { return std::to_string(value); }
@@ -84,7 +81,11 @@ Compiler::Compiler(int driver_version) {
   find(cubin_, "nvrtcGetCUBIN");
   int major = 0, minor = 0;
   version(&major, &minor);
-  identity_ = "nvrtc " + text(major) + "." + text(minor) + " " + language + " " + kernel_headers_digest;
+  options_ = {"--std=c++17", "--device-as-default-execution-space"};
+  if (std::pair(major, minor) >= std::pair(12, 4)) options_.push_back("--minimal");   // A tenth quicker.
+  if (std::pair(major, minor) >= std::pair(12, 9)) options_.push_back("--no-cache");  // We keep our own.
+  identity_ = "nvrtc " + text(major) + "." + text(minor) + " " + kernel_headers_digest;
+  for (const char* option : options_) identity_.append(" ").append(option);
 }
 
 std::string Compiler::compile(const std::string& source, int architecture) const {
@@ -102,7 +103,8 @@ std::string Compiler::compile(const std::string& source, int architecture) const
     return result;
   };
   const std::string target = "--gpu-architecture=sm_" + text(architecture);
-  const std::array options{language, lambdas_on_device, target.c_str()};
+  std::vector options = options_;
+  options.push_back(target.c_str());
   if (compile_(program, static_cast<int>(options.size()), options.data()) != 0) {
     throw error(
         errc::unsupported, "device",

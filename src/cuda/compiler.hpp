@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "gpu/kernel/shape.hpp"
 
@@ -32,6 +33,7 @@ class Compiler {
   int (*log_)(Program, char*) = nullptr;
   int (*cubin_size_)(Program, std::size_t*) = nullptr;
   int (*cubin_)(Program, char*) = nullptr;
+  std::vector<const char*> options_;
   std::string identity_;
 };
 

@@ -19,7 +19,10 @@ using Pool = struct PoolObject*;
 enum class DeviceAttribute {
   max_threads = 1,
   max_grid_x = 5,
+  kilohertz = 13,
   multiprocessors = 16,
+  memory_kilohertz = 36,
+  memory_bus_bits = 37,
   l2_bytes = 38,
   resident_threads = 39,
   major = 75,

@@ -1,29 +1,57 @@
+// The weights were fitted by least squares to the times of 770 passes on an H200, from randomly perturbed
+// plans. Half of the estimates are within 6%.
 #include "gpu/cost.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace anyfft::detail::gpu {
+namespace {
 
+constexpr double launch_clocks = 5000;
+
+// A copy reaches this share of the memory's peak rate.
+double bytes_per_clock(const Limits& limits) { return 0.915 * limits.memory_bytes_per_clock; }
+
+// Loads in flight take lines of the L1 cache, which gets what the resident tiles leave, in steps of 32 KB.
+double cache_squeeze(const Work& work, const Tiling& tiling, const Limits& limits) {
+  const int spare = limits.resident_shared_bytes - tiling.resident * (work.tile_bytes + 1024);
+  const int kilobytes = 28 + std::max(0, spare - 2048) / (32 << 10) * 32;
+  return 1 + 147.0 / (kilobytes * kilobytes);
+}
+
+// Code takes time to compile, about 0.3 ms an instruction, so of two kernels that are nearly as fast the
+// shorter one wins.
+double length_penalty(const Work& work) {
+  const double thousands = work.code / 1000;
+  return 1 + std::min(0.12, 0.06 * thousands * thousands);
+}
+
+}  // namespace
+
+// Memory, the L1 cache and the schedulers work at once, and resident groups hide each other's latency. The
+// busiest of the four sets the pace, and the others slow it as they come close.
 double estimate_clocks(const Work& work, const Tiling& tiling, const Target& target) {
   const Limits& limits = target.limits;
-  const double words = target.real_bytes / 4.0;
-  const double memory =
-      work.filled * (work.in.bytes + work.out.bytes + 10 * work.in.runs + 16 * work.out.runs) / 12.5;
-  const double cache = 2 * words * (work.shared_accesses + work.table_accesses) + work.in.requests +
-                       2 * work.out.requests + 0.4 * work.in.sectors + 0.8 * work.out.sectors;
-  const double slowdown = words > 1 ? limits.f64_slowdown : 1;
-  const double issue = std::max(work.arithmetic * slowdown, work.arithmetic + work.other_instructions) / 3.4;
-  const double latency = 800 + 900 * work.load_rounds + 150 * work.barriers + 2 * work.serial_instructions +
-                         (work.in.bytes + work.out.bytes) / 64 + 0.5 * (cache + issue);
-  const auto fourth = [](double x) { return x * x * (x * x); };
-  const double each = std::sqrt(
-      std::sqrt(fourth(memory) + fourth(cache) + fourth(issue) + fourth(latency / tiling.resident)));
-  return 3000 + latency + each * std::max(0.0, work.tiles / limits.multiprocessors - 1);
+  const Traffic &in = work.in, &out = work.out;
+  const double partial_sectors = std::max(0.0, out.sectors - out.bytes / 32);
+  const double memory = work.filled * (in.bytes + out.bytes + 32 * in.runs + 8 * out.runs + 82 * partial_sectors) /
+                        bytes_per_clock(limits) * cache_squeeze(work, tiling, limits);
+  const double cache = target.real_bytes * (0.64 * work.shared_accesses + 0.2 * work.table_accesses) +
+                       0.83 * (in.requests + out.requests) + 0.63 * (in.sectors + out.sectors);
+  const double slowdown = target.real_bytes == 8 ? 1.2 * limits.f64_slowdown : 1;
+  const double issue = (work.arithmetic * slowdown + work.other_instructions) / 2.7;
+  const double latency = 1090 * work.load_rounds + 3.4 * work.serial_instructions + 1.25 * cache;
+
+  const auto sixth_power = [](double x) { return x * x * x * (x * x * x); };
+  const double pace = std::cbrt(std::sqrt(sixth_power(memory) + sixth_power(cache) + sixth_power(issue) +
+                                          sixth_power(latency / tiling.resident)));
+  const double waiting_tiles = std::max(0.0, work.tiles / limits.multiprocessors - 1);
+  return (launch_clocks + std::max(latency, issue) + pace * waiting_tiles) * length_penalty(work);
 }
 
 double copy_clocks(double bytes, const Target& target) {
-  return 4000 + 2 * bytes * target.lanes / 12.5 / target.limits.multiprocessors;
+  return launch_clocks + 2 * bytes * target.lanes / bytes_per_clock(target.limits) / target.limits.multiprocessors;
 }
 
 }  // namespace anyfft::detail::gpu

@@ -20,7 +20,9 @@ struct Work {
   double arithmetic = 0, other_instructions = 0;
   double shared_accesses = 0, table_accesses = 0;
   double serial_instructions = 0;  // Of the busiest thread.
-  double load_rounds = 0, barriers = 0;
+  double load_rounds = 0;          // Times that a thread waits for memory.
+  double code = 0;                 // Instructions in the kernel.
+  int tile_bytes = 0;
   double tiles = 0;
   double filled = 1;  // The share of the lines in all tiles that exist.
 };

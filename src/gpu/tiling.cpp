@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <utility>
 
 #include "core/factors.hpp"
 #include "gpu/cost.hpp"
@@ -172,17 +173,16 @@ class Search {
       if (warps == previous || (previous != 0 && warps < 2)) continue;
       previous = warps;
       tiling.threads = warps * warp_threads;
-      tiling.resident = std::clamp(std::min(most_warps / warps, groups_in_shared_memory(bytes)), 1, 16);
-      tiling.clocks = estimate_clocks(count_work(task_, tiling, stages, target_), tiling, target_);
-      if (tiling.clocks < best_.clocks) best_ = tiling;
+      // Fewer groups than fit may be better, since they leave more of the L1 cache. The driver takes 1 KB each.
+      tiling.resident = 0;
+      for (const int sevenths : {7, 5, 4}) {
+        const int fitting = limits.resident_shared_bytes * sevenths / 7 / (bytes + bytes / 32 + 1024);
+        const int resident = std::clamp(std::min(most_warps / warps, fitting), 1, 16);
+        if (resident == std::exchange(tiling.resident, resident)) continue;
+        tiling.clocks = estimate_clocks(count_work(task_, tiling, stages, target_), tiling, target_);
+        if (tiling.clocks < best_.clocks) best_ = tiling;
+      }
     }
-  }
-
-  // Beyond two groups, an eighth is left for the cache that shares this memory. The driver takes 1 KB a
-  // group.
-  [[nodiscard]] int groups_in_shared_memory(int bytes) const {
-    const int all = target_.limits.resident_shared_bytes, each = bytes + bytes / 64 + 1024;
-    return std::max(all / 8 * 7 / each, std::min(2, all / each));
   }
 
   const Task& task_;

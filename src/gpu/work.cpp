@@ -146,7 +146,7 @@ int held_items(const Stages& stages, int index, const Tiling& tiling, const Targ
   const Stage& stage = stages[index];
   const auto rounds = ceil_div(stage.items, tiling.threads);
   // Loads from memory are worth every spare register. Loads from the tile need only a few in flight.
-  const int room = index == 0 ? std::min(64, allowed_registers(tiling, target.limits) - 32) : 16;
+  const int room = index == 0 ? std::min(64, allowed_registers(tiling, target.limits) - 32) : 12;
   const int most = std::clamp(room / data_registers(stage, target.real_bytes), 1, 16);
   return static_cast<int>(ceil_div(rounds, ceil_div(rounds, most)));
 }
@@ -172,10 +172,11 @@ Work count_work(const Task& task, const Tiling& tiling, const Stages& stages, co
     }
     const double instructions = work.arithmetic + work.other_instructions - before;
     work.serial_instructions += instructions / warps * static_cast<double>(rounds);
-    if (i == 0)
-      work.load_rounds = static_cast<double>(ceil_div(rounds, held_items(stages, 0, tiling, target)));
+    const int held = held_items(stages, i, tiling, target);
+    work.code += instructions / warps * held;
+    if (i == 0) work.load_rounds = static_cast<double>(ceil_div(rounds, held));
   }
-  work.barriers = last + (task.in.side.twiddled ? 2 : 0);
+  work.tile_bytes = (stages.tile_slots() + stages.twiddle_slots()) * 2 * target.real_bytes;
 
   const std::int64_t along = task.lines[tiling.line_axis].length;
   work.filled = static_cast<double>(along) / static_cast<double>(round_up(along, tiling.lines));

@@ -12,12 +12,10 @@
 #ifndef ANYFFT_DEVICE_TILE_HPP
 #define ANYFFT_DEVICE_TILE_HPP
 
-#include <anyfft/device/constants.hpp>
+#include <anyfft/device/butterflies.hpp>
 #include <anyfft/device/step.hpp>
 
 namespace anyfft::detail::device {
-
-#include <anyfft/device/butterflies-inl.hpp>
 
 // A complex number in memory, aligned so that it moves in one access.
 template <class Real>
@@ -34,11 +32,6 @@ ANYFFT_DEVICE Complex<Real> read(const Pair<Real>* from) {
 template <class Real>
 ANYFFT_DEVICE void write(Pair<Real>* to, Complex<Real> value) {
   *to = Pair<Real>{value.re, value.im};
-}
-
-template <class Real>
-ANYFFT_DEVICE Complex<Real> conjugate(Complex<Real> a) {
-  return {a.re, -a.im};
 }
 
 template <class Real>
@@ -60,53 +53,6 @@ ANYFFT_DEVICE void mix_mirrored_bins(Complex<Real>* x, Real direction, Real fact
     x[N / 2 - k] = conjugate(even - odd);
   });
 }
-
-template <Butterfly Kind, int N, class Real>
-struct Butterflies {
-  ANYFFT_DEVICE static void butterfly(Complex<Real>* x) {
-    dft<N, Complex<Real>>([&](int j) ANYFFT_INLINE_LAMBDA { return x[j]; },
-                          [&](int k, Complex<Real> bin) ANYFFT_INLINE_LAMBDA { x[k] = bin; });
-  }
-};
-
-template <int N, class Real>
-struct Butterflies<Butterfly::from_real, N, Real> {
-  ANYFFT_DEVICE static void butterfly(Complex<Real>* x) {
-    if constexpr (N % 2 == 0) {
-      ANYFFT_UNROLLED
-      for (int j = 0; j < N; j += 2) x[j / 2] = {x[j].re, x[j + 1].re};
-      Butterflies<Butterfly::complex, N / 2, Real>::butterfly(x);
-      mix_mirrored_bins<N>(x, Real{1}, Real{0.5});
-      x[N / 2] = {x[0].re - x[0].im, 0};
-      x[0] = {x[0].re + x[0].im, 0};
-    } else {
-      ANYFFT_UNROLLED
-      for (int j = 0; j < N; ++j) x[j].im = 0;
-      Butterflies<Butterfly::complex, N, Real>::butterfly(x);
-    }
-  }
-};
-
-// The forward DFT of a conjugate-symmetric sequence, given its first half.
-template <int N, class Real>
-struct Butterflies<Butterfly::to_real, N, Real> {
-  ANYFFT_DEVICE static void butterfly(Complex<Real>* x) {
-    if constexpr (N % 2 == 0) {
-      x[0] = {x[0].re + x[N / 2].re, x[0].re - x[N / 2].re};
-      mix_mirrored_bins<N>(x, Real{-1}, Real{1});
-      Butterflies<Butterfly::complex, N / 2, Real>::butterfly(x);
-      ANYFFT_UNROLLED
-      for (int j = N - 1; j >= 0; --j) x[j] = {j % 2 == 0 ? x[j / 2].re : x[j / 2].im, 0};
-    } else {
-      x[0].im = 0;
-      ANYFFT_UNROLLED
-      for (int k = 1; k <= N / 2; ++k) x[N - k] = conjugate(x[k]);
-      Butterflies<Butterfly::complex, N, Real>::butterfly(x);
-      ANYFFT_UNROLLED
-      for (int j = 0; j < N; ++j) x[j].im = 0;
-    }
-  }
-};
 
 template <class Which, class Real>
 ANYFFT_DEVICE void apply_twiddles(const Which& which, const Pair<Real>* table, Complex<Real>* x) {
