@@ -21,9 +21,10 @@ gpu::Limits limits_of(int ordinal, int architecture) {
           .resident_threads = attribute(ordinal, resident_threads),
           .resident_shared_bytes = attribute(ordinal, resident_shared_bytes),
           .resident_registers = attribute(ordinal, resident_registers),
-          .memory_bytes_per_clock = attribute(ordinal, memory_bus_bits) / 4.0 * attribute(ordinal, memory_kilohertz) /
-   attribute(ordinal, kilohertz) / attribute(ordinal, multiprocessors),
-.f64_slowdown = attribute(ordinal, f64_slowdown),
+          .memory_bytes_per_clock = attribute(ordinal, memory_bus_bits) / 4.0 *
+                                    attribute(ordinal, memory_kilohertz) / attribute(ordinal, kilohertz) /
+                                    attribute(ordinal, multiprocessors),
+          .f64_slowdown = attribute(ordinal, f64_slowdown),
           .l2_bytes = attribute(ordinal, l2_bytes),
           .max_groups = attribute(ordinal, max_grid_x),
           // Older drivers cannot capture such a launch in a graph.

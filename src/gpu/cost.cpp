@@ -35,7 +35,8 @@ double estimate_clocks(const Work& work, const Tiling& tiling, const Target& tar
   const Limits& limits = target.limits;
   const Traffic &in = work.in, &out = work.out;
   const double partial_sectors = std::max(0.0, out.sectors - out.bytes / 32);
-  const double memory = work.filled * (in.bytes + out.bytes + 32 * in.runs + 8 * out.runs + 82 * partial_sectors) /
+  const double memory = work.filled *
+                        (in.bytes + out.bytes + 32 * in.runs + 8 * out.runs + 82 * partial_sectors) /
                         bytes_per_clock(limits) * cache_squeeze(work, tiling, limits);
   const double cache = target.real_bytes * (0.64 * work.shared_accesses + 0.2 * work.table_accesses) +
                        0.83 * (in.requests + out.requests) + 0.63 * (in.sectors + out.sectors);
@@ -51,7 +52,8 @@ double estimate_clocks(const Work& work, const Tiling& tiling, const Target& tar
 }
 
 double copy_clocks(double bytes, const Target& target) {
-  return launch_clocks + 2 * bytes * target.lanes / bytes_per_clock(target.limits) / target.limits.multiprocessors;
+  return launch_clocks +
+         2 * bytes * target.lanes / bytes_per_clock(target.limits) / target.limits.multiprocessors;
 }
 
 }  // namespace anyfft::detail::gpu

@@ -13,7 +13,7 @@ struct Limits {
   int resident_shared_bytes = 228 << 10;
   int resident_registers = 65536;
   double memory_bytes_per_clock = 12.8;  // At the peak rate, for each multiprocessor.
-  int f64_slowdown = 2;  // Single-precision arithmetic per clock over double.
+  int f64_slowdown = 2;                  // Single-precision arithmetic per clock over double.
   std::int64_t l2_bytes = 50 << 20;
   std::int64_t scratch_bytes = 64'000'000;                // Not to be passed unless one transform needs more.
   std::int64_t max_groups = (std::int64_t{1} << 31) - 1;  // In a launch.

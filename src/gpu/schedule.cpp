@@ -220,9 +220,13 @@ Schedule plan(const Problem& problem, const Limits& limits) {
         std::max(transform_bytes(problem), route.scratch_end * real_bytes / transforms);
     const std::int64_t in_cache = limits.l2_bytes / chunks_in_l2 / footprint;
     if (in_cache >= (is_interleaved(problem) ? interleaved_group : 1) && transforms >= 4 * in_cache) {
-      most = in_cache;
-      lanes = max_lanes;
-      route = route_chunk(problem, limits, most, lanes, schedule);
+      Schedule cached;
+      if (Route small = route_chunk(problem, limits, in_cache, max_lanes, cached); small.legs.size() > 1) {
+        schedule = std::move(cached);
+        route = std::move(small);
+        most = in_cache;
+        lanes = max_lanes;
+      }
     }
     const std::int64_t room = (limits.scratch_bytes - std::int64_t{scratch_alignment_bytes}) / real_bytes;
     while (route.scratch_end * lanes > room && most * lanes > 1) {

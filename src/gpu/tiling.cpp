@@ -173,7 +173,8 @@ class Search {
       if (warps == previous || (previous != 0 && warps < 2)) continue;
       previous = warps;
       tiling.threads = warps * warp_threads;
-      // Fewer groups than fit may be better, since they leave more of the L1 cache. The driver takes 1 KB each.
+      // Fewer groups than fit may be better, since they leave more of the L1 cache. The driver takes 1 KB
+      // each.
       tiling.resident = 0;
       for (const int sevenths : {7, 5, 4}) {
         const int fitting = limits.resident_shared_bytes * sevenths / 7 / (bytes + bytes / 32 + 1024);

@@ -4,7 +4,7 @@
 namespace anyfft::test {
 namespace {
 
-constexpr int lengths_per_test = 128;
+constexpr int lengths_per_test = 16;
 
 class EveryLength : public testing::TestWithParam<int> {};
 

@@ -34,7 +34,8 @@ struct Butterflies {
       constexpr int step2 = coprime ? n1 * inverse_modulo(n1, n2) : n1;
       Complex<Real> columns[n2][n1], rows[n1][n2];
       ANYFFT_UNROLLED
-      for (int j = 0; j < N; ++j) columns[j / n1][j % n1] = x[(j % n1 * n2 + j / n1 * (coprime ? n1 : 1)) % N];
+      for (int j = 0; j < N; ++j)
+        columns[j / n1][j % n1] = x[(j % n1 * n2 + j / n1 * (coprime ? n1 : 1)) % N];
       ANYFFT_UNROLLED
       for (int j = 0; j < n2; ++j) Butterflies<Butterfly::complex, n1, Real>::butterfly(columns[j]);
       transpose_rotated<coprime ? 0 : 1>(columns, rows, typename IndicesBelow<N>::Type{});
@@ -58,14 +59,6 @@ ANYFFT_DEVICE void mix_mirrored_bins(Complex<Real>* x, Real direction, Real fact
     x[N / 2 - k] = conjugate(even - odd);
   });
 }
-
-template <Butterfly Kind, int N, class Real>
-struct Butterflies {
-  ANYFFT_DEVICE static void butterfly(Complex<Real>* x) {
-    dft<N, Complex<Real>>([&](int j) ANYFFT_INLINE_LAMBDA { return x[j]; },
-                          [&](int k, Complex<Real> bin) ANYFFT_INLINE_LAMBDA { x[k] = bin; });
-  }
-};
 
 template <int N, class Real>
 struct Butterflies<Butterfly::from_real, N, Real> {

@@ -41,19 +41,6 @@ struct Tile {
   const int* permutation;
 };
 
-// Between the bins of N reals and those of the same reals taken as N / 2 complex numbers, in either
-// direction; bins 0 and N / 2 are left to the caller.
-template <int N, class Real>
-ANYFFT_DEVICE void mix_mirrored_bins(Complex<Real>* x, Real direction, Real factor) {
-  unroll<N / 4>([&](auto index) ANYFFT_INLINE_LAMBDA {
-    constexpr int k = decltype(index)::value + 1;
-    const Complex<Real> a = x[k], b = conjugate(x[N / 2 - k]);
-    const Complex<Real> even = (a + b) * factor, odd = rotated<k, N>(turned(a - b, direction * factor));
-    x[k] = even + odd;
-    x[N / 2 - k] = conjugate(even - odd);
-  });
-}
-
 template <class Which, class Real>
 ANYFFT_DEVICE void apply_twiddles(const Which& which, const Pair<Real>* table, Complex<Real>* x) {
   const Step& step = which.step;
