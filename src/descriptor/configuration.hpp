@@ -26,6 +26,12 @@ class Configuration {
   bool set_scale(const Parameter& parameter, double value);
   bool set_array(const Parameter& parameter, const void* values);  // Of array_size() 64-bit integers.
 
+  // Returns a choice to its default.
+  void unset(Param id) {
+    choices_[static_cast<std::size_t>(id)] = 0;
+    set_[static_cast<std::size_t>(id)] = false;
+  }
+
   // As get_value reports them. The fronts answer COMMIT_STATUS, the workspace sizes and the texts.
   [[nodiscard]] Choice choice(Param id) const;
   [[nodiscard]] std::int64_t integer(Param id) const;

@@ -49,7 +49,7 @@ constexpr auto parameters = std::to_array<Parameter>({
   {ORDERING,                 "ORDERING",                 Type::choice,  all,     all,
       {ORDERED, BACKWARD_SCRAMBLED}},
   {COMPLEX_STORAGE,          "COMPLEX_STORAGE",          Type::choice,  all,     all,
-      {COMPLEX_COMPLEX, REAL_REAL}, {COMPLEX_REAL}},
+      {COMPLEX_COMPLEX, REAL_REAL}, {COMPLEX_REAL, REAL_COMPLEX}},
   {REAL_STORAGE,             "REAL_STORAGE",             Type::choice,  all,     all,
       {REAL_REAL}, {REAL_COMPLEX}},
   {CONJUGATE_EVEN_STORAGE,   "CONJUGATE_EVEN_STORAGE",   Type::choice,  all,     all,

@@ -39,14 +39,23 @@ MKL_LONG create(DFTI_DESCRIPTOR_HANDLE* handle, int precision, int domain, MKL_L
       DFTI_INVALID_CONFIGURATION);
 }
 
-// DFTI refuses a stride or a distance of 0 even on the side that is only read.
-bool has_zero_step(const anyfft::problem& problem) {
+bool has_zero_input_step(const anyfft::problem& problem) {
   for (const auto* axes : {&problem.axes, &problem.batch}) {
     for (const anyfft::axis& each : *axes) {
       if (each.length > 1 && each.in_stride == 0) return true;
     }
   }
   return false;
+}
+
+// DFTI refuses a stride or a distance of 0 even on the side that is only read.
+bool has_zero_step(const Plans& plans) {
+  const Configuration& configuration = plans.configuration();
+  if (configuration.format() == Choice::CCE_FORMAT)
+    return has_zero_input_step(plans.first().native().problem());
+  // A packed transform's plan works on a copy, so it does not show the program's layout.
+  return has_zero_input_step(
+      to_problem(configuration, resolve_layout(configuration, Direction::forward, configuration.in_place())));
 }
 
 MKL_LONG compute(DFTI_DESCRIPTOR_HANDLE handle, Direction direction, void* first, va_list others) {
@@ -134,7 +143,7 @@ MKL_LONG DftiCommitDescriptor(DFTI_DESCRIPTOR_HANDLE handle) {
   return status_of([&] {
     auto plans = std::make_shared<const Plans>(
         handle->configuration, anyfft::options{.threads = thread_limit(handle->configuration)});
-    if (has_zero_step(plans->first().native().problem())) return DFTI_INCONSISTENT_CONFIGURATION;
+    if (has_zero_step(*plans)) return DFTI_INCONSISTENT_CONFIGURATION;
     handle->plans = std::move(plans);
     return DFTI_NO_ERROR;
   });

@@ -16,15 +16,24 @@ void copy_text(std::string_view text, char* destination, std::size_t capacity) {
   destination[text.copy(destination, capacity - 1)] = '\0';
 }
 
+// As in Intel's library, a choice or a number uncommits the descriptor even if it is unchanged or refused.
+// A name, an unchanged scale, null strides and an unknown parameter do not.
 MKL_LONG set(DFTI_DESCRIPTOR& descriptor, Param id, va_list argument) {
   Configuration& configuration = descriptor.configuration;
+  const Type type = readable(id, Dialect::c).type;
+  if (type == Type::choice || (type == Type::integer && id != Param::DIMENSION)) descriptor.plans = nullptr;
   const Parameter& parameter = writable(id, Dialect::c);
-  switch (parameter.type) {
+  switch (type) {
     case Type::choice: {
       const Choice value{va_arg(argument, int)};
-      if (id == Param::ORDERING && value == Choice::BACKWARD_SCRAMBLED && configuration.is_real())
+      constexpr Choice forward_scrambled{50};  // Retired from Intel's header.
+      if (id == Param::ORDERING &&
+          (value == forward_scrambled || (value == Choice::BACKWARD_SCRAMBLED && configuration.is_real()))) {
         return DFTI_UNIMPLEMENTED;
+      }
       configuration.set_choice(parameter, value);
+      if (id == Param::CONJUGATE_EVEN_STORAGE && value == Choice::COMPLEX_COMPLEX)
+        configuration.unset(Param::PACKED_FORMAT);
       break;
     }
     case Type::integer:
@@ -32,11 +41,12 @@ MKL_LONG set(DFTI_DESCRIPTOR& descriptor, Param id, va_list argument) {
           parameter, id == Param::THREAD_LIMIT ? va_arg(argument, int) : va_arg(argument, MKL_LONG));
       break;
     case Type::scale:
-      configuration.set_scale(parameter, va_arg(argument, double));
+      if (configuration.set_scale(parameter, va_arg(argument, double))) descriptor.plans = nullptr;
       break;
     case Type::lengths:
     case Type::strides:
       configuration.set_array(parameter, va_arg(argument, const void*));
+      descriptor.plans = nullptr;
       break;
     case Type::text: {
       const char* text = va_arg(argument, const char*);
@@ -82,7 +92,6 @@ MKL_LONG get(const DFTI_DESCRIPTOR& descriptor, Param id, void* destination) {
 
 MKL_LONG DftiSetValue(DFTI_DESCRIPTOR_HANDLE handle, DFTI_CONFIG_PARAM parameter, ...) {
   if (handle == nullptr) return DFTI_BAD_DESCRIPTOR;
-  handle->plans = nullptr;  // Even if the value is unchanged or refused, as in Intel's library.
   va_list argument;
   va_start(argument, parameter);
   const MKL_LONG status = status_of([&] { return set(*handle, static_cast<Param>(parameter), argument); });

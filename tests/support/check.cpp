@@ -26,24 +26,14 @@ bool is_split(const problem& problem, bool output) {
 // The reals that one side describes, counted from its pointer.
 struct Side {
   Side(const problem& problem, bool output)
-      : real(is_real(problem, output)), split(is_split(problem, output)) {
-    const std::int64_t unit = real || split ? 1 : 2;
-    places = {unit * (output ? problem.out_offset : problem.in_offset)};
-    for (const axis& each : side_axes(problem, output)) {
-      const std::int64_t stride = output ? each.out_stride : each.in_stride;
-      std::vector<std::int64_t> finer;
-      finer.reserve(places.size() * each.length);
-      for (const std::int64_t place : places) {
-        for (std::int64_t k = 0; k < each.length; ++k) finer.push_back(place + k * stride * unit);
-      }
-      places.swap(finer);
-    }
-    begin = std::ranges::min(places);
-    end = std::ranges::max(places) + unit;
-  }
+      : real(is_real(problem, output)),
+        split(is_split(problem, output)),
+        places(element_places(problem, output)),
+        begin(std::ranges::min(places)),
+        end(std::ranges::max(places) + (real || split ? 1 : 2)) {}
 
   bool real, split;
-  std::vector<std::int64_t> places;  // Of each element's first real.
+  std::vector<std::int64_t> places;
   std::int64_t begin, end;
   std::int64_t pointer = 0, imag_pointer = 0;  // In reals from the start of the block.
 };

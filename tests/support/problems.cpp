@@ -116,6 +116,21 @@ std::vector<axis> side_axes(const problem& problem, bool output) {
   return axes;
 }
 
+std::vector<std::int64_t> element_places(const problem& problem, bool output) {
+  const std::int64_t unit = is_real(problem, output) || problem.storage == storage::split ? 1 : 2;
+  std::vector<std::int64_t> places{unit * (output ? problem.out_offset : problem.in_offset)};
+  for (const axis& each : side_axes(problem, output)) {
+    const std::int64_t stride = output ? each.out_stride : each.in_stride;
+    std::vector<std::int64_t> finer;
+    finer.reserve(places.size() * each.length);
+    for (const std::int64_t place : places) {
+      for (std::int64_t k = 0; k < each.length; ++k) finer.push_back(place + k * stride * unit);
+    }
+    places.swap(finer);
+  }
+  return places;
+}
+
 std::string describe(const problem& problem) {
   constexpr std::array kind_names{"forward", "backward", "real_forward", "real_backward"};
   std::ostringstream text;

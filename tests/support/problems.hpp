@@ -53,6 +53,9 @@ Lengths lengths_of(const problem& problem);
 // The batch axes and then the transformed ones, with the number of elements that one side has along each.
 std::vector<axis> side_axes(const problem& problem, bool output);
 
+// Where each of those elements starts, in reals from the side's pointer.
+std::vector<std::int64_t> element_places(const problem& problem, bool output);
+
 // As C++ that makes it.
 std::string describe(const problem& problem);
 
