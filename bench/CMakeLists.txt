@@ -12,6 +12,7 @@ find_path(MKL_INCLUDE_DIR mkl_dfti.h REQUIRED)
 add_executable(anyfft-bench cpu.cpp peers.cpp)
 target_include_directories(anyfft-bench SYSTEM PRIVATE ${FFTW_INCLUDE_DIR} ${MKL_INCLUDE_DIR})
 target_link_libraries(anyfft-bench PRIVATE anyfft_bench_suite ${CMAKE_DL_LIBS})
+add_dependencies(anyfft-bench anyfft_dfti)
 
 add_executable(anyfft-bench-gpu gpu.cpp)
 target_link_libraries(anyfft-bench-gpu PRIVATE anyfft_bench_suite Threads::Threads ${CMAKE_DL_LIBS})

@@ -74,7 +74,8 @@ void measure(const Options& options, const Case& each, Table& table) {
   const double commit_seconds =
       host_timer([&] { made.emplace(each.problem, anyfft::options{.threads = options.threads}); })(1);
   const plan ours = made.value();
-  std::vector<Timer> timers{host_timer([=] { ours.execute(in, out); })};
+  std::vector<Timer> timers{options.one_shot ? our_dfti_timer(options, each, in, out)
+                                             : host_timer([=] { ours.execute(in, out); })};
   for (const std::string& peer : options.peers)
     timers.push_back((peer == "fftw" ? fftw_timer : mkl_timer)(options, each, in, out));
 

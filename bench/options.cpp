@@ -120,10 +120,13 @@ int run_suite(int argc, char** argv, const Suite& suite, const std::function<voi
   app.add_option("--csv", options.csv, "Write the results to this file too");
   if (std::ranges::count(suite.peers, "mkl") != 0) {
     app.add_option("--threads", options.threads, "For every library")->check(positive);
+    app.add_flag("--one-shot", options.one_shot, "Time DFTI's create, commit, compute and free, beside MKL's")
+        ->excludes("--peers");
     app.add_option("--mkl", options.mkl, "The library that exports Intel's Dfti functions");
     app.add_option("--wisdom", options.wisdom, "Where FFTW's plans are kept: the start of the files' paths");
   }
   CLI11_PARSE(app, argc, argv);
+  if (options.one_shot) options.peers = {"mkl"};
   if (range.first > range.second)
     throw std::invalid_argument("--range: the least length is above the greatest");
 

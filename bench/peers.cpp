@@ -2,6 +2,7 @@
 
 #include <fftw3.h>
 
+#include <array>
 #include <memory>
 
 #include "support/dfti_library.hpp"
@@ -65,6 +66,63 @@ class Fftw {
   test::SharedLibrary library_;
 };
 
+// A committed descriptor.
+class Dfti {
+ public:
+  Dfti(const test::DftiLibrary& library, const problem& problem, const test::Lengths& lengths, int threads)
+      : library_(library),
+        compute_(problem.kind == kind::real_backward ? library.backward : library.forward) {
+    require(library.create(&handle_, problem.precision == precision::f32 ? DFTI_SINGLE : DFTI_DOUBLE,
+                           problem.kind == kind::forward ? DFTI_COMPLEX : DFTI_REAL, lengths));
+    std::array<MKL_LONG, max_rank + 1> in_strides{}, out_strides{};
+    for (std::size_t i = 0; i < problem.axes.size(); ++i) {
+      in_strides.at(i + 1) = problem.axes[i].in_stride;
+      out_strides.at(i + 1) = problem.axes[i].out_stride;
+    }
+    set(DFTI_PLACEMENT, DFTI_NOT_INPLACE);
+    set(DFTI_CONJUGATE_EVEN_STORAGE, DFTI_COMPLEX_COMPLEX);
+    set(DFTI_INPUT_STRIDES, in_strides.data());
+    set(DFTI_OUTPUT_STRIDES, out_strides.data());
+    set(DFTI_THREAD_LIMIT, static_cast<MKL_LONG>(threads));
+    for (const axis& batch : problem.batch) {
+      set(DFTI_NUMBER_OF_TRANSFORMS, batch.length);
+      set(DFTI_INPUT_DISTANCE, batch.in_stride);
+      set(DFTI_OUTPUT_DISTANCE, batch.out_stride);
+    }
+    require(library.commit(handle_));
+  }
+  Dfti(const Dfti&) = delete;
+  Dfti& operator=(const Dfti&) = delete;
+  ~Dfti() { library_.free(&handle_); }
+
+  void compute(void* in, void* out) const { require(compute_(handle_, in, out)); }
+
+ private:
+  void require(MKL_LONG status) const {
+    if (status != DFTI_NO_ERROR) throw std::runtime_error(library_.error_message(status));
+  }
+  template <class T>
+  void set(DFTI_CONFIG_PARAM parameter, T value) {
+    require(library_.set(handle_, parameter, value));
+  }
+
+  const test::DftiLibrary& library_;
+  test::DftiLibrary::Compute* compute_;
+  DFTI_DESCRIPTOR_HANDLE handle_ = nullptr;
+};
+
+Timer dfti_timer(const test::DftiLibrary& library, const Options& options, const problem& problem, void* in,
+                 void* out) {
+  const test::Lengths lengths = test::lengths_of(problem);
+  if (options.one_shot) {
+    return host_timer([=, &library, threads = options.threads] {
+      Dfti(library, problem, lengths, threads).compute(in, out);
+    });
+  }
+  const auto descriptor = std::make_shared<const Dfti>(library, problem, lengths, options.threads);
+  return host_timer([=] { descriptor->compute(in, out); });
+}
+
 }  // namespace
 
 Timer fftw_timer(const Options& options, const Case& each, void* in, void* out) {
@@ -73,34 +131,13 @@ Timer fftw_timer(const Options& options, const Case& each, void* in, void* out) 
 }
 
 Timer mkl_timer(const Options& options, const Case& each, void* in, void* out) {
-  static const test::DftiLibrary mkl(options.mkl);
-  const auto require = [](MKL_LONG status) {
-    if (status != DFTI_NO_ERROR) throw std::runtime_error(mkl.error_message(status));
-  };
-  const problem& problem = each.problem;
-  DFTI_DESCRIPTOR_HANDLE handle = nullptr;
-  require(mkl.create(&handle, problem.precision == precision::f32 ? DFTI_SINGLE : DFTI_DOUBLE,
-                     problem.kind == kind::forward ? DFTI_COMPLEX : DFTI_REAL, test::lengths_of(problem)));
-  const std::shared_ptr<DFTI_DESCRIPTOR> owner(handle, [](DFTI_DESCRIPTOR_HANDLE old) { mkl.free(&old); });
+  static const test::DftiLibrary library(options.mkl);
+  return dfti_timer(library, options, each.problem, in, out);
+}
 
-  std::vector<MKL_LONG> in_strides{0}, out_strides{0};
-  for (const axis& along : problem.axes) {
-    in_strides.push_back(along.in_stride);
-    out_strides.push_back(along.out_stride);
-  }
-  require(mkl.set(handle, DFTI_PLACEMENT, DFTI_NOT_INPLACE));
-  require(mkl.set(handle, DFTI_CONJUGATE_EVEN_STORAGE, DFTI_COMPLEX_COMPLEX));
-  require(mkl.set(handle, DFTI_INPUT_STRIDES, in_strides.data()));
-  require(mkl.set(handle, DFTI_OUTPUT_STRIDES, out_strides.data()));
-  require(mkl.set(handle, DFTI_THREAD_LIMIT, static_cast<MKL_LONG>(options.threads)));
-  for (const axis& batch : problem.batch) {
-    require(mkl.set(handle, DFTI_NUMBER_OF_TRANSFORMS, batch.length));
-    require(mkl.set(handle, DFTI_INPUT_DISTANCE, batch.in_stride));
-    require(mkl.set(handle, DFTI_OUTPUT_DISTANCE, batch.out_stride));
-  }
-  require(mkl.commit(handle));
-  const auto compute = problem.kind == kind::real_backward ? mkl.backward : mkl.forward;
-  return host_timer([=] { require(compute(owner.get(), in, out)); });
+Timer our_dfti_timer(const Options& options, const Case& each, void* in, void* out) {
+  static const test::DftiLibrary library("libanyfft_dfti.so");
+  return dfti_timer(library, options, each.problem, in, out);
 }
 
 }  // namespace anyfft::bench

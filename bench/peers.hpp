@@ -8,5 +8,6 @@ namespace anyfft::bench {
 // Each plans the case for these arrays, which FFTW overwrites while it does.
 Timer fftw_timer(const Options& options, const Case& each, void* in, void* out);
 Timer mkl_timer(const Options& options, const Case& each, void* in, void* out);
+Timer our_dfti_timer(const Options& options, const Case& each, void* in, void* out);
 
 }  // namespace anyfft::bench

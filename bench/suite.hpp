@@ -36,7 +36,8 @@ struct Options {
   int threads = 1;
   int rounds = 15;
   bool recipes = false;
-  std::string csv;  // Where to write the results.
+  bool one_shot = false;  // Each call creates, commits, computes and frees a DFTI descriptor.
+  std::string csv;        // Where to write the results.
   std::string mkl = "libmkl_rt.so.2";
   std::string wisdom;
 };
