@@ -2,6 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 install(DIRECTORY include/anyfft TYPE INCLUDE)
+install(DIRECTORY compat DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/anyfft)
 
 if(ANYFFT_BUNDLE_HIGHWAY)
   # In a folder of its own, so that it never replaces the system's.
@@ -21,6 +22,9 @@ configure_package_config_file(cmake/AnyFFTConfig.cmake.in ${generated}/AnyFFTCon
 write_basic_package_version_file(${generated}/AnyFFTConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${generated}/AnyFFTConfig.cmake ${generated}/AnyFFTConfigVersion.cmake DESTINATION ${config_dir})
 
+write_basic_package_version_file(${generated}/MKLConfigVersion.cmake VERSION 2025.3.0 COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/MKLConfig.cmake ${generated}/MKLConfigVersion.cmake DESTINATION ${config_dir}/mkl)
+
 function(install_pkg_config name description cflags libs)
   file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
   configure_file(cmake/anyfft.pc.in ${generated}/${name}.pc @ONLY)
@@ -28,3 +32,9 @@ function(install_pkg_config name description cflags libs)
 endfunction()
 
 install_pkg_config(anyfft "${PROJECT_DESCRIPTION}" "" -lanyfft)
+set(compat "-I\${includedir}/anyfft/compat")
+install_pkg_config(anyfft-dfti "The DFTI C API of oneMKL, on AnyFFT" ${compat} "-lanyfft_dfti -lanyfft_service")
+if(TARGET anyfft_sycl)
+  install_pkg_config(anyfft-sycl "The SYCL DFT API of oneMKL, on AnyFFT" "${compat} -fsycl"
+    "-fsycl -lanyfft_sycl -lanyfft_dfti -lanyfft_service -lanyfft")
+endif()

@@ -8,9 +8,14 @@ add_subdirectory(core)
 add_subdirectory(cpu)
 add_subdirectory(gpu)
 add_subdirectory(cuda)
+add_subdirectory(dfti)
+if(NOT ANYFFT_SANITIZE)
+  add_subdirectory(differential)
+endif()
 
 if(ANYFFT_BUNDLE_HIGHWAY)
-  add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
+  add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER}
+    ${CMAKE_CXX_COMPILER} ${ANYFFT_SYCL_COMPILER})
 endif()
 
 if(TARGET anyfft_sycl)

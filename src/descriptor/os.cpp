@@ -55,6 +55,8 @@ ThreadQuery find_thread_query() {
   return found.load();
 }
 
+void* next_definition(const char* name) { return dlsym(RTLD_NEXT, name); }
+
 int usable_cpus() {
   cpu_set_t mask;
   return sched_getaffinity(0, sizeof mask, &mask) == 0

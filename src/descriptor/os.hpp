@@ -8,6 +8,9 @@ namespace anyfft::detail::descriptor::os {
 using ThreadQuery = int (*)(int domain);
 ThreadQuery find_thread_query();
 
+// The definition of a function in the libraries that were loaded after the caller's, or null.
+void* next_definition(const char* name);
+
 // The CPUs in the calling thread's affinity mask.
 int usable_cpus();
 

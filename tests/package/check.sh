@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# check.sh BUILD COMPILER: installs the build, moves the result, and uses it with no trace of the toolchain.
+# check.sh BUILD CC CXX ICPX
+# Installs the build, moves the result, and uses it with no trace of the toolchain.
 set -euo pipefail
-build=$1 compiler=$2
+build=$1 cc=$2 cxx=$3 icpx=$4 intel=$MKLROOT
 source_dir=$(dirname "$(realpath "$0")")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-unset CFLAGS CPPFLAGS CXXFLAGS LDFLAGS CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH
+unset CFLAGS CPPFLAGS CXXFLAGS LDFLAGS CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH MKLROOT
 
 fail() { echo "$*" >&2 && exit 1; }
 outside() { env -i PATH=/usr/bin:/bin "$@"; }
@@ -34,13 +35,40 @@ check_library() {
 }
 
 check_library anyfft '^((typeinfo|typeinfo name|vtable) for )?anyfft::(error|plan::|[a-z_]+\()'
+check_library anyfft_dfti '^Dfti'
+check_library anyfft_service '^(MKL_|dsecnd$|second$)'
+
+# user_project FOLDER TARGETS OPTION...
+user_project() {
+  cmake -S "$source_dir" -B "$1" -G Ninja "${@:3}" >/dev/null
+  # shellcheck disable=SC2086 # Several targets.
+  cmake --build "$1" --target $2
+}
 
 # builtin.specs keeps the toolchain's folder out of the programs' search path.
-export LDFLAGS=-specs=builtin.specs PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig
-cmake -S "$source_dir" -B cmake -G Ninja -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_PREFIX_PATH="$work/prefix" >/dev/null
-cmake --build cmake
-outside cmake/native
+export CC=$cc CXX=$cxx LDFLAGS=-specs=builtin.specs PKG_CONFIG_PATH=$work/prefix/lib/pkgconfig
+stand_in=-DMKL_DIR=$work/prefix/lib/cmake/AnyFFT/mkl
+
+user_project ours "native dfti" -DCMAKE_PREFIX_PATH="$work/prefix"
+outside ours/native
+outside ours/dfti
+
+user_project alone dfti "$stand_in"
+outside alone/dfti
+
+user_project beside beside_intel "$stand_in" -DMKL_ROOT="$intel"
+outside beside/beside_intel
 
 # shellcheck disable=SC2046 # The flags are several words.
-"$compiler" $LDFLAGS -std=c++20 "$source_dir/native.cpp" $(pkg-config --cflags --libs anyfft) -o native
+{
+  "$cxx" $LDFLAGS -std=c++20 "$source_dir/native.cpp" $(pkg-config --cflags --libs anyfft) -o native
+  "$cc" $LDFLAGS "$source_dir/dfti.c" $(pkg-config --cflags --libs anyfft-dfti) -o dfti
+  "$icpx" "$source_dir/sycl.cpp" $(pkg-config --cflags --libs anyfft-sycl) -o sycl
+}
 outside LD_LIBRARY_PATH="$work/prefix/lib" ./native
+outside LD_LIBRARY_PATH="$work/prefix/lib" ./dfti
+
+# SYCL programs need the toolchain's runtime.
+LD_LIBRARY_PATH=$work/prefix/lib:$LD_LIBRARY_PATH ./sycl
+CXX=$icpx LDFLAGS='' user_project onemkl sycl "$stand_in"
+onemkl/sycl
