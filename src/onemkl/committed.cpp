@@ -20,6 +20,9 @@ using descriptor::Transform;
 // that, the caller loses less by running it than by queueing it.
 constexpr std::int64_t max_inline_points = std::int64_t{1} << 16;
 
+// A smaller workspace saves less than planning everything again would cost.
+constexpr std::size_t least_bytes_worth_freeing = std::size_t{1} << 20;
+
 bool is_small(const Configuration& configuration) {
   std::int64_t points = 1;
   for (const std::int64_t length : configuration.lengths()) points *= length;
@@ -61,6 +64,12 @@ std::shared_ptr<const Plans> Committed::plans_with_external_workspace(
              : std::make_shared<const Plans>(configuration, options);
 }
 
+void Committed::adopt(std::shared_ptr<const Plans> plans) {
+  // The plan cache would keep the internal workspace alive, and the program is replacing it to save memory.
+  if (plans != plans_ && plans->workspace_bytes() >= least_bytes_worth_freeing) clear_plan_cache();
+  plans_ = std::move(plans);
+}
+
 void Committed::set_workspace(const Configuration& configuration, void* workspace) {
   auto plans = plans_with_external_workspace(configuration);
   const std::size_t bytes = plans->workspace_bytes();
@@ -74,7 +83,7 @@ void Committed::set_workspace(const Configuration& configuration, void* workspac
   } else if (reinterpret_cast<std::uintptr_t>(workspace) % configuration.real_bytes() != 0) {
     refuse_workspace("is not aligned to the size of one real");
   }
-  plans_ = std::move(plans);
+  adopt(std::move(plans));
   workspace_ = workspace;
 }
 
@@ -85,7 +94,7 @@ void Committed::set_workspace(const Configuration& configuration, const Buffer& 
     refuse_workspace("has " + std::to_string(workspace.size()) + " bytes, but WORKSPACE_BYTES is " +
                      std::to_string(plans->workspace_bytes()));
   }
-  plans_ = std::move(plans);
+  adopt(std::move(plans));
   workspace_ = workspace;
 }
 

@@ -35,6 +35,7 @@ class Committed {
  private:
   [[nodiscard]] std::shared_ptr<const descriptor::Plans> plans_with_external_workspace(
       const descriptor::Configuration& configuration) const;
+  void adopt(std::shared_ptr<const descriptor::Plans> plans);
   template <class Workspace>
   Workspace* workspace_for(const descriptor::Transform& transform);
   [[nodiscard]] bool is_recording() const;

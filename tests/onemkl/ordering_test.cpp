@@ -1,4 +1,6 @@
 // Workspaces, the order of calls, and what outlives what.
+#include <malloc.h>
+
 #include <anyfft/plan.hpp>
 #include <cstdlib>
 #include <future>
@@ -99,6 +101,23 @@ TEST(Workspace, ABufferReplacesTheInternalOne) {
   }
 }
 
+TEST(Workspace, NoInternalOneIsHeldBesideAnExternalOne) {
+  const auto allocated = [] { return static_cast<std::int64_t>(mallinfo2().uordblks + mallinfo2().hblkhd); };
+  sycl::queue cpu(sycl::cpu_selector_v);
+  clear_plan_cache();
+  const std::int64_t before = allocated();
+  ComplexF32 external = committed(1 << 22, Choice::WORKSPACE_EXTERNAL, cpu);
+  const auto bytes = static_cast<std::int64_t>(workspace_bytes(external));
+  ASSERT_GT(bytes, 8 << 20);
+  EXPECT_LT(allocated() - before, bytes / 2);
+
+  ComplexF32 automatic = committed(1 << 22, Choice::WORKSPACE_AUTOMATIC, cpu);
+  EXPECT_GT(allocated() - before, bytes);
+  sycl::buffer<float> not_yet_allocated(bytes / 4);
+  automatic.set_workspace(not_yet_allocated);
+  EXPECT_LT(allocated() - before, bytes / 2);
+}
+
 TEST(Workspace, MisuseIsRefused) {
   ComplexF32 descriptor(long_length);
   descriptor.set_value(Param::WORKSPACE_PLACEMENT, Choice::WORKSPACE_EXTERNAL);
@@ -177,6 +196,23 @@ TEST(Ordering, AnInOrderQueueNeedsNoEvents) {
   }
 }
 
+TEST(Ordering, ASmallCallNeverOvertakesAKernel) {
+  const sycl::device device(sycl::cpu_selector_v);
+  for (const bool in_order : {true, false}) {
+    sycl::queue on = in_order ? sycl::queue(device, sycl::property::queue::in_order{}) : sycl::queue(device);
+    ComplexF32 descriptor = committed(short_length, Choice::WORKSPACE_AUTOMATIC, on);
+    auto* data = sycl::malloc_shared<float>(2 * short_length, on);
+    for (int height = 1; height <= 100; ++height) {
+      on.parallel_for(2 * short_length, [=](std::size_t i) { data[i] = i == 0 ? height : 0; });
+      if (!in_order) on.ext_oneapi_submit_barrier();
+      dft::compute_forward(descriptor, data).wait();
+      ASSERT_TRUE(is_flat(reinterpret_cast<Complex*>(data), short_length, height)) << in_order;
+    }
+    on.wait();
+    sycl::free(data, on);
+  }
+}
+
 TEST(Ordering, AProfilingQueueGivesTimes) {
   sycl::queue profiling(queue().get_context(), queue().get_device(),
                         sycl::property::queue::enable_profiling{});
@@ -249,6 +285,17 @@ TEST(Threads, WithTheirOwnDescriptorsAndASharedOne) {
       }
     });
   }
+}
+
+TEST(Threads, TheLimitIsHonoured) {
+  sycl::queue cpu(sycl::cpu_selector_v);
+  ComplexF32 descriptor(1 << 22);
+  descriptor.set_value(Param::THREAD_LIMIT, 1);
+  descriptor.commit(cpu);
+  EXPECT_EQ(anyfft::describe(descriptor),
+            "engine cpu, recipe " +
+                plan(dense(precision::f32, kind::forward, {1 << 22}, 1, placement::in_place), {.threads = 1})
+                    .recipe());
 }
 
 // The static descriptor is made before the SYCL runtime and the plan cache, and so is destroyed after them.

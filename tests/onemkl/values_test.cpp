@@ -86,6 +86,10 @@ TEST(Values, InTheFormsOf2021To2024) {
   EXPECT_EQ(Integers(back, back + 3), (Integers{2, 7, 1}));
   EXPECT_EQ(get(descriptor, Param::FWD_STRIDES, Integers(3, 9)), Integers(3));
 
+  descriptor.set_value(Param::OUTPUT_STRIDES, &strides);
+  descriptor.get_value(Param::OUTPUT_STRIDES, &back);
+  EXPECT_EQ(back[0], 99);
+
   char version[DFTI_VERSION_LENGTH];
   descriptor.get_value(Param::VERSION, version);
   EXPECT_TRUE(std::string_view(version).starts_with("AnyFFT"));

@@ -42,25 +42,26 @@ template <class D, class T>
 void compute_forward(D& descriptor, sycl::buffer<T, 1>& data) {
   ::anyfft::detail::onemkl::compute_buffers(true, descriptor, data);
 }
-template <class D, class I, class O>
-void compute_forward(D& descriptor, sycl::buffer<I, 1>& in, sycl::buffer<O, 1>& out) {
+template <class D, class In, class Out>
+void compute_forward(D& descriptor, sycl::buffer<In, 1>& in, sycl::buffer<Out, 1>& out) {
   ::anyfft::detail::onemkl::compute_buffers(true, descriptor, in, out);
 }
-template <class D, class I, class O>
-void compute_forward(D& descriptor, sycl::buffer<I, 1>& in_re, sycl::buffer<I, 1>& in_im,
-                     sycl::buffer<O, 1>& out_re, sycl::buffer<O, 1>& out_im) {
+template <class D, class In, class Out>
+void compute_forward(D& descriptor, sycl::buffer<In, 1>& in_re, sycl::buffer<In, 1>& in_im,
+                     sycl::buffer<Out, 1>& out_re, sycl::buffer<Out, 1>& out_im) {
   ::anyfft::detail::onemkl::compute_buffers(true, descriptor, in_re, in_im, out_re, out_im);
 }
 template <class D, class T>
 sycl::event compute_forward(D& descriptor, T* data, const std::vector<sycl::event>& dependencies = {}) {
   return ::anyfft::detail::onemkl::compute_usm(true, descriptor, dependencies, data);
 }
-template <class D, class I, class O>
-sycl::event compute_forward(D& descriptor, I* in, O* out, const std::vector<sycl::event>& dependencies = {}) {
+template <class D, class In, class Out>
+sycl::event compute_forward(D& descriptor, In* in, Out* out,
+                            const std::vector<sycl::event>& dependencies = {}) {
   return ::anyfft::detail::onemkl::compute_usm(true, descriptor, dependencies, in, out);
 }
-template <class D, class I, class O>
-sycl::event compute_forward(D& descriptor, I* in_re, I* in_im, O* out_re, O* out_im,
+template <class D, class In, class Out>
+sycl::event compute_forward(D& descriptor, In* in_re, In* in_im, Out* out_re, Out* out_im,
                             const std::vector<sycl::event>& dependencies = {}) {
   return ::anyfft::detail::onemkl::compute_usm(true, descriptor, dependencies, in_re, in_im, out_re, out_im);
 }
@@ -69,26 +70,26 @@ template <class D, class T>
 void compute_backward(D& descriptor, sycl::buffer<T, 1>& data) {
   ::anyfft::detail::onemkl::compute_buffers(false, descriptor, data);
 }
-template <class D, class I, class O>
-void compute_backward(D& descriptor, sycl::buffer<I, 1>& in, sycl::buffer<O, 1>& out) {
+template <class D, class In, class Out>
+void compute_backward(D& descriptor, sycl::buffer<In, 1>& in, sycl::buffer<Out, 1>& out) {
   ::anyfft::detail::onemkl::compute_buffers(false, descriptor, in, out);
 }
-template <class D, class I, class O>
-void compute_backward(D& descriptor, sycl::buffer<I, 1>& in_re, sycl::buffer<I, 1>& in_im,
-                      sycl::buffer<O, 1>& out_re, sycl::buffer<O, 1>& out_im) {
+template <class D, class In, class Out>
+void compute_backward(D& descriptor, sycl::buffer<In, 1>& in_re, sycl::buffer<In, 1>& in_im,
+                      sycl::buffer<Out, 1>& out_re, sycl::buffer<Out, 1>& out_im) {
   ::anyfft::detail::onemkl::compute_buffers(false, descriptor, in_re, in_im, out_re, out_im);
 }
 template <class D, class T>
 sycl::event compute_backward(D& descriptor, T* data, const std::vector<sycl::event>& dependencies = {}) {
   return ::anyfft::detail::onemkl::compute_usm(false, descriptor, dependencies, data);
 }
-template <class D, class I, class O>
-sycl::event compute_backward(D& descriptor, I* in, O* out,
+template <class D, class In, class Out>
+sycl::event compute_backward(D& descriptor, In* in, Out* out,
                              const std::vector<sycl::event>& dependencies = {}) {
   return ::anyfft::detail::onemkl::compute_usm(false, descriptor, dependencies, in, out);
 }
-template <class D, class I, class O>
-sycl::event compute_backward(D& descriptor, I* in_re, I* in_im, O* out_re, O* out_im,
+template <class D, class In, class Out>
+sycl::event compute_backward(D& descriptor, In* in_re, In* in_im, Out* out_re, Out* out_im,
                              const std::vector<sycl::event>& dependencies = {}) {
   return ::anyfft::detail::onemkl::compute_usm(false, descriptor, dependencies, in_re, in_im, out_re, out_im);
 }

@@ -32,7 +32,8 @@ Value to_value(T value) {
     return {Value::Type::real, 0, static_cast<double>(value), nullptr};
   } else if constexpr (std::is_convertible_v<T, std::int64_t>) {
     return {Value::Type::integer, static_cast<std::int64_t>(value), 0, nullptr};
-  } else if constexpr (is_integer_of<std::remove_pointer_t<T>>(8) || std::is_null_pointer_v<T>) {
+  } else if constexpr (is_integer_of<std::remove_all_extents_t<std::remove_pointer_t<T>>>(8) ||
+                       std::is_null_pointer_v<T>) {
     return {Value::Type::array, 0, 0, value};
   } else {
     static_assert(std::is_enum_v<T>,
@@ -81,9 +82,10 @@ class BasicDescriptor {
 
   template <class T>
   void get_value(config_param param, T* value) const {
-    static_assert(std::is_void_v<T> || destination_type<T>() != Destination::Type::untyped,
+    constexpr Destination::Type type = destination_type<std::remove_all_extents_t<T>>();
+    static_assert(std::is_void_v<T> || type != Destination::Type::untyped,
                   "no parameter can be read into this type");
-    library_.get(param, {destination_type<T>(), value});
+    library_.get(param, {type, value});
   }
   void get_value(config_param param, std::nullptr_t) const { get_value<void>(param, nullptr); }
 
