@@ -132,11 +132,9 @@ sycl::event Committed::compute(Direction direction, const Containers<void>& arra
       run(call.transform, call.slots);
       return complete_;
     }
-    return queue_.submit([&](sycl::handler& group) {
-      group.depends_on(dependencies);
-      if (previous != nullptr) group.depends_on(*previous);
-      engine_.enqueue_usm(group, {plans_, &call.transform}, call.slots);
-    });
+    Events all = dependencies;
+    if (previous != nullptr) all.push_back(*previous);
+    return engine_.submit_usm(queue_, all, {plans_, &call.transform}, call.slots);
   };
   void** workspace = workspace_for<void*>(call.transform);
   if (workspace == nullptr) return submit(nullptr);

@@ -1,9 +1,13 @@
 // Runs the CUDA engine in native commands, which put its kernels in the queue's own stream.
+//
+// DPC++'s CUDA adapter does not make a native command's stream wait for the command's dependencies. It does
+// make every stream of the queue wait for those of an empty command group, so one of those goes first.
 #include "onemkl/cuda_engine.hpp"
 
 #include <dlfcn.h>
 
 #include <anyfft/error.hpp>
+#include <bit>
 #include <optional>
 
 namespace anyfft::detail::onemkl {
@@ -47,35 +51,44 @@ void run_in_stream(const sycl::interop_handle& handle, const Job& job, const Slo
   run(*job, pointers, stream);
 }
 
-void command_on_usm(sycl::handler& group, const Job& job, const Slots<void*>& pointers) {
-  group.ext_codeplay_enqueue_native_command(
-      [job, pointers](const sycl::interop_handle& handle) { run_in_stream(handle, job, pointers); });
-}
-
-void command_on_whole_buffers(sycl::handler& group, const Job& job, const Slots<Buffer*>& buffers) {
-  Slots<std::optional<sycl::accessor<std::byte, 1, sycl::access_mode::read>>> read;
-  Slots<std::optional<sycl::accessor<std::byte, 1, sycl::access_mode::read_write>>> written;
-  for (std::size_t slot = 0; slot < slot_count; ++slot) {
-    if (buffers[slot] == nullptr) continue;
-    if (slot < slot_out) {
-      read[slot].emplace(*buffers[slot], group);
-    } else {
-      written[slot].emplace(*buffers[slot], group);
-    }
-  }
-  group.ext_codeplay_enqueue_native_command([job, read, written](const sycl::interop_handle& handle) {
-    Slots<void*> pointers{};
-    // NOLINTBEGIN(performance-no-int-to-ptr): CUDA's device pointers are integers.
-    for (std::size_t slot = 0; slot < slot_count; ++slot) {
-      if (const auto& each = read[slot])
-        pointers[slot] = reinterpret_cast<void*>(handle.get_native_mem<cuda>(*each));
-      if (const auto& each = written[slot])
-        pointers[slot] = reinterpret_cast<void*>(handle.get_native_mem<cuda>(*each));
-    }
-    // NOLINTEND(performance-no-int-to-ptr)
-    run_in_stream(handle, job, pointers);
+sycl::event submit_on_usm(sycl::queue& queue, const Events& dependencies, const Job& job,
+                          const Slots<void*>& pointers) {
+  std::optional<sycl::event> ready;
+  if (!dependencies.empty())
+    ready = queue.submit([&](sycl::handler& group) { group.depends_on(dependencies); });
+  return queue.submit([&](sycl::handler& group) {
+    if (ready) group.depends_on(*ready);
+    group.ext_codeplay_enqueue_native_command(
+        [job, pointers](const sycl::interop_handle& handle) { run_in_stream(handle, job, pointers); });
   });
 }
+
+struct Accessors {
+  Accessors(sycl::handler& group, const Slots<Buffer*>& buffers) {
+    for (std::size_t slot = 0; slot < slot_count; ++slot) {
+      if (buffers[slot] == nullptr) continue;
+      if (slot < slot_out) {
+        read[slot].emplace(*buffers[slot], group);
+      } else {
+        written[slot].emplace(*buffers[slot], group);
+      }
+    }
+  }
+
+  [[nodiscard]] Slots<void*> pointers(const sycl::interop_handle& handle) const {
+    const auto pointer = [&](const auto& accessor) {
+      return accessor ? std::bit_cast<void*>(handle.get_native_mem<cuda>(*accessor)) : nullptr;
+    };
+    Slots<void*> result{};
+    for (std::size_t slot = 0; slot < slot_count; ++slot) {
+      result[slot] = slot < slot_out ? pointer(read[slot]) : pointer(written[slot]);
+    }
+    return result;
+  }
+
+  Slots<std::optional<sycl::accessor<std::byte, 1, sycl::access_mode::read>>> read;
+  Slots<std::optional<sycl::accessor<std::byte, 1, sycl::access_mode::read_write>>> written;
+};
 
 void copy(sycl::queue& queue, Buffer& from, Buffer& to) {
   queue.submit([&](sycl::handler& group) {
@@ -93,7 +106,13 @@ void submit_on_buffers(sycl::queue& queue, const Job& job, const Slots<Buffer*>&
     whole[slot] = &copies[slot].emplace(buffers[slot]->get_range());
     copy(queue, *buffers[slot], *whole[slot]);
   }
-  queue.submit([&](sycl::handler& group) { command_on_whole_buffers(group, job, whole); });
+  queue.submit([&](sycl::handler& group) { const Accessors ready(group, whole); });
+  queue.submit([&](sycl::handler& group) {
+    group.ext_codeplay_enqueue_native_command(
+        [job, accessors = Accessors(group, whole)](const sycl::interop_handle& handle) {
+          run_in_stream(handle, job, accessors.pointers(handle));
+        });
+  });
   for (const Slot slot : {slot_out, slot_out_imag}) {
     if (copies[slot]) copy(queue, *whole[slot], *buffers[slot]);
   }
@@ -102,7 +121,7 @@ void submit_on_buffers(sycl::queue& queue, const Job& job, const Slots<Buffer*>&
 }  // namespace
 
 Engine cuda_engine(const sycl::device& device) {
-  return {engine::cuda, sycl::get_native<cuda>(device), command_on_usm, submit_on_buffers};
+  return {engine::cuda, sycl::get_native<cuda>(device), submit_on_usm, submit_on_buffers};
 }
 
 }  // namespace anyfft::detail::onemkl

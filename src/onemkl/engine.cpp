@@ -10,8 +10,12 @@ namespace anyfft::detail::onemkl {
 namespace {
 
 // A CPU device's USM, of any kind, is host memory.
-void host_task_on_usm(sycl::handler& group, const Job& job, const Slots<void*>& pointers) {
-  group.host_task([job, pointers] { run(*job, pointers); });
+sycl::event submit_on_usm(sycl::queue& queue, const Events& dependencies, const Job& job,
+                          const Slots<void*>& pointers) {
+  return queue.submit([&](sycl::handler& group) {
+    group.depends_on(dependencies);
+    group.host_task([job, pointers] { run(*job, pointers); });
+  });
 }
 
 void host_task_on_buffers(sycl::handler& group, const Job& job, const Slots<Buffer*>& buffers) {
@@ -43,7 +47,7 @@ void submit_on_buffers(sycl::queue& queue, const Job& job, const Slots<Buffer*>&
 }  // namespace
 
 Engine engine_for(const sycl::device& device) {
-  if (device.is_cpu()) return {engine::cpu, -1, host_task_on_usm, submit_on_buffers};
+  if (device.is_cpu()) return {engine::cpu, -1, submit_on_usm, submit_on_buffers};
   if (device.get_backend() == sycl::backend::ext_oneapi_cuda) return cuda_engine(device);
   throw error(errc::unavailable, "queue", "AnyFFT has no engine for this kind of device");
 }

@@ -30,8 +30,8 @@ inline void run(const descriptor::Transform& transform, const Slots<void*>& memo
 struct Engine {
   anyfft::engine engine;
   int device;  // For options::device.
-  // Adds the job to a command group whose dependencies have been set.
-  void (*enqueue_usm)(sycl::handler& group, const Job& job, const Slots<void*>& pointers);
+  sycl::event (*submit_usm)(sycl::queue& queue, const Events& dependencies, const Job& job,
+                            const Slots<void*>& pointers);
   // The two input slots are read; the others are read and written, since gaps must survive.
   void (*submit_buffers)(sycl::queue& queue, const Job& job, const Slots<Buffer*>& buffers);
 };
