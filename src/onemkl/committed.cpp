@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <anyfft/error.hpp>
+#include <chrono>
 #include <string>
+#include <utility>
 
 #include "descriptor/threads.hpp"
 #include "onemkl/call.hpp"
@@ -16,8 +18,10 @@ using descriptor::Param;
 using descriptor::Plans;
 using descriptor::Transform;
 
-// A host task and the wait for it cost about 20 us. Up to this size, where the transform takes a few times
-// that, the caller loses less by running it than by queueing it.
+// With the wait for it.
+constexpr std::chrono::microseconds host_task_cost{20};
+// Up to this size, where a transform takes a few times that, the caller loses less by running it than by
+// queueing it.
 constexpr std::int64_t max_inline_points = std::int64_t{1} << 16;
 
 // A smaller workspace saves less than planning everything again would cost.
@@ -32,6 +36,27 @@ bool is_small(const Configuration& configuration) {
 bool is_complete(const sycl::event& event) {
   return event.get_info<sycl::info::event::command_execution_status>() ==
          sycl::info::event_command_status::complete;
+}
+
+// An out-of-order queue answers by walking every host task and buffer command since its last wait(), which
+// after 50,000 of them takes 70 us. An answer that cost more than a host task is not asked for again until
+// enough calls have passed to have paid a microsecond each for it.
+bool is_known_idle(const sycl::queue& queue) {
+  if (queue.is_in_order()) return queue.ext_oneapi_empty();
+  thread_local std::int64_t calls_to_pass = 0;
+  if (calls_to_pass > 0) {
+    --calls_to_pass;
+    return false;
+  }
+  const auto start = std::chrono::steady_clock::now();
+  const bool idle = queue.ext_oneapi_empty();
+  const auto cost =
+      std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start);
+  // One slow answer may only mean that this thread was interrupted.
+  thread_local bool last_was_slow = false;
+  const bool slow = cost > host_task_cost;
+  if (std::exchange(last_was_slow, slow) && slow) calls_to_pass = cost.count();
+  return idle;
 }
 
 [[noreturn]] void refuse_workspace(const std::string& reason) {
@@ -120,7 +145,7 @@ bool Committed::is_recording() const {
 }
 
 bool Committed::may_run_now(const Events& dependencies) const {
-  return runs_inline_ && !is_recording() && queue_.ext_oneapi_empty() &&
+  return runs_inline_ && !is_recording() && is_known_idle(queue_) &&
          std::ranges::all_of(dependencies, is_complete);
 }
 
