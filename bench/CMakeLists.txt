@@ -16,3 +16,7 @@ add_dependencies(anyfft-bench anyfft_dfti)
 
 add_executable(anyfft-bench-gpu gpu.cpp)
 target_link_libraries(anyfft-bench-gpu PRIVATE anyfft_bench_suite Threads::Threads ${CMAKE_DL_LIBS})
+
+if(TARGET anyfft_sycl AND ANYFFT_INTEL_SYCL)
+  add_sycl_target(anyfft-bench-sycl anyfft-bench-sycl anyfft_sycl anyfft_bench_suite)
+endif()

@@ -5,7 +5,7 @@ if(NOT ANYFFT_SYCL_COMPILER)
   return()
 endif()
 
-set(ANYFFT_INTEL_SYCL "" CACHE PATH "A prefix with Intel's SYCL headers and RNG library, for one more test")
+set(ANYFFT_INTEL_SYCL "" CACHE PATH "A prefix with Intel's SYCL headers, DFT and RNG, for one more test and benchmark")
 
 include(ExternalProject)
 set(sycl_binary_dir ${PROJECT_BINARY_DIR}/sycl)
