@@ -1,16 +1,20 @@
-// The CPU engine beside FFTW and MKL.
+// The CPU engine, through the DFTI API, beside FFTW and MKL.
 #include <algorithm>
 #include <anyfft/plan.hpp>
 #include <cmath>
 #include <cstdlib>
+#include <ctime>
+#include <iostream>
 #include <limits>
 #include <memory>
 #include <optional>
 #include <span>
+#include <sstream>
 #include <thread>
 
 #include "peers.hpp"
 #include "suite.hpp"
+#include "support/check.hpp"
 #include "support/problems.hpp"
 
 namespace anyfft::bench {
@@ -56,11 +60,16 @@ double relative_difference(std::span<const Real> a, std::span<const Real> b) {
   return sum.relative();
 }
 
-// Lets the last library's threads stop spinning, and wakes this one's.
+// Waits until the last library's threads have stopped spinning, and wakes this one's.
 Timer with_threads_to_itself(const Timer& timer) {
   return [timer](std::int64_t calls) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(3));
-    if (calls > 1) timer(1);
+    std::clock_t used = 0;
+    do {
+      const std::clock_t before = std::clock();
+      std::this_thread::sleep_for(std::chrono::milliseconds(4));
+      used = std::clock() - before;
+    } while (used > CLOCKS_PER_SEC / 2000);
+    timer(1);
     return timer(calls);
   };
 }
@@ -73,9 +82,8 @@ void measure(const Options& options, const Case& each, Table& table) {
   std::optional<plan> made;
   const double commit_seconds =
       host_timer([&] { made.emplace(each.problem, anyfft::options{.threads = options.threads}); })(1);
-  const plan ours = made.value();
-  std::vector<Timer> timers{options.one_shot ? our_dfti_timer(options, each, in, out)
-                                             : host_timer([=] { ours.execute(in, out); })};
+  const std::string recipe = made->recipe();
+  std::vector<Timer> timers{our_dfti_timer(options, each, in, out)};
   for (const std::string& peer : options.peers)
     timers.push_back((peer == "fftw" ? fftw_timer : mkl_timer)(options, each, in, out));
 
@@ -97,13 +105,20 @@ void measure(const Options& options, const Case& each, Table& table) {
     timers[i](1);
     if (i == 0) {
       result.assign(arrays.out.begin(), arrays.out.end());
-    } else if (!(relative_difference<Real>(result, arrays.out) <= tolerance)) {
-      throw std::runtime_error(each.text + ": the results of AnyFFT and " + options.peers[i - 1] +
-                               " differ; recipe " + ours.recipe());
+    } else if (const double difference = relative_difference<Real>(result, arrays.out);
+               !(difference <= tolerance)) {
+      // Some peers lose a few digits on large primes. Then the reference decides.
+      std::ostringstream report;
+      report << each.text << ": " << options.peers[i - 1] << " differs from AnyFFT by " << difference;
+      const test::Verdict verdict = test::check(test::Target({.threads = options.threads}), each.problem);
+      if (!verdict.failure.empty() || !(difference <= 1000 * tolerance)) {
+        throw std::runtime_error(report.str() + "; recipe " + recipe + "\n" + verdict.failure);
+      }
+      std::cerr << report.str() << ", and AnyFFT from the reference by " << verdict.error << '\n';
     }
     if (options.threads > 1) timers[i] = with_threads_to_itself(timers[i]);
   }
-  table.add(each, best_seconds(timers, options.rounds), commit_seconds, ours.recipe());
+  table.add(each, best_seconds(timers, options.rounds), commit_seconds, recipe);
 }
 
 void run(const Options& options) {
