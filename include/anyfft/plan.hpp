@@ -90,6 +90,9 @@ struct Array {
 using Input = Array<const void>;
 using Output = Array<void>;
 
+// No less than the scratch_bytes() of any engine on any device. Needs no GPU.
+ANYFFT_API std::size_t max_scratch_bytes(const problem& problem, int threads);
+
 }  // namespace detail
 
 // An immutable, ready-to-run transform. Copies are cheap, and any number of threads may execute one at once.

@@ -16,6 +16,13 @@ struct Operands {
   void* out_imag;
 };
 
+// A transform that is one function of two pointers. The shortest take less time than a chain of virtual
+// calls.
+struct Shortcut {
+  void (*function)(const void* context, const unsigned char* in, unsigned char* out) = nullptr;
+  const void* context = nullptr;
+};
+
 class Executable {
  public:
   Executable() = default;
@@ -31,6 +38,8 @@ class Executable {
   [[nodiscard]] virtual std::size_t scratch_bytes() const = 0;
   // Tables and own scratch: what keeping this in the plan cache costs.
   [[nodiscard]] virtual std::size_t held_bytes() const = 0;
+
+  [[nodiscard]] virtual Shortcut shortcut() const { return {}; }
 };
 
 }  // namespace anyfft::detail

@@ -7,3 +7,13 @@ target_sources(anyfft_objects PRIVATE
 
 # The butterflies are written as products and sums, for the compiler to fuse. Nothing is reassociated.
 set_source_files_properties(${kernels} TARGET_DIRECTORY anyfft_objects PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+
+# Inline checks of every unrolled access would take many minutes to compile. Here AddressSanitizer checks the
+# same accesses through calls, and the stack, whose arrays only become registers, is left alone. sweep.cpp,
+# which has the index arithmetic, is small enough for every check.
+if(ANYFFT_SANITIZE MATCHES "address" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  list(REMOVE_ITEM kernels kernels/sweep.cpp)
+  set_property(SOURCE ${kernels} TARGET_DIRECTORY anyfft_objects APPEND PROPERTY COMPILE_OPTIONS
+    --param=asan-instrumentation-with-call-threshold=0 --param=asan-stack=0 -fno-sanitize-address-use-after-scope
+    -fno-sanitize=undefined -g0)
+endif()

@@ -23,7 +23,10 @@ double first_pass_cycles(const Kernels& kernels, int radix) {
 
 double stride_cycles(const Kernels& kernels, int radix, Bytes distance) {
   const std::int64_t lines = lines_per_cache_set(radix, distance);
-  return lines > 8 ? 3.8 : lines == 8 ? 0.6 : distance % kernels.vector_bytes() != 0 ? 0.2 : 0;
+  if (distance % kernels.vector_bytes() != 0) return 0.2;
+  // A vector that is a whole cache line never comes back for more of it.
+  if (kernels.vector_bytes() >= 64) return lines > 8 ? 0.6 : 0;
+  return lines > 8 ? 3.8 : lines == 8 ? 0.6 : 0;
 }
 
 double memory_cycles(const Kernels& kernels, Bytes working_set) {

@@ -18,7 +18,7 @@ class CpuExecutable final : public Executable {
       : description_(std::move(description)),
         tables_(2 * static_cast<Bytes>(problem.real_bytes())),
         stage_(make_stage(recipe, static_cast<Bytes>(problem.real_bytes()), tables_)),
-        line_(stage_->only_line()),
+
         scratch_bytes_(stage_->scratch_bytes()) {
     if (!external_scratch && scratch_bytes_ > max_stack_scratch) pool_.emplace(scratch_bytes_);
   }
@@ -36,6 +36,10 @@ class CpuExecutable final : public Executable {
   }
   [[nodiscard]] std::size_t held_bytes() const override {
     return tables_.bytes() + (pool_ ? scratch_bytes_ : 0);
+  }
+
+  [[nodiscard]] Shortcut shortcut() const override {
+    return line_ != nullptr ? line_->shortcut() : Shortcut{};
   }
 
  private:
@@ -69,7 +73,7 @@ class CpuExecutable final : public Executable {
   std::string description_;
   Tables tables_;
   std::unique_ptr<Stage> stage_;
-  const Line* line_;
+  const Line* line_ = stage_->only_line();
   Bytes scratch_bytes_;
   mutable std::optional<ScratchPool> pool_;
 };
@@ -97,10 +101,9 @@ int threads_for(const problem& request, int limit) {
   double size = (request.precision == precision::f32 ? 4 : 8) * (real ? 1 : 2);
   for (const axis& each : request.axes) size *= static_cast<double>(each.length);
   for (const axis& each : request.batch) size *= static_cast<double>(each.length);
-  const double worthwhile = size / bytes_per_thread;
-  if (limit == 1 || !(worthwhile >= 2)) return 1;
+  if (limit == 1 || !(size >= min_threaded_bytes)) return 1;
   const int allowed = limit == 0 ? os::usable_cpus() : std::min(limit, os::usable_cpus());
-  return static_cast<int>(std::min<double>(allowed, worthwhile));
+  return static_cast<int>(std::min<double>(allowed, size / bytes_per_thread));
 }
 
 std::unique_ptr<Executable> build(const Problem& problem, const options& options) {

@@ -104,11 +104,15 @@ class Planner {
     std::int64_t left_over = 0;
     for (; count > 0 && bytes(task) > block_bytes(); --count) {
       Axis& axis = task.batch.front();
-      const std::int64_t chunk = std::max<std::int64_t>(1, block_bytes() / (bytes(task) / axis.length));
+      const std::int64_t shares = task.form.threads > 1 ? 4 * task.form.threads : 1;
+      const std::int64_t chunk =
+          std::max<std::int64_t>(1, std::min(block_bytes() / (bytes(task) / axis.length),
+                                             axis.length * element_count(recipe.loops) / shares));
       recipe.loops.push_back({ceil_div(axis.length, chunk), axis.in_stride * chunk, axis.out_stride * chunk});
       left_over = axis.length % chunk;
       axis.length = chunk;
-      if (chunk == 1) task.batch.erase(task.batch.begin());
+      if (chunk > 1) break;
+      task.batch.erase(task.batch.begin());
     }
     const bool inside = threads_within(bytes(task), task.form.threads) == task.form.threads &&
                         !shares_well(element_count(recipe.loops), task.form.threads);

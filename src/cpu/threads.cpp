@@ -14,27 +14,47 @@
 namespace anyfft::detail::cpu {
 namespace {
 
-// Longer than the gap between two sweeps or two calls in a loop, and a few times the cost of a wake-up.
-constexpr std::chrono::microseconds spin_time{100};
+// A waiting thread spins, then offers its core to others between looks, and then sleeps. Waking one from
+// sleep takes tens of microseconds, as long as many whole transforms, so that must not happen between the
+// sweeps of one transform or the calls of a loop.
+constexpr std::chrono::microseconds spin_time{50}, yield_time{2000};
 
 // Enough that a thread which starts late or runs slowly holds nobody up for long.
-constexpr std::int64_t ranges_per_thread = 8;
+constexpr std::int64_t pieces_per_share = 4;
 
 enum State : int { idle, offered, working };
 
-template <class Done>
-void spin_then_sleep(const std::atomic<State>& state, const Done& done) {
-  const auto deadline = std::chrono::steady_clock::now() + spin_time;
-  for (unsigned spins = 1;; ++spins) {
-    const State seen = state.load(std::memory_order_acquire);
-    if (done(seen)) return;
-    if (spins % 64 != 0) {
+// One thread's part in a job. Another takes pieces of its share only when out of its own, so from call to
+// call the same data meets the same cache.
+struct alignas(128) Slot {
+  std::atomic<State> state{idle};
+  std::atomic<int> sleepers{0};
+  std::atomic<std::int64_t> next{0};
+  std::int64_t end = 0;
+
+  void set(State value) {
+    state = value;
+    if (sleepers != 0) state.notify_all();
+  }
+
+  void await(State wanted) {
+    const auto start = std::chrono::steady_clock::now();
+    for (unsigned looks = 1;; ++looks) {
+      const State seen = state.load(std::memory_order_acquire);
+      if (seen == wanted) return;
       hwy::Pause();
-    } else if (std::chrono::steady_clock::now() > deadline) {
-      state.wait(seen, std::memory_order_acquire);
+      if (looks % 16 != 0) continue;
+      const auto waited = std::chrono::steady_clock::now() - start;
+      if (waited > yield_time) {
+        ++sleepers;
+        state.wait(seen);
+        --sleepers;
+      } else if (waited > spin_time) {
+        std::this_thread::yield();
+      }
     }
   }
-}
+};
 
 class Pool {
  public:
@@ -50,74 +70,73 @@ class Pool {
     return *pool;
   }
 
-  bool try_run(int threads, std::int64_t count, RangeFunction function, const void* context) {
+  bool try_run(int wanted, std::int64_t count, RangeFunction function, const void* context) {
     if (busy_.exchange(true, std::memory_order_acquire)) return false;
-    const int helpers = hire(threads - 1);
-    job_ = {function, context, count, std::max<std::int64_t>(1, count / (threads * ranges_per_thread))};
-    next_.store(0, std::memory_order_relaxed);
-    for (int i = 0; i < helpers; ++i) {
-      workers_[i].state = offered;
-      workers_[i].state.notify_all();
+    const int threads = hire(wanted);
+    job_ = {function, context, threads, std::max<std::int64_t>(1, count / (threads * pieces_per_share))};
+    for (std::int64_t i = 0, begin = 0; i < threads; begin = slots_[i++].end) {
+      slots_[i].next.store(begin, std::memory_order_relaxed);
+      slots_[i].end = begin + (count - begin) / (threads - i);
     }
+    for (int i = 1; i < threads; ++i) slots_[i].set(offered);
     work(0);
-    for (int i = 0; i < helpers; ++i) {
+    for (int i = 1; i < threads; ++i) {
       // An offer that was not taken up is withdrawn, so nobody waits for a thread to wake.
-      State untouched = offered;
-      if (workers_[i].state.compare_exchange_strong(untouched, idle)) continue;
-      spin_then_sleep(workers_[i].state, [](State state) { return state == idle; });
+      State state = slots_[i].state.load(std::memory_order_acquire);
+      if (state != offered || !slots_[i].state.compare_exchange_strong(state, idle)) slots_[i].await(idle);
     }
     busy_.store(false, std::memory_order_release);
     return true;
   }
 
  private:
-  struct alignas(64) Worker {
-    std::atomic<State> state{idle};
-  };
   struct Job {
     RangeFunction function;
     const void* context;
-    std::int64_t count, grain;
+    int threads;
+    std::int64_t piece;
   };
 
-  // Returns how many of the wanted workers there are: the system may refuse more threads.
+  // Returns how many of the wanted threads there are, the caller included: the system may refuse more.
   int hire(int wanted) {
     try {
-      for (; hired_ < wanted; ++hired_) {
-        Worker& worker = std::ssize(workers_) > hired_ ? workers_.back() : workers_.emplace_back();
-        std::thread([this, &worker, slot = hired_ + 1] { serve(worker, slot); }).detach();
+      for (; threads_ < wanted; ++threads_) {
+        Slot& slot = std::ssize(slots_) > threads_ ? slots_.back() : slots_.emplace_back();
+        std::thread([this, &slot, index = threads_] { serve(slot, index); }).detach();
       }
     } catch (const std::exception&) {
-      return hired_;
+      return threads_;
     }
     return wanted;
   }
 
-  [[noreturn]] void serve(Worker& worker, int slot) {
+  [[noreturn]] void serve(Slot& slot, int index) {
     for (;;) {
-      spin_then_sleep(worker.state, [](State state) { return state == offered; });
+      slot.await(offered);
       State offer = offered;
-      if (!worker.state.compare_exchange_strong(offer, working)) continue;
-      work(slot);
-      worker.state = idle;
-      worker.state.notify_all();
+      if (!slot.state.compare_exchange_strong(offer, working)) continue;
+      work(index);
+      slot.set(idle);
     }
   }
 
-  void work(int slot) {
-    for (;;) {
-      const std::int64_t begin = next_.fetch_add(job_.grain, std::memory_order_relaxed);
-      if (begin >= job_.count) return;
-      job_.function(job_.context, begin, std::min(begin + job_.grain, job_.count), slot);
+  void work(int index) {
+    const Job job = job_;
+    for (int i = 0; i < job.threads; ++i) {
+      Slot& share = slots_[(index + i) % job.threads];
+      while (share.next.load(std::memory_order_relaxed) < share.end) {
+        const std::int64_t begin = share.next.fetch_add(job.piece, std::memory_order_relaxed);
+        if (begin < share.end)
+          job.function(job.context, begin, std::min(begin + job.piece, share.end), index);
+      }
     }
   }
 
   const unsigned generation_ = os::fork_generation();
   std::atomic<bool> busy_{false};
-  int hired_ = 0;
-  std::deque<Worker> workers_;
+  int threads_ = 1;
+  std::deque<Slot> slots_ = std::deque<Slot>(1);
   Job job_{};
-  alignas(64) std::atomic<std::int64_t> next_{0};
 };
 
 }  // namespace

@@ -22,8 +22,11 @@ inline Bytes block_bytes() { return this_machine().l2_bytes / 8; }
 // Above this a strip of columns is far out of cache, so lines are gathered and take two sweeps.
 inline constexpr std::int64_t max_column_length = std::int64_t{1} << 16;
 
-// The least data that is worth a thread of its own: some tens of microseconds of work.
-inline constexpr Bytes bytes_per_thread = Bytes{128} << 10;
+// A smaller problem takes one thread: it is done in about the time that waking a second would take.
+inline constexpr Bytes min_threaded_bytes = Bytes{256} << 10;
+
+// The least data that is worth one more thread: several microseconds of work.
+inline constexpr Bytes bytes_per_thread = Bytes{32} << 10;
 
 // A shorter line is faster in one sweep on one thread than in two on several.
 inline constexpr Bytes min_shared_line_bytes = Bytes{768} << 10;

@@ -1,4 +1,5 @@
 // The native front: picks the engine, keeps recent plans, and checks each call's arrays.
+#include <algorithm>
 #include <anyfft/error.hpp>
 #include <anyfft/plan.hpp>
 #include <chrono>
@@ -13,6 +14,7 @@
 #include "core/problem.hpp"
 #include "cpu/engine.hpp"
 #include "cuda/engine.hpp"
+#include "gpu/schedule.hpp"
 
 namespace anyfft {
 namespace detail {
@@ -41,9 +43,13 @@ struct ArrayRule {
   }
 
   template <class Void>
-  void check(const char* name, const Array<Void>& array, unsigned also_type = 0) const {
-    if (((array.type | also_type) & type) != type || !accepts(array.first) ||
-        (is_split() && !accepts(array.second))) [[unlikely]] {
+  [[nodiscard]] bool accepts(const Array<Void>& array, unsigned also_type = 0) const {
+    return ((array.type | also_type) & type) == type && accepts(array.first);
+  }
+
+  template <class Void>
+  void check(const char* name, const Array<Void>& array, unsigned also_type) const {
+    if (!accepts(array, also_type) || (is_split() && !accepts(array.second))) [[unlikely]] {
       explain(name, array.first, array.second, array.type | also_type);
     }
   }
@@ -98,6 +104,7 @@ class Plan {
         executable(build(problem, options)),
         recipe(executable->recipe()),
         scratch_bytes(executable->scratch_bytes()),
+        shortcut_(executable->shortcut()),
         in_(problem, problem.kind == kind::real_forward, problem.in_offset, problem.in_extent),
         out_(problem, problem.kind == kind::real_backward, problem.out_offset, problem.out_extent),
         in_place_(problem.in_place),
@@ -106,6 +113,16 @@ class Plan {
         either_type_(problem.in_place && problem.is_real() ? element_real | element_complex : 0U) {}
 
   void execute(const Input& in, const Output& out, const resources& resources) const {
+    if (shortcut_.function != nullptr && in_.accepts(in) && out_.accepts(out) &&
+        (in_place_ ? in.first == out.first : !shares_memory(in_, in.first, out.first))) {
+      return shortcut_.function(shortcut_.context,
+                                static_cast<const unsigned char*>(in_.at(in.first, in_.offset)),
+                                static_cast<unsigned char*>(out_.at(out.first, out_.offset)));
+    }
+    check_and_run(in, out, resources);
+  }
+
+  [[gnu::noinline]] void check_and_run(const Input& in, const Output& out, const resources& resources) const {
     in_.check("in", in, either_type_);
     out_.check("out", out, either_type_);
     if (in_place_) {
@@ -155,6 +172,7 @@ class Plan {
     if (in_.is_split() && out_.is_split()) refuse_shared(in.second, out.second);
   }
 
+  Shortcut shortcut_;
   ArrayRule in_, out_;
   bool in_place_, dense_, needs_scratch_;
   unsigned either_type_;  // One array holds the reals and then the bins, so it may have either type.
@@ -203,6 +221,13 @@ std::shared_ptr<const Plan> find_or_make(const problem& request, const options& 
 }
 
 }  // namespace
+
+std::size_t max_scratch_bytes(const problem& problem, int threads) {
+  const std::size_t on_cpu =
+      find_or_make(problem, {.threads = threads, .external_scratch = true})->scratch_bytes;
+  return std::max(on_cpu, gpu::scratch_bound(validated(problem)));
+}
+
 }  // namespace detail
 
 plan::plan(const anyfft::problem& problem, const anyfft::options& options) {

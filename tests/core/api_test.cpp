@@ -9,6 +9,13 @@ namespace {
 
 using Axes = std::vector<axis>;
 
+TEST(MaxScratchBytes, CoversTheCpuPlan) {
+  for (const std::int64_t length : {16, 1000, 4099, 1 << 20}) {
+    const problem request = dense(precision::f32, kind::forward, {length}, 1, placement::in_place);
+    EXPECT_GE(detail::max_scratch_bytes(request, 0), plan(request).scratch_bytes());
+  }
+}
+
 TEST(Dense, IsRowMajorAndPadsRealRowsInPlace) {
   const problem apart = dense(precision::f32, kind::real_forward, {3, 6}, 2);
   EXPECT_EQ(apart.axes, (Axes{{3, 6, 4}, {6, 1, 1}}));

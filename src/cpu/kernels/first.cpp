@@ -47,27 +47,39 @@ void first_pass(const FirstPass& pass, const Byte* source, Byte* work) {
   }
 }
 
+template <int Count, bool Unrolled, class Body>
+ANYFFT_INLINE void repeat(const Body& body) {
+  if constexpr (Unrolled) {
+    unroll<Count>(body);
+  } else {
+    for (int i = 0; i < Count; ++i) body(i);
+  }
+}
+
 template <class C, int First, int Second, bool Backward>
-void whole_transform(const FirstPass& pass, const Byte* source, Byte* target) {
+void whole_transform(const void* first_pass, const Byte* source, Byte* target) {
+  const FirstPass& pass = *static_cast<const FirstPass*>(first_pass);
   constexpr Bytes in_pitch = Second * C::complex_bytes, pitch = First * C::complex_bytes;
   const auto scale = static_cast<typename C::Real>(pass.scale);
   const Byte* const twiddles = pass.twiddles;
   alignas(64) Byte work[Second * pitch];
-  for (int v = 0; v < Second / C::lanes; ++v) {
+  constexpr bool in_registers = First * Second <= 16 * C::lanes;
+  repeat<Second / C::lanes, in_registers>([&](int v) ANYFFT_INLINE_LAMBDA {
     transposing_butterfly<C, First>(
         [&](int r) ANYFFT_INLINE_LAMBDA {
           return C::load(source + v * C::bytes + (Backward ? (First - r) % First : r) * in_pitch);
         },
         twiddles + v * ((First - 1) * C::bytes), scale,
         [&](int l) ANYFFT_INLINE_LAMBDA { return work + (v * C::lanes + l) * pitch; });
-  }
-  for (Bytes column = 0; column < pitch; column += C::bytes) {
+  });
+  repeat<First / C::lanes, in_registers>([&](int v) ANYFFT_INLINE_LAMBDA {
+    const Bytes column = v * C::bytes;
     dft<Second, C>(
         [&](int r) ANYFFT_INLINE_LAMBDA {
           return C::load(work + column + (Backward ? (Second - r) % Second : r) * pitch);
         },
         [&](int k, C bin) ANYFFT_INLINE_LAMBDA { bin.store(target + column + k * pitch); });
-  }
+  });
 }
 
 template <class T>

@@ -68,7 +68,7 @@ using DirectKernel = void (*)(const Direct&, const Byte* source, Byte* target, s
 
 // A FirstPass and one ColumnPass, with every stride a constant. Takes the FirstPass's twiddles and scale.
 struct WholeKernel {
-  using Function = void (*)(const FirstPass&, const Byte* source, Byte* target);
+  using Function = void (*)(const void* first_pass, const Byte* source, Byte* target);
   int first_radix, second_radix;
   Function forward, backward;
 };

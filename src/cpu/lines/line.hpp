@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "core/engine.hpp"
 #include "cpu/memory.hpp"
 #include "cpu/recipe.hpp"
 
@@ -32,6 +33,8 @@ class Line {
 
   // Whole cache lines.
   [[nodiscard]] virtual Bytes scratch_bytes() const = 0;
+
+  [[nodiscard]] virtual Shortcut shortcut() const { return {}; }
 };
 
 using MakeLine = std::unique_ptr<Line>(const LineRecipe& recipe, const LineForm& form, Tables& tables);

@@ -70,9 +70,10 @@ class WholeLine final : public Line {
     kernel_ = form.backward ? kernel->backward : kernel->forward;
   }
 
-  void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override { kernel_(pass_, in, out); }
+  void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override { kernel_(&pass_, in, out); }
 
   [[nodiscard]] Bytes scratch_bytes() const override { return 0; }
+  [[nodiscard]] Shortcut shortcut() const override { return {kernel_, &pass_}; }
 
  private:
   FirstPass pass_;
