@@ -87,6 +87,7 @@ class StepWriter {
         step.table_pitch *= loop.extent;
       }
     }
+    if (stage.butterfly == Butterfly::unfold) add_mirrors(step);
     return step;
   }
 
@@ -101,6 +102,17 @@ class StepWriter {
  private:
   static void add_loop(Step& step, const Loop& loop) {
     if (loop.extent > 1) step.loops[step.loop_count++] = loop;
+  }
+
+  // The mirror of a bin has the first digit's negative, and every other digit's complement.
+  void add_mirrors(Step& step) const {
+    step.table_pitch = tiling_.digits[0].radix;
+    step.table = strides_[0];
+    for (int digit = 0; digit < line_; ++digit)
+      step.table += (tiling_.digits[digit].radix - 1) * strides_[digit];
+    for (Loop& loop : std::span(step.loops, step.loop_count)) {
+      loop.stride.entry = loop.stride.line != 0 ? loop.stride.slot : -loop.stride.slot;
+    }
   }
 
   // What one unit of a digit adds to the index along its axis.
@@ -118,7 +130,7 @@ class StepWriter {
         stage.digit < 0 || tiling_.digits[digit].of_rows == tiling_.digits[stage.digit].of_rows;
     const int index = weight(digit, digit < stage.finished);
     const bool turns = stage.twiddles != Twiddles::none && same_axis && digit > stage.digit;
-    return {stages_.extent(digit, stage.finished),
+    return {stages_.extent(digit, stage),
             {strides_[digit], turns ? index : 0, 0, same_axis ? 0 : index, same_axis ? index : 0}};
   }
 
@@ -234,7 +246,7 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
     task.out.side.chirped = stored_points(task.out.side, task.axis.length);
     task.chirp = {task.axis.length, tiling.length, task.in.side.chirped, task.out.side.chirped};
   }
-  if (is_halved(task, tiling)) task.out.side.period = tiling.digits[0].radix;
+  if (is_halved(task, tiling) && !tiling.staged_last) task.out.side.period = tiling.digits[0].radix;
 
   const Limits& limits = target.limits;
   const Stages stages(task, tiling);

@@ -30,17 +30,19 @@ Stages::Stages(const Task& task, const Tiling& tiling)
   for (int digit = end - 1; digit >= 0 && (reversed || convolves); --digit) {
     add_digit(digit, Butterfly::to_real, Twiddles::before);
   }
-  if (tiling.staged_last) add(-1, reversed || convolves ? 0 : end, copy, Twiddles::none);
+  if (!tiling.staged_last) return;
+  const bool unfolds = halved_ && !reversed && last > 0;
+  add(-1, reversed || convolves ? 0 : end, unfolds ? Butterfly::unfold : copy, Twiddles::none);
 }
 
 void Stages::add(int digit, int finished, Butterfly butterfly, Twiddles twiddles) {
-  int items = 1;
+  Stage& stage = stages_[count_++];
+  stage = {digit, finished, digit < 0 ? 1 : tiling_.digits[digit].radix, butterfly, twiddles, 1};
   for (int other = 0; other < tiling_.digit_count; ++other) {
-    if (other != digit) items *= extent(other, finished);
+    if (other != digit) stage.items *= extent(other, stage);
   }
-  if (butterfly == Butterfly::permute) ++items;
-  const int radix = digit < 0 ? 1 : tiling_.digits[digit].radix;
-  stages_[count_++] = {digit, finished, radix, butterfly, twiddles, items * tiling_.lines};
+  if (butterfly == Butterfly::permute) ++stage.items;
+  stage.items *= tiling_.lines;
 }
 
 int Stages::tile_slots() const {

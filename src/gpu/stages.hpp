@@ -26,18 +26,24 @@ class Stages {
   [[nodiscard]] const Stage& operator[](int i) const { return stages_[i]; }
 
   // How many values a digit takes during a stage.
-  [[nodiscard]] int extent(int digit, int finished) const {
-    const int radix = tiling_.digits[digit].radix;
-    return halved_ && digit == 0 && finished > 0 ? radix / 2 + 1 : radix;
+  [[nodiscard]] int extent(int digit, const Stage& stage) const {
+    const bool unfolds = stage.butterfly == device::Butterfly::unfold;
+    return values(digit,
+                  unfolds ? digit + 1 == tiling_.digit_count : halved_ && digit == 0 && stage.finished > 0);
   }
   // And in the tile, which holds unhalved reals only if a copying step puts them there.
-  [[nodiscard]] int tile_extent(int digit) const { return extent(digit, copies_points_ ? 0 : 1); }
+  [[nodiscard]] int tile_extent(int digit) const {
+    return values(digit, halved_ && digit == 0 && !copies_points_);
+  }
 
   // The group's memory in complex numbers, before padding: the tile, and the sets of twiddles.
   [[nodiscard]] int tile_slots() const;
   [[nodiscard]] int twiddle_slots() const;
 
  private:
+  [[nodiscard]] int values(int digit, bool half) const {
+    return half ? tiling_.digits[digit].radix / 2 + 1 : tiling_.digits[digit].radix;
+  }
   void add(int digit, int finished, device::Butterfly butterfly, device::Twiddles twiddles);
 
   const Task& task_;

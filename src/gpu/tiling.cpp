@@ -125,9 +125,11 @@ class Search {
     for (const int radix : radices) tiling.digits[tiling.digit_count++] = {radix, false};
     const bool rader = tiling.method == Method::rader;
     const bool in_pieces = tiling.length / std::ranges::min(radices) * slot_bytes_ < short_piece_bytes;
-    for (int staged = rader ? 3 : 0; staged < (rader || in_pieces ? 4 : 1); ++staged) {
-      tiling.staged_first = (staged & 1) != 0;
-      tiling.staged_last = (staged & 2) != 0;
+    const bool halves =
+        is_halved(task_, tiling) && !is_reversed(task_, tiling);  // So do a real radix's bins.
+    for (int staged = rader ? 3 : 0; staged < (rader || in_pieces ? 4 : halves ? 2 : 1); ++staged) {
+      tiling.staged_last = (staged & 1) != 0;
+      tiling.staged_first = (staged & 2) != 0;
       try_lines(tiling);
     }
   }

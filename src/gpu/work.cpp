@@ -99,7 +99,8 @@ Traffic count_traffic(const Task& task, const Tiling& tiling, const Stage& stage
   } else if (stage.radix > 1) {
     spreads[0].count = static_cast<double>(tiling.length) / stage.radix;
   }
-  if (side.bins_of != 0 && is_halved(task, tiling) && tiling.digit_count > 1) {
+  if (side.bins_of != 0 && is_halved(task, tiling) && tiling.digit_count > 1 &&
+      stage.butterfly != Butterfly::unfold) {
     const int kept = tiling.digits[0].radix / 2 + 1;
     spreads[0].count = std::min<double>(spreads[0].count, kept);
   }

@@ -59,8 +59,8 @@ void expect_within(const gpu::Pass& pass, const Limits& limits, std::size_t real
   EXPECT_LE(pass.shared_bytes, limits.shared_bytes);
   EXPECT_LE(shape.twiddle_slot * 2 * real_bytes, pass.shared_bytes);
   for (const auto& step : std::span(shape.steps, shape.step_count)) {
-    const bool permuted = step.butterfly == detail::device::Butterfly::permute;
-    if (shape.step_count == 1 || permuted) continue;
+    using enum detail::device::Butterfly;
+    if (shape.step_count == 1 || step.butterfly == permute || step.butterfly == unfold) continue;
     const int points = std::min(step.inputs(), step.outputs());
     EXPECT_LT(detail::device::locate(step, step.items - 1).slot + (points - 1) * step.slot_stride,
               shape.twiddle_slot);

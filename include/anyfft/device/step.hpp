@@ -43,6 +43,9 @@ enum class Butterfly {
   to_real,    // The reverse.
   convolve,   // A butterfly, a product with the table, and a second butterfly.
   permute,    // Radix 1, with each point's slot taken from a list: the order of Rader's algorithm.
+  // Radix 1, giving a real transform's bins in order. One that was not kept is the conjugate of the one in
+  // slot `table + entry`. The real radix is in `table_pitch`.
+  unfold,
 };
 
 enum class Twiddles { none, before, after };

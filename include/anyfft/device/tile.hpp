@@ -82,10 +82,18 @@ ANYFFT_DEVICE void multiply_spectrum(const Which& which, const Pair<Real>* table
   }
 }
 
+template <class Which>
+ANYFFT_DEVICE bool is_folded(const Which& which, const Item& item) {
+  const Step& step = which.step;
+  if (step.butterfly != Butterfly::unfold) return false;
+  return 2 * (static_cast<unsigned>(item.point) % step.table_pitch) > static_cast<unsigned>(step.table_pitch);
+}
+
 template <class Which, class Real>
 ANYFFT_DEVICE Pair<Real>* first_slot(const Which& which, const Tile<Real>& tile, const Item& item) {
-  const bool permuted = which.step.butterfly == Butterfly::permute;
-  return tile.slots + item.slot + (permuted ? tile.permutation[item.point] : 0);
+  if (which.step.butterfly == Butterfly::permute)
+    return tile.slots + item.slot + tile.permutation[item.point];
+  return tile.slots + (is_folded(which, item) ? which.step.table + item.entry : item.slot);
 }
 
 // One thread's share of a step. The first step takes its points from data.load(which, item, x), and the
@@ -110,6 +118,7 @@ ANYFFT_DEVICE void run_step(const Which& which, int thread, const Tile<Real>& ti
         const Pair<Real>* const from = first_slot(which, tile, item);
         ANYFFT_UNROLLED
         for (int r = 0; r < inputs; ++r) x[h][r] = read(&from[r * step.slot_stride]);
+        if (is_folded(which, item)) x[h][0] = conjugate(x[h][0]);
       }
     }
     ANYFFT_UNROLLED
@@ -117,14 +126,14 @@ ANYFFT_DEVICE void run_step(const Which& which, int thread, const Tile<Real>& ti
       const int index = done + h * threads + thread;
       if (ragged && h > 0 && index >= step.items) continue;
       const Item item = locate(step, index);
-      const Pair<Real>* const table = tile.tables + step.table + item.entry;
-      if (step.twiddles == Twiddles::before) apply_twiddles(which, table, x[h]);
+      const int entry = step.table + item.entry;
+      if (step.twiddles == Twiddles::before) apply_twiddles(which, tile.tables + entry, x[h]);
       which.butterfly(x[h]);
       if (step.butterfly == Butterfly::convolve) {
-        multiply_spectrum(which, table + data.spectrum_offset(item), tile.slots, item, x[h]);
+        multiply_spectrum(which, tile.tables + entry + data.spectrum_offset(item), tile.slots, item, x[h]);
         which.butterfly(x[h]);
       }
-      if (step.twiddles == Twiddles::after) apply_twiddles(which, table, x[h]);
+      if (step.twiddles == Twiddles::after) apply_twiddles(which, tile.tables + entry, x[h]);
       if (which.is_last) {
         data.store(which, item, x[h]);
       } else {
