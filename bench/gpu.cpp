@@ -48,7 +48,7 @@ Timer device_timer(void* stream, Call call) {
 }
 
 Timer cufft_timer(const problem& problem, const Arrays& arrays) {
-  static const test::Library cufft("libcufft.so");
+  static const test::Library cufft("libcufft.so.12");
   const bool single = problem.precision == precision::f32;
   const int type = problem.kind == kind::real_forward    ? (single ? 0x2a : 0x6a)
                    : problem.kind == kind::real_backward ? (single ? 0x2c : 0x6c)

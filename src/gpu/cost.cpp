@@ -1,4 +1,4 @@
-// The weights were fitted by least squares to the times of 770 passes on an H200, from randomly perturbed
+// The weights were fitted by least squares to the times of 1,100 passes on an H200, from randomly perturbed
 // plans. Half of the estimates are within 6%.
 #include "gpu/cost.hpp"
 
@@ -11,7 +11,7 @@ namespace {
 constexpr double launch_clocks = 5000;
 
 // A copy reaches this share of the memory's peak rate.
-double bytes_per_clock(const Limits& limits) { return 0.915 * limits.memory_bytes_per_clock; }
+double bytes_per_clock(const Limits& limits) { return 0.91 * limits.memory_bytes_per_clock; }
 
 // Loads in flight take lines of the L1 cache, which gets what the resident tiles leave, in steps of 32 KB.
 double cache_squeeze(const Work& work, const Tiling& tiling, const Limits& limits) {
@@ -35,14 +35,14 @@ double estimate_clocks(const Work& work, const Tiling& tiling, const Target& tar
   const Limits& limits = target.limits;
   const Traffic &in = work.in, &out = work.out;
   const double partial_sectors = std::max(0.0, out.sectors - out.bytes / 32);
-  const double memory = work.filled *
-                        (in.bytes + out.bytes + 32 * in.runs + 8 * out.runs + 82 * partial_sectors) /
-                        bytes_per_clock(limits) * cache_squeeze(work, tiling, limits);
-  const double cache = target.real_bytes * (0.64 * work.shared_accesses + 0.2 * work.table_accesses) +
-                       0.83 * (in.requests + out.requests) + 0.63 * (in.sectors + out.sectors);
-  const double slowdown = target.real_bytes == 8 ? 1.2 * limits.f64_slowdown : 1;
-  const double issue = (work.arithmetic * slowdown + work.other_instructions) / 2.7;
-  const double latency = 1090 * work.load_rounds + 3.4 * work.serial_instructions + 1.25 * cache;
+  const double waste = 29 * in.runs + 11 * out.runs + 63 * partial_sectors + 18 * out.folded;
+  const double memory = work.filled * (in.bytes + out.bytes + waste) / bytes_per_clock(limits) *
+                        cache_squeeze(work, tiling, limits);
+  const double cache = target.real_bytes * (0.57 * work.shared_accesses + 0.19 * work.table_accesses) +
+                       1.1 * in.requests + 0.04 * in.sectors + 0.5 * out.requests + out.sectors;
+  const double slowdown = target.real_bytes == 8 ? limits.f64_slowdown : 1;
+  const double issue = (work.arithmetic * slowdown + work.other_instructions) / 2.4;
+  const double latency = 1130 * work.load_rounds + 4 * work.serial_instructions + 1.35 * cache;
 
   const auto sixth_power = [](double x) { return x * x * x * (x * x * x); };
   const double pace = std::cbrt(std::sqrt(sixth_power(memory) + sixth_power(cache) + sixth_power(issue) +

@@ -11,6 +11,7 @@ struct Traffic {
   double bytes = 0;
   double runs = 0;      // Unbroken stretches of memory.
   double requests = 0;  // The same, for one access of one warp at a time.
+  double folded = 0;    // The requests that leave gaps for mirrored bins to fill.
   double sectors = 0;   // The 32-byte blocks that those accesses touch, in part or whole.
 };
 

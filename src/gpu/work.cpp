@@ -99,14 +99,16 @@ Traffic count_traffic(const Task& task, const Tiling& tiling, const Stage& stage
   } else if (stage.radix > 1) {
     spreads[0].count = static_cast<double>(tiling.length) / stage.radix;
   }
-  if (side.bins_of != 0 && is_halved(task, tiling) && tiling.digit_count > 1 &&
-      stage.butterfly != Butterfly::unfold) {
+  const bool folded = side.bins_of != 0 && is_halved(task, tiling) && tiling.digit_count > 1 &&
+                      stage.butterfly != Butterfly::unfold;
+  if (folded) {
     const int kept = tiling.digits[0].radix / 2 + 1;
     spreads[0].count = std::min<double>(spreads[0].count, kept);
   }
   const double run = run_bytes(spreads, element);
   const double request = std::min(run, warp_threads * element);
   traffic.requests = traffic.bytes / request;
+  traffic.folded = folded ? traffic.requests : 0;
   // Where a run starts within a sector is decided by the smallest stride that it does not cover.
   bool aligned = std::fmod(run, sector_bytes) == 0 && side.bins_of == 0;
   for (const Spread& each : spreads) {

@@ -43,7 +43,7 @@ void expect_every_family_compiles(Limits limits, int architecture) {
       covered.merge(features(pass.shape));
     }
   }
-  EXPECT_EQ(covered.size(), 2 + 2 * (3 + 2 + 2 + 1) + 5) << testing::PrintToString(covered);
+  EXPECT_EQ(covered.size(), 2 + 2 * (3 + 2 + 2 + 1) + 6) << testing::PrintToString(covered);
 }
 
 TEST(Compiler, TakesEveryFamilyForTuring) { expect_every_family_compiles(t4, 75); }

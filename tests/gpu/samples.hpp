@@ -15,6 +15,7 @@ inline std::vector<problem> kernel_samples() {
   return {dense(f32, forward, {17}, 3001),
           dense(f64, backward, {360}, 7),
           dense(f32, real_forward, {400}, 7),
+          dense(f32, real_forward, {75}, 20001),
           dense(f64, real_backward, {225}, 7),
           interleaved(f32, forward, 75, 101),
           dense(f32, forward, {24, 20}, 5),
