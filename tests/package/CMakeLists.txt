@@ -10,7 +10,7 @@ if(MKL_DIR)  # As written for Intel's library.
   add_executable(beside_intel beside_intel.c)
   target_link_libraries(beside_intel PRIVATE MKL::MKL)
   add_executable(sycl sycl.cpp)
-  target_link_libraries(sycl PRIVATE MKL::MKL_SYCL)
+  target_link_libraries(sycl PRIVATE MKL::MKL_SYCL::RNG MKL::MKL_SYCL)
 else()
   find_package(AnyFFT 0.1 REQUIRED COMPONENTS dfti sycl)
   target_link_libraries(dfti PRIVATE AnyFFT::dfti)

@@ -70,5 +70,5 @@ outside LD_LIBRARY_PATH="$work/prefix/lib" ./dfti
 
 # SYCL programs need the toolchain's runtime.
 LD_LIBRARY_PATH=$work/prefix/lib:$LD_LIBRARY_PATH ./sycl
-CXX=$icpx LDFLAGS='' user_project onemkl sycl "$stand_in"
+CXX=$icpx LDFLAGS='' user_project onemkl sycl "$stand_in" -DMKL_ROOT="$intel"
 onemkl/sycl

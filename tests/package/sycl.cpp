@@ -1,5 +1,8 @@
-// Exits with 0 if a oneMKL SYCL program gets the right spectrum.
+// Exits with 0 if a oneMKL SYCL program gets the right spectrum, and AnyFFT's C API too.
+#include <mkl_dfti.h>
+
 #include <complex>
+#include <cstring>
 #include <oneapi/mkl/dft.hpp>
 #include <sycl/sycl.hpp>
 
@@ -15,7 +18,7 @@ int main() try {
   dft::compute_forward(descriptor, data).wait();
   const bool right = data[0] == Complex(4, 3) && data[1] == Complex(2, -1);
   sycl::free(data, queue);
-  return right ? 0 : 1;
+  return right && std::strstr(DftiErrorMessage(0), "AnyFFT") != nullptr ? 0 : 1;
 } catch (...) {
   return 2;
 }
