@@ -1,8 +1,10 @@
 #include "descriptor/plans.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <exception>
+#include <vector>
+
+#include "descriptor/threads.hpp"
 
 namespace anyfft::detail::descriptor {
 namespace {
@@ -49,6 +51,20 @@ void for_each_direction(const Configuration& configuration, const Action& action
   }
 }
 
+// For a layout that cannot be committed yet, such as a batch with no distances.
+std::size_t dense_estimate(const Configuration& configuration, int threads) try {
+  const std::vector lengths(configuration.lengths().begin(), configuration.lengths().end());
+  const auto bytes = [&](kind kind) {
+    return max_scratch_bytes(dense(configuration.precision(), kind, lengths, configuration.count(),
+                                   configuration.in_place() ? placement::in_place : placement::out_of_place),
+                             threads);
+  };
+  return configuration.is_real() ? std::max(bytes(kind::real_forward), bytes(kind::real_backward))
+                                 : bytes(kind::forward);
+} catch (const error& native) {
+  throw reworded(native, {});
+}
+
 }  // namespace
 
 Transform::Transform(const Configuration& configuration, const Layout& layout, const options& options) try
@@ -93,7 +109,23 @@ std::size_t Plans::workspace_bytes() const {
 }
 
 std::size_t workspace_estimate(const Configuration& configuration) {
-  return Plans(configuration, {.external_scratch = true}).workspace_bytes();
+  const int threads = thread_limit(configuration);
+  if (configuration.format() != Choice::CCE_FORMAT) {  // Only the CPU engine has these.
+    return Plans(configuration, {.threads = threads, .external_scratch = true}).workspace_bytes();
+  }
+  std::size_t bytes = 0;
+  try {
+    for_each_direction(configuration, [&](Direction direction) {
+      const Layout layout = resolve_layout(configuration, direction, configuration.in_place());
+      bytes = std::max(bytes, max_scratch_bytes(to_problem(configuration, layout), threads));
+      return true;
+    });
+  } catch (const error& failure) {
+    if (failure.code() != errc::invalid_argument)
+      throw error(failure.code(), name(Param::LENGTHS), failure.reason());
+    return dense_estimate(configuration, threads);
+  }
+  return bytes;
 }
 
 }  // namespace anyfft::detail::descriptor

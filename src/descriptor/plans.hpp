@@ -84,7 +84,7 @@ class Plans {
   const Transform* first_ = nullptr;
 };
 
-// At least the workspace_bytes() of every engine.
+// The largest workspace_bytes() of any engine. While the layout is incomplete, that of a dense one.
 std::size_t workspace_estimate(const Configuration& configuration);
 
 }  // namespace anyfft::detail::descriptor

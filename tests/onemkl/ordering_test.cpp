@@ -164,6 +164,19 @@ TEST(Workspace, TheEstimateIsNeverTooSmall) {
   }
 }
 
+TEST(Workspace, TheEstimateIsModest) {
+  EXPECT_LE(get<std::size_t>(ComplexF32(1024), Param::WORKSPACE_ESTIMATE), std::size_t{1} << 20);
+  ComplexF32 descriptor(1 << 22);
+  const auto estimate = get<std::size_t>(descriptor, Param::WORKSPACE_ESTIMATE);
+  descriptor.commit(queue());
+  EXPECT_LE(estimate, 2 * workspace_bytes(descriptor) + (1 << 20));
+
+  descriptor.set_value(Param::NUMBER_OF_TRANSFORMS, 3);
+  const auto without_distances = get<std::size_t>(descriptor, Param::WORKSPACE_ESTIMATE);
+  descriptor.set_value(Param::FWD_DISTANCE, 1 << 22);
+  EXPECT_EQ(without_distances, get<std::size_t>(descriptor, Param::WORKSPACE_ESTIMATE));
+}
+
 TEST(Ordering, ACallWaitsForItsDependencies) {
   sycl::queue other(queue().get_context(), queue().get_device());
   for (const std::int64_t length : {short_length, long_length}) {
