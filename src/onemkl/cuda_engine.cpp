@@ -13,6 +13,7 @@
 namespace anyfft::detail::onemkl {
 namespace {
 
+using DeviceAccessors = Accessors<sycl::target::device>;
 constexpr sycl::backend cuda = sycl::backend::ext_oneapi_cuda;
 
 template <class... Arguments>
@@ -63,33 +64,6 @@ sycl::event submit_on_usm(sycl::queue& queue, const Events& dependencies, const 
   });
 }
 
-struct Accessors {
-  Accessors(sycl::handler& group, const Slots<Buffer*>& buffers) {
-    for (std::size_t slot = 0; slot < slot_count; ++slot) {
-      if (buffers[slot] == nullptr) continue;
-      if (slot < slot_out) {
-        read[slot].emplace(*buffers[slot], group);
-      } else {
-        written[slot].emplace(*buffers[slot], group);
-      }
-    }
-  }
-
-  [[nodiscard]] Slots<void*> pointers(const sycl::interop_handle& handle) const {
-    const auto pointer = [&](const auto& accessor) {
-      return accessor ? std::bit_cast<void*>(handle.get_native_mem<cuda>(*accessor)) : nullptr;
-    };
-    Slots<void*> result{};
-    for (std::size_t slot = 0; slot < slot_count; ++slot) {
-      result[slot] = slot < slot_out ? pointer(read[slot]) : pointer(written[slot]);
-    }
-    return result;
-  }
-
-  Slots<std::optional<sycl::accessor<std::byte, 1, sycl::access_mode::read>>> read;
-  Slots<std::optional<sycl::accessor<std::byte, 1, sycl::access_mode::read_write>>> written;
-};
-
 void copy(sycl::queue& queue, Buffer& from, Buffer& to) {
   queue.submit([&](sycl::handler& group) {
     group.copy(sycl::accessor(from, group, sycl::read_only),
@@ -106,11 +80,13 @@ void submit_on_buffers(sycl::queue& queue, const Job& job, const Slots<Buffer*>&
     whole[slot] = &copies[slot].emplace(buffers[slot]->get_range());
     copy(queue, *buffers[slot], *whole[slot]);
   }
-  queue.submit([&](sycl::handler& group) { const Accessors ready(group, whole); });
+  queue.submit([&](sycl::handler& group) { const DeviceAccessors ready(group, whole); });
   queue.submit([&](sycl::handler& group) {
     group.ext_codeplay_enqueue_native_command(
-        [job, accessors = Accessors(group, whole)](const sycl::interop_handle& handle) {
-          run_in_stream(handle, job, accessors.pointers(handle));
+        [job, accessors = DeviceAccessors(group, whole)](const sycl::interop_handle& handle) {
+          run_in_stream(handle, job, accessors.pointers([&](const auto& each) {
+            return std::bit_cast<void*>(handle.get_native_mem<cuda>(each));
+          }));
         });
   });
   for (const Slot slot : {slot_out, slot_out_imag}) {

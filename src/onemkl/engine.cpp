@@ -2,7 +2,6 @@
 #include "onemkl/engine.hpp"
 
 #include <anyfft/error.hpp>
-#include <optional>
 
 #include "onemkl/cuda_engine.hpp"
 
@@ -18,30 +17,13 @@ sycl::event submit_on_usm(sycl::queue& queue, const Events& dependencies, const 
   });
 }
 
-void host_task_on_buffers(sycl::handler& group, const Job& job, const Slots<Buffer*>& buffers) {
-  constexpr auto host = sycl::target::host_task;
-  Slots<std::optional<sycl::accessor<std::byte, 1, sycl::access_mode::read, host>>> read;
-  Slots<std::optional<sycl::accessor<std::byte, 1, sycl::access_mode::read_write, host>>> written;
-  for (std::size_t slot = 0; slot < slot_count; ++slot) {
-    if (buffers[slot] == nullptr) continue;
-    if (slot < slot_out) {
-      read[slot].emplace(*buffers[slot], group);
-    } else {
-      written[slot].emplace(*buffers[slot], group);
-    }
-  }
-  group.host_task([job, read, written] {
-    Slots<void*> pointers{};
-    for (std::size_t slot = 0; slot < slot_count; ++slot) {
-      if (const auto& each = read[slot]) pointers[slot] = const_cast<std::byte*>(&(*each)[0]);
-      if (const auto& each = written[slot]) pointers[slot] = &(*each)[0];
-    }
-    run(*job, pointers);
-  });
-}
-
 void submit_on_buffers(sycl::queue& queue, const Job& job, const Slots<Buffer*>& buffers) {
-  queue.submit([&](sycl::handler& group) { host_task_on_buffers(group, job, buffers); });
+  queue.submit([&](sycl::handler& group) {
+    group.host_task([job, accessors = Accessors<sycl::target::host_task>(group, buffers)] {
+      run(*job,
+          accessors.pointers([](const auto& each) -> void* { return const_cast<std::byte*>(&each[0]); }));
+    });
+  });
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <sycl/sycl.hpp>
 
 #include "descriptor/plans.hpp"
@@ -27,12 +28,42 @@ inline void run(const descriptor::Transform& transform, const Slots<void*>& memo
                 {.stream = stream, .scratch = memory[slot_workspace]});
 }
 
+// The two input slots are read; the others are read and written, since gaps must survive.
+template <sycl::target Target>
+class Accessors {
+ public:
+  Accessors(sycl::handler& group, const Slots<Buffer*>& buffers) {
+    for (std::size_t slot = 0; slot < slot_count; ++slot) {
+      if (buffers[slot] == nullptr) continue;
+      if (slot < slot_out) {
+        read_[slot].emplace(*buffers[slot], group);
+      } else {
+        written_[slot].emplace(*buffers[slot], group);
+      }
+    }
+  }
+
+  // Inside the task. `address` takes an accessor.
+  template <class Address>
+  [[nodiscard]] Slots<void*> pointers(const Address& address) const {
+    Slots<void*> result{};
+    for (std::size_t slot = 0; slot < slot_count; ++slot) {
+      if (read_[slot]) result[slot] = address(*read_[slot]);
+      if (written_[slot]) result[slot] = address(*written_[slot]);
+    }
+    return result;
+  }
+
+ private:
+  Slots<std::optional<sycl::accessor<std::byte, 1, sycl::access_mode::read, Target>>> read_;
+  Slots<std::optional<sycl::accessor<std::byte, 1, sycl::access_mode::read_write, Target>>> written_;
+};
+
 struct Engine {
   anyfft::engine engine;
   int device;  // For options::device.
   sycl::event (*submit_usm)(sycl::queue& queue, const Events& dependencies, const Job& job,
                             const Slots<void*>& pointers);
-  // The two input slots are read; the others are read and written, since gaps must survive.
   void (*submit_buffers)(sycl::queue& queue, const Job& job, const Slots<Buffer*>& buffers);
 };
 
