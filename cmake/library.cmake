@@ -7,7 +7,8 @@ function(anyfft_public_library target)
   list(JOIN ARGN "; " symbols)
   set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
   file(CONFIGURE OUTPUT ${script} CONTENT "{ global: @symbols@; local: *; };\n")
-  target_link_options(${target} PRIVATE LINKER:--version-script=${script})
+  # Never unloaded, since worker threads and fork handlers outlive a dlclose().
+  target_link_options(${target} PRIVATE LINKER:--version-script=${script} LINKER:-z,nodelete)
   set_target_properties(${target} PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${script}
     INSTALL_RPATH "$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)

@@ -12,6 +12,24 @@
 namespace anyfft::detail::cpu {
 namespace {
 
+// Sizes below this are not worth asking the system about.
+constexpr double small_bytes = 1 << 26;
+
+// Scratch is granted before it is touched, so a shortage would otherwise end the process in mid-transform.
+// With little scratch the data's size is not ours to judge: it may be a mapped file.
+void check_room_for_data(const Problem& problem, Bytes own_bytes) {
+  const auto own = static_cast<double>(own_bytes);
+  if (own < small_bytes) return;
+  const auto memory = static_cast<double>(os::memory_bytes());
+  const double data = static_cast<double>(element_count(problem.axes) * element_count(problem.batch)) *
+                      static_cast<double>(problem.real_bytes() * (problem.is_real() ? 1 : 2));
+  if (own > memory / 4 && own + data > memory) {
+    throw error(errc::out_of_memory, "axes",
+                "the host has too little memory for the data and " + std::to_string(own_bytes) +
+                    " bytes of tables and scratch");
+  }
+}
+
 class CpuExecutable final : public Executable {
  public:
   CpuExecutable(const Problem& problem, const Recipe& recipe, std::string description, bool external_scratch)
@@ -20,7 +38,9 @@ class CpuExecutable final : public Executable {
         stage_(make_stage(recipe, static_cast<Bytes>(problem.real_bytes()), tables_)),
 
         scratch_bytes_(stage_->scratch_bytes()) {
-    if (!external_scratch && scratch_bytes_ > max_stack_scratch) pool_.emplace(scratch_bytes_);
+    if (external_scratch || scratch_bytes_ <= max_stack_scratch) return;
+    check_room_for_data(problem, tables_.bytes() + scratch_bytes_);
+    pool_.emplace(scratch_bytes_);
   }
 
   void run(const Operands& operands, const resources& resources) const override {
@@ -86,7 +106,7 @@ void check_memory(const Problem& problem) {
                rough = static_cast<double>(rough_part(axis.length));
     const double numbers = rough > 1 ? 4 * rough + length / 2 : length / (2 * turn_block);
     const double size = numbers * 2 * static_cast<double>(problem.real_bytes());
-    if (size > 1 << 26 && size > static_cast<double>(os::memory_bytes())) {
+    if (size > small_bytes && size > static_cast<double>(os::memory_bytes())) {
       throw error(errc::out_of_memory, "axes",
                   "a length of " + std::to_string(axis.length) +
                       " needs more tables and scratch than the host has memory");

@@ -180,6 +180,7 @@ void LinePlanner::offer_four_step(LineRecipe& best, bool real, int threads) {
                          columns(*kernels, width, second_setting)};
     const double lopsided = 1 + 0.02 * std::abs(std::log2(static_cast<double>(height) / side));
     candidate.cycles =
+        12 * call_cycles +
         lopsided * (candidate.columns.cycles + candidate.second_columns.cycles +
                     sweep_cycles(*kernels, bins * width, turn_cycles + (real ? product_cycles : 0)));
     keep_cheaper(best, std::move(candidate));

@@ -1,7 +1,9 @@
 // Bad input names its parameter and leaves the data alone.
 #include <anyfft/anyfft.hpp>
+#include <bit>
 #include <limits>
 
+#include "core/os.hpp"
 #include "support/expect.hpp"
 #include "support/problems.hpp"
 
@@ -79,6 +81,13 @@ TEST(BadProblem, TooLittleMemory) {
           << n;
     }
   }
+}
+
+TEST(BadProblem, ScratchThatLeavesNoRoomForTheData) {
+  // In place, the scratch is as large as the data, which takes over half of the memory.
+  const auto n = static_cast<std::int64_t>(std::bit_floor(detail::os::memory_bytes() / 16));
+  const problem request = dense(precision::f64, kind::forward, {n}, 1, placement::in_place);
+  EXPECT_TRUE(refuses("axes", [&] { return plan(request); }, errc::out_of_memory));
 }
 
 TEST(BadOptions, AreNamed) {
