@@ -34,7 +34,7 @@ check_library() {
   done
 }
 
-check_library anyfft '^((typeinfo|typeinfo name|vtable) for )?anyfft::(error|plan::|[a-z_]+\()'
+check_library anyfft '^((typeinfo|typeinfo name|vtable) for )?anyfft::(error|plan::|(detail::)?[a-z_]+\()'
 check_library anyfft_dfti '^Dfti'
 check_library anyfft_service '^(MKL_|dsecnd$|second$)'
 
