@@ -100,8 +100,8 @@ bool Configuration::set_choice(const Parameter& parameter, Choice value) {
 }
 
 Choice Configuration::choice(Param id) const {
-  if (id == FORWARD_DOMAIN) return Choice{real_ ? DFTI_REAL : DFTI_COMPLEX};
-  if (id == PRECISION) return Choice{precision_ == precision::f32 ? DFTI_SINGLE : DFTI_DOUBLE};
+  if (id == FORWARD_DOMAIN) return static_cast<Choice>(real_ ? DFTI_REAL : DFTI_COMPLEX);
+  if (id == PRECISION) return static_cast<Choice>(precision_ == precision::f32 ? DFTI_SINGLE : DFTI_DOUBLE);
   if (id == WORKSPACE && dialect_ == Dialect::mkl) {
     if (!was_set(WORKSPACE_PLACEMENT)) return WORKSPACE_INTERNAL;
     id = WORKSPACE_PLACEMENT;
