@@ -6,6 +6,7 @@
 #include <complex>
 #include <concepts>
 #include <cstddef>
+#include <initializer_list>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -17,7 +18,7 @@ enum class engine { cpu, cuda };
 
 struct options {
   anyfft::engine engine = anyfft::engine::cpu;
-  int threads = 0;  // CPU: the most threads to use. 0 allows every CPU that the process may run on.
+  int threads = 0;  // CPU: the most threads to use. 0 allows every CPU in the caller's affinity mask.
   int device = -1;  // CUDA: the device's ordinal. -1 is the calling thread's current device.
   bool external_scratch = false;  // The plan holds no scratch, and every call brings its own.
 
@@ -112,6 +113,9 @@ class ANYFFT_API plan {
                const anyfft::resources& resources = {}) const;
   // In place.
   void execute(const detail::Output& data, const anyfft::resources& resources = {}) const;
+  // Write anyfft::split{real, imag}: a bare pair would be taken for the resources.
+  template <std::floating_point Real>
+  void execute(const detail::Output& in, std::initializer_list<Real*> out) const = delete;
 
   [[nodiscard]] const anyfft::problem& problem() const noexcept;
   [[nodiscard]] anyfft::engine engine() const noexcept;

@@ -10,8 +10,10 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <csignal>
 #include <cstdlib>
 #include <memory>
+#include <thread>
 
 namespace anyfft::detail::os {
 namespace {
@@ -19,10 +21,15 @@ namespace {
 constinit std::mutex process_mutex;
 constinit std::atomic<unsigned> forks{0};
 
+using Mask = std::array<cpu_set_t, 8>;  // The kernel's limit is 8192 CPUs.
+constinit Mask shared_mask{};
+constinit std::atomic<unsigned> shared_mask_version{0};
+
 [[maybe_unused]] const int fork_handlers =
     pthread_atfork([] { process_mutex.lock(); }, [] { process_mutex.unlock(); },
                    [] {
                      ++forks;
+                     shared_mask_version = 0;  // The child may be given other CPUs.
                      process_mutex.unlock();
                    });
 
@@ -34,9 +41,35 @@ std::string_view environment(const char* name) {
 }
 
 int usable_cpus() {
-  std::array<cpu_set_t, 8> mask{};  // The kernel's limit is 8192 CPUs.
+  Mask mask{};
   if (sched_getaffinity(0, sizeof mask, mask.data()) != 0) return 1;
   return CPU_COUNT_S(sizeof mask, mask.data());
+}
+
+void share_affinity() {
+  Mask mask{};
+  if (sched_getaffinity(0, sizeof mask, mask.data()) != 0) return;
+  const std::lock_guard lock(process_mutex);
+  if (shared_mask_version != 0 && CPU_EQUAL_S(sizeof mask, mask.data(), shared_mask.data())) return;
+  shared_mask = mask;
+  ++shared_mask_version;
+}
+
+void adopt_shared_affinity(unsigned& version) {
+  if (version == shared_mask_version.load(std::memory_order_relaxed)) return;
+  const std::lock_guard lock(process_mutex);
+  version = shared_mask_version;
+  sched_setaffinity(0, sizeof shared_mask, shared_mask.data());
+}
+
+void start_worker(std::function<void()> body) {
+  sigset_t blocked, before;
+  sigfillset(&blocked);
+  for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF}) sigdelset(&blocked, own);
+  pthread_sigmask(SIG_BLOCK, &blocked, &before);
+  const auto restore = [](const sigset_t* mask) { pthread_sigmask(SIG_SETMASK, mask, nullptr); };
+  const std::unique_ptr<const sigset_t, decltype(restore)> on_return(&before, restore);
+  std::thread(std::move(body)).detach();
 }
 
 std::size_t cache_bytes(int level) {

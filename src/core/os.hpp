@@ -1,7 +1,8 @@
-// Every operating-system call that the library makes. A port replaces os.cpp.
+// The operating-system calls of libanyfft. A port replaces os.cpp.
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <mutex>
 #include <string_view>
 
@@ -12,6 +13,14 @@ std::string_view environment(const char* name);
 
 // The CPUs in the calling thread's affinity mask.
 int usable_cpus();
+
+// Makes the calling thread's affinity mask the one that workers adopt.
+void share_affinity();
+// Cheap unless the mask has changed since the `version` that this thread last saw, which starts at 0.
+void adopt_shared_affinity(unsigned& version);
+
+// A detached thread that leaves the program's signals to the program's own threads. Throws as std::thread.
+void start_worker(std::function<void()> body);
 
 // Of the data cache at level 1, 2 or 3; 0 if unknown.
 std::size_t cache_bytes(int level);

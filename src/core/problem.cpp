@@ -131,6 +131,18 @@ bool layouts_cross(const Problem& problem, const Side& in) {
          in.overlap() != Overlap::none;
 }
 
+int count_separate_batch_axes(const Problem& problem) {
+  std::int64_t span = std::max(problem.in_extent.last, problem.out_extent.last) -
+                      std::min(problem.in_extent.first, problem.out_extent.first) + 1;
+  int count = 0;
+  for (const Axis& each : problem.batch) {
+    span -= (each.length - 1) * std::abs(each.out_stride);
+    if (each.in_stride != each.out_stride || span > std::abs(each.out_stride)) break;
+    ++count;
+  }
+  return count;
+}
+
 }  // namespace
 
 Problem validated(const problem& request) {
@@ -172,6 +184,7 @@ Problem validated(const problem& request) {
   }
   result.batch = merge_axes(std::move(result.batch));
   result.layouts_cross = result.in_place && layouts_cross(result, in);
+  if (result.layouts_cross) result.separate_batch_axes = count_separate_batch_axes(result);
   return result;
 }
 
@@ -200,6 +213,7 @@ std::int64_t element_count(const std::vector<Axis>& axes) {
 
 problem dense(precision precision, kind kind, const std::vector<std::int64_t>& lengths, std::int64_t count,
               placement placement) {
+  if (count < 1) detail::refuse("count", "is " + std::to_string(count) + ", but must be at least 1");
   problem result{.precision = precision, .kind = kind, .placement = placement};
   for (const std::int64_t length : lengths) result.axes.push_back({length});
   if (count != 1) result.batch.push_back({count});

@@ -11,6 +11,9 @@ namespace anyfft::detail {
 // Strides count reals on both sides, so neighbours in an interleaved complex array are 2 apart.
 using Axis = axis;
 
+constexpr bool is_real(kind kind) { return kind == kind::real_forward || kind == kind::real_backward; }
+constexpr bool is_backward(kind kind) { return kind == kind::backward || kind == kind::real_backward; }
+
 // The first and last real that one side touches, counted from its pointer.
 struct Extent {
   std::int64_t first = 0, last = 0;
@@ -30,11 +33,14 @@ struct Problem {
   // In place, and writing one row's output may destroy another's input: all input must be read first.
   // Otherwise in place means equal offsets and strides, but for a real axis, which is dense on both sides.
   bool layouts_cross = false;
+  // If they cross: along this many leading batch axes, entries keep to their own memory and can go one by
+  // one.
+  int separate_batch_axes = 0;
   double scale = 1;
   Extent in_extent, out_extent;
 
-  [[nodiscard]] bool is_real() const { return kind == kind::real_forward || kind == kind::real_backward; }
-  [[nodiscard]] bool is_backward() const { return kind == kind::backward || kind == kind::real_backward; }
+  [[nodiscard]] bool is_real() const { return detail::is_real(kind); }
+  [[nodiscard]] bool is_backward() const { return detail::is_backward(kind); }
   [[nodiscard]] std::size_t real_bytes() const { return precision == precision::f32 ? 4 : 8; }
 };
 

@@ -101,6 +101,11 @@ class CpuExecutable final : public Executable {
 // Refuses at once what would take long to plan and then fail: tables and scratch are made piece by piece,
 // and each piece alone might be granted. The sizes are lower bounds.
 void check_memory(const Problem& problem) {
+  if (problem.layouts_cross && element_count(problem.axes) * element_count(problem.batch) > std::int64_t{1}
+                                                                                                << 56) {
+    throw error(errc::out_of_memory, "placement",
+                "these in-place layouts need a copy of the input, which no memory holds");
+  }
   for (const Axis& axis : problem.axes) {
     const auto length = static_cast<double>(axis.length),
                rough = static_cast<double>(rough_part(axis.length));
@@ -117,12 +122,12 @@ void check_memory(const Problem& problem) {
 }  // namespace
 
 int threads_for(const problem& request, int limit) {
-  const bool real = request.kind == kind::real_forward || request.kind == kind::real_backward;
-  double size = (request.precision == precision::f32 ? 4 : 8) * (real ? 1 : 2);
+  double size = (request.precision == precision::f32 ? 4 : 8) * (is_real(request.kind) ? 1 : 2);
   for (const axis& each : request.axes) size *= static_cast<double>(each.length);
   for (const axis& each : request.batch) size *= static_cast<double>(each.length);
   if (limit == 1 || !(size >= min_threaded_bytes)) return 1;
   const int allowed = limit == 0 ? os::usable_cpus() : std::min(limit, os::usable_cpus());
+  if (allowed > 1) os::share_affinity();
   return static_cast<int>(std::min<double>(allowed, size / bytes_per_thread));
 }
 

@@ -10,7 +10,7 @@
 namespace anyfft::detail::cpu {
 
 // The threads worth using on a problem, within the caller's limit (0 for none) and the CPU affinity.
-// The problem need not be valid.
+// If that is more than one, the pool takes on this affinity. The problem need not be valid.
 int threads_for(const problem& request, int limit);
 
 // `options.threads` is taken as it is.

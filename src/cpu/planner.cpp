@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <numeric>
 
 #include "core/factors.hpp"
 #include "cpu/line_planner.hpp"
@@ -18,6 +19,7 @@ struct Task {
   Form form;
   std::vector<Axis> axes, batch;
   bool input_is_ours = false;  // It may be overwritten.
+  bool layouts_cross = false;
 
   // Every axis, with the number of complex elements along it.
   [[nodiscard]] std::vector<Axis> complex_shape() const {
@@ -34,8 +36,8 @@ using StrideOf = std::int64_t Axis::*;
 
 // Strides for a dense copy of `shape`, in the order of those that `side` has. Returns its size in reals.
 std::int64_t pack_strides(std::vector<Axis>& shape, StrideOf side, std::int64_t element_reals) {
-  std::vector<Axis*> order;
-  for (Axis& axis : shape) order.push_back(&axis);
+  std::vector<Axis*> order(shape.size());
+  std::iota(order.begin(), order.end(), shape.data());
   std::ranges::stable_sort(order, {}, [&](const Axis* axis) { return std::abs(axis->*side); });
   std::int64_t size = element_reals;
   for (Axis* axis : order) {
@@ -50,7 +52,14 @@ class Planner {
   explicit Planner(const std::vector<Kernels>& available)
       : lines_(available), complex_bytes_(available[0].complex_bytes) {}
 
+  Recipe plan_all(Task task, int separate_batch_axes) {
+    const bool in_parts = separate_batch_axes > 0 && bytes(task) > block_bytes();
+    return in_parts ? repeat(std::move(task), separate_batch_axes) : plan(std::move(task));
+  }
+
+ private:
   Recipe plan(Task task) {
+    if (task.layouts_cross) return through_copy(std::move(task));
     task.batch = merge_axes(std::move(task.batch));
     if (task.axes.size() == 1) return one_axis(task);
 
@@ -78,13 +87,12 @@ class Planner {
     const std::int64_t size = pack_strides(shape, &Axis::in_stride, real_input ? 1 : 2);
     Recipe copy{.action = Action::copy, .form = task.form, .loops = merge_axes(shape)};
     for (std::size_t i = 0; i < shape.size(); ++i) task.at(i).in_stride = shape[i].out_stride;
-    task.form.in_split = task.form.in_place = false;
+    task.form.in_split = task.form.in_place = task.layouts_cross = false;
     task.input_is_ours = true;
     return {
         .action = Action::buffered, .buffer_reals = size, .parts = {std::move(copy), plan(std::move(task))}};
   }
 
- private:
   [[nodiscard]] Bytes bytes(const Task& task) const {
     return element_count(task.complex_shape()) * complex_bytes_;
   }
@@ -221,9 +229,8 @@ Recipe choose_recipe(const Problem& problem, const std::vector<Kernels>& availab
                   .in_place = problem.in_place,
                   .scale = problem.scale,
                   .threads = threads};
-  Task task{form, problem.axes, problem.batch, problem.in_place};
-  Planner planner(available);
-  return problem.layouts_cross ? planner.through_copy(std::move(task)) : planner.plan(std::move(task));
+  Task task{form, problem.axes, problem.batch, problem.in_place, problem.layouts_cross};
+  return Planner(available).plan_all(std::move(task), problem.separate_batch_axes);
 }
 
 }  // namespace anyfft::detail::cpu

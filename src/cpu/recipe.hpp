@@ -43,6 +43,8 @@ struct LineRecipe {
   ColumnRecipe columns{}, second_columns{};
   std::vector<LineRecipe> parts{};
   double cycles = 0;  // By the cost model.
+
+  [[nodiscard]] bool is_real() const { return method >= Method::real_half; }
 };
 
 // What a stage does, apart from its shape.
@@ -53,8 +55,8 @@ struct Form {
   double scale = 1;
   int threads = 1;
 
-  [[nodiscard]] bool is_real() const { return kind == kind::real_forward || kind == kind::real_backward; }
-  [[nodiscard]] bool is_backward() const { return kind == kind::backward || kind == kind::real_backward; }
+  [[nodiscard]] bool is_real() const { return detail::is_real(kind); }
+  [[nodiscard]] bool is_backward() const { return detail::is_backward(kind); }
 };
 
 enum class Action {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <chrono>
 #include <deque>
 #include <exception>
@@ -73,6 +74,7 @@ class Pool {
   bool try_run(int wanted, std::int64_t count, RangeFunction function, const void* context) {
     if (busy_.exchange(true, std::memory_order_acquire)) return false;
     const int threads = hire(wanted);
+    std::fegetenv(&floating_point_mode_);
     job_ = {function, context, threads, std::max<std::int64_t>(1, count / (threads * pieces_per_share))};
     for (std::int64_t i = 0, begin = 0; i < threads; begin = slots_[i++].end) {
       slots_[i].next.store(begin, std::memory_order_relaxed);
@@ -102,7 +104,7 @@ class Pool {
     try {
       for (; threads_ < wanted; ++threads_) {
         Slot& slot = std::ssize(slots_) > threads_ ? slots_.back() : slots_.emplace_back();
-        std::thread([this, &slot, index = threads_] { serve(slot, index); }).detach();
+        os::start_worker([this, &slot, index = threads_] { serve(slot, index); });
       }
     } catch (const std::exception&) {
       return threads_;
@@ -111,10 +113,12 @@ class Pool {
   }
 
   [[noreturn]] void serve(Slot& slot, int index) {
-    for (;;) {
+    for (unsigned affinity = 0;;) {
       slot.await(offered);
       State offer = offered;
       if (!slot.state.compare_exchange_strong(offer, working)) continue;
+      os::adopt_shared_affinity(affinity);
+      std::fesetenv(&floating_point_mode_);
       work(index);
       slot.set(idle);
     }
@@ -137,6 +141,7 @@ class Pool {
   int threads_ = 1;
   std::deque<Slot> slots_ = std::deque<Slot>(1);
   Job job_{};
+  std::fenv_t floating_point_mode_{};  // The caller's, so that the bits do not depend on who does a piece.
 };
 
 }  // namespace

@@ -29,7 +29,7 @@ TEST(BadProblem, RankAndLengths) {
     expect_refused("axes[1].length", {.axes = {{4}, {length}}});
     expect_refused("batch[1].length", {.axes = {{4}}, .batch = {{2}, {length}}});
     EXPECT_TRUE(refuses("axes[1].length", [&] { dense(precision::f32, kind::forward, {4, length}); }));
-    EXPECT_TRUE(refuses("batch[0].length", [&] { dense(precision::f32, kind::forward, {4}, length); }));
+    EXPECT_TRUE(refuses("count", [&] { dense(precision::f32, kind::forward, {4}, length); }));
   }
   expect_refused("axes[1].length", {.axes = {{two_to(32)}, {two_to(32)}}});
   expect_refused("batch[0].length", {.axes = {{two_to(20)}, {two_to(20)}}, .batch = {{two_to(24)}}});
@@ -89,6 +89,16 @@ TEST(BadProblem, ScratchThatLeavesNoRoomForTheData) {
   const problem request = dense(precision::f64, kind::forward, {n}, 1, placement::in_place);
   EXPECT_TRUE(refuses("axes", [&] { return plan(request); }, errc::out_of_memory));
 }
+
+TEST(BadProblem, CopyBeyondAnyMemory) {
+  const problem request{.axes = {{1}}, .batch = {{two_to(59) - 1, -1, 1}}, .placement = placement::in_place};
+  EXPECT_TRUE(refuses("placement", [&] { return plan(request); }, errc::out_of_memory));
+}
+
+template <class Plan>
+constexpr bool takes_a_bare_pair =
+    requires(Plan plan, float* re, float* im) { plan.execute(split{re, im}, {re, im}); };
+static_assert(!takes_a_bare_pair<plan>);
 
 TEST(BadOptions, AreNamed) {
   const problem good{.axes = {{4}}};

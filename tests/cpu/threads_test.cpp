@@ -7,6 +7,8 @@
 
 #include <anyfft/anyfft.hpp>
 #include <atomic>
+#include <cfenv>
+#include <csignal>
 #include <filesystem>
 #include <thread>
 
@@ -25,6 +27,13 @@ problem large() { return dense(precision::f32, kind::forward, {256}, 512); }
 
 std::ptrdiff_t threads_in_process() {
   return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+}
+
+bool pin_to_one_cpu() {
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  return sched_setaffinity(0, sizeof one, &one) == 0;
 }
 
 // A child starts with one thread and its own affinity.
@@ -119,12 +128,40 @@ TEST(Threads, LimitIsHonoured) {
 TEST(Threads, AffinityIsHonoured) {
   const plan before(large());  // A plan cached under the wider affinity must not be reused.
   EXPECT_TRUE(holds_in_child([] {
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET(sched_getcpu(), &one);
-    return sched_setaffinity(0, sizeof one, &one) == 0 &&
-           check(Target({.threads = 8}), large()).failure.empty() && threads_in_process() == 1;
+    return pin_to_one_cpu() && check(Target({.threads = 8}), large()).failure.empty() &&
+           threads_in_process() == 1;
   }));
+}
+
+// Runs `body` on a worker.
+template <class Body>
+void on_worker(const Body& body) {
+  std::atomic<int> arrived = 0;
+  parallel_for(2, 2, [&](std::int64_t /*begin*/, std::int64_t /*end*/, int slot) {
+    for (++arrived; arrived < 2;) std::this_thread::yield();
+    if (slot == 1) body();
+  });
+}
+
+TEST(Threads, WorkersAreNotTrappedByAPinnedCaller) {
+  EXPECT_TRUE(holds_in_child([] {
+    const int cpus = detail::os::usable_cpus();
+    const plan threaded(large());
+    int seen = 0;
+    return pin_to_one_cpu() && (on_worker([&] { seen = detail::os::usable_cpus(); }), seen == cpus);
+  }));
+}
+
+TEST(Threads, WorkersFollowTheCallersRoundingAndBlockSignals) {
+  for (const int mode : {FE_UPWARD, FE_TONEAREST}) {
+    std::fesetround(mode);
+    on_worker([&] {
+      EXPECT_EQ(std::fegetround(), mode);
+      sigset_t blocked;
+      pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+      EXPECT_EQ(sigismember(&blocked, SIGTERM), 1);
+    });
+  }
 }
 
 TEST(Threads, SurviveForkInMidTransform) {

@@ -5,6 +5,8 @@
 
 #include <anyfft/anyfft.hpp>
 
+#include <cmath>
+
 #include "core/factors.hpp"
 #include "cpu/planner.hpp"
 #include "support/expect.hpp"
@@ -89,6 +91,40 @@ TEST(Threshold, SharedLine) {
   expect_threshold(
       line(kind::forward, smooth_from(length - 1, -1)), line(kind::forward, smooth_from(length, 1)),
       [](const Recipe& recipe) { return recipe.line_threads > 1; }, 2);
+}
+
+TEST(Threshold, ExtremeScale) {
+  for (const kind each : kinds) {
+    for (const std::int64_t length : {64, 1009, 10007}) {
+      for (const double scale : {0x1p-64, 1e-20, 1e-36, 0x1p64, 2e38}) {
+        problem request = dense(precision::f32, each, {length});
+        request.scale = scale;
+        const double size = std::exp2(std::round(-0.8 * std::log2(scale)));
+        const auto resize = [&](Values& input) {
+          for (auto& value : input) value *= size;
+        };
+        EXPECT_TRUE(passes(check(Target(), request, {.edit = resize})));
+      }
+    }
+  }
+}
+
+TEST(Threshold, CrossingLayoutsAreCopiedABlockAtATime) {
+  const auto transposing = [](kind kind, std::int64_t count, std::int64_t distance,
+                              std::int64_t out_offset = 0) {
+    return problem{.kind = kind,
+                   .axes = {{8, 8, 1}, {8, 1, 8}},
+                   .batch = {{count, distance, distance}},
+                   .out_offset = out_offset,
+                   .placement = placement::in_place};
+  };
+  const auto in_blocks = [](const Recipe& recipe) { return recipe.action == Action::repeat; };
+  const std::int64_t count = 3 * block_bytes() / (64 * 16) + 1;
+  for (const std::int64_t sign : {1, -1}) {
+    expect_threshold(transposing(kind::forward, count, sign * 66, 3),
+                     transposing(kind::forward, count, sign * 67, 3), in_blocks);
+  }
+  EXPECT_LE(plan(transposing(kind::backward, 100000, 64), {.threads = 1}).scratch_bytes(), 2 * block_bytes());
 }
 
 TEST(Threshold, StackScratch) {

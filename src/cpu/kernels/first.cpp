@@ -92,7 +92,7 @@ void add_family(Kernels& kernels) {
   // Up to 16 x 16, two calls and their loops are a good part of the time.
   unroll<16>([&](auto index) {
     constexpr int first = decltype(index)::value / 4 * 4 + 4, second = decltype(index)::value % 4 * 4 + 4;
-    if constexpr (first <= second && first % C::lanes == 0 && second % C::lanes == 0) {
+    if constexpr (first <= second && (first | second) % C::lanes == 0) {
       kernels.whole.push_back(
           {first, second, whole_transform<C, first, second, false>, whole_transform<C, first, second, true>});
     }

@@ -1,8 +1,51 @@
 #include "cpu/lines/line.hpp"
 
+#include <cmath>
+
 namespace anyfft::detail::cpu {
 
+namespace {
+
+// Methods fold the scale into their tables, times factors of their own such as 2 or 1 / length. One that
+// could then leave the normal numbers is applied afterwards instead.
+class ScaledLine final : public Line {
+ public:
+  static bool is_needed(double scale, Bytes real_bytes) {
+    return scale != 0 && std::abs(std::ilogb(scale)) > (real_bytes == 4 ? 64 : 960);
+  }
+
+  ScaledLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
+      : unscaled_(make_line(recipe, {form.backward, 1, form.in_place, form.threads}, tables)),
+        scale_(form.scale),
+        single_(recipe.kernels->real_bytes() == 4),
+        reals_(!recipe.is_real() ? 2 * recipe.length
+               : form.backward   ? recipe.length
+                                 : recipe.length / 2 * 2 + 2) {}
+
+  void run(const Byte* in, Byte* out, Byte* scratch) const override {
+    unscaled_->run(in, out, scratch);
+    single_ ? scale(reinterpret_cast<float*>(out)) : scale(reinterpret_cast<double*>(out));
+  }
+
+  [[nodiscard]] Bytes scratch_bytes() const override { return unscaled_->scratch_bytes(); }
+
+ private:
+  template <class Real>
+  void scale(Real* data) const {
+    for (Real& value : std::span(data, reals_)) value = static_cast<Real>(value * scale_);
+  }
+
+  std::unique_ptr<Line> unscaled_;
+  double scale_;
+  bool single_;
+  std::int64_t reals_;
+};
+
+}  // namespace
+
 std::unique_ptr<Line> make_line(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
+  if (ScaledLine::is_needed(form.scale, recipe.kernels->real_bytes()))
+    return std::make_unique<ScaledLine>(recipe, form, tables);
   switch (recipe.method) {
     case Method::direct:
       return make_direct(recipe, form, tables);
