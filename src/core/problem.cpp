@@ -213,11 +213,14 @@ std::int64_t element_count(const std::vector<Axis>& axes) {
 
 problem dense(precision precision, kind kind, const std::vector<std::int64_t>& lengths, std::int64_t count,
               placement placement) {
-  if (count < 1) detail::refuse("count", "is " + std::to_string(count) + ", but must be at least 1");
   problem result{.precision = precision, .kind = kind, .placement = placement};
   for (const std::int64_t length : lengths) result.axes.push_back({length});
-  if (count != 1) result.batch.push_back({count});
   detail::check_lengths(result);
+  if (const std::int64_t most = detail::max_elements / detail::element_count(result.axes);
+      count < 1 || count > most) {
+    detail::refuse("count",
+                   "is " + std::to_string(count) + ", but must be from 1 to " + std::to_string(most));
+  }
 
   std::int64_t in_size = 1, out_size = 1;
   for (auto each = result.axes.rbegin(); each != result.axes.rend(); ++each) {
@@ -232,7 +235,7 @@ problem dense(precision precision, kind kind, const std::vector<std::int64_t>& l
                 : row && kind == kind::real_backward ? reals
                                                      : each->length;
   }
-  if (count != 1) result.batch[0] = {count, in_size, out_size};
+  if (count != 1) result.batch = {{count, in_size, out_size}};
   return result;
 }
 
