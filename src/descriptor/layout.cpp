@@ -139,7 +139,7 @@ problem to_problem(const Configuration& configuration, const Layout& layout) {
 
 error reworded(const error& native, const Layout& layout) {
   const std::string_view parameter = native.parameter();
-  const bool batch = parameter.starts_with("batch");
+  const bool batch = parameter.starts_with("batch") || parameter == "count";
   const Side& side = parameter.find("out_") != std::string_view::npos ? layout.out : layout.in;
   std::string subject(parameter);
   if (parameter.ends_with("_offset")) {

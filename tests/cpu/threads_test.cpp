@@ -112,7 +112,7 @@ TEST(Threads, ManyShareOneLine) {
 TEST(Threads, SmallProblemsTakeOne) {
   const std::int64_t count = min_threaded_bytes / (8 * 256);
   EXPECT_EQ(threads_for(dense(precision::f32, kind::forward, {256}, count - 1), 0), 1);
-  EXPECT_EQ(threads_for(dense(precision::f32, kind::forward, {256}, count), 0),
+  EXPECT_EQ(threads_for(dense(precision::f32, kind::forward, {256}, count), 2),
             std::min(2, detail::os::usable_cpus()));
 }
 
