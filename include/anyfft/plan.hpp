@@ -91,7 +91,7 @@ struct Array {
 using Input = Array<const void>;
 using Output = Array<void>;
 
-// No less than the scratch_bytes() of any engine on any device. Needs no GPU.
+// The largest scratch_bytes() of any engine, on any device that is here. Needs no GPU.
 ANYFFT_API std::size_t max_scratch_bytes(const problem& problem, int threads);
 
 }  // namespace detail

@@ -13,6 +13,12 @@ int attribute(int ordinal, DeviceAttribute which) {
   return value;
 }
 
+constexpr int least_architecture = 75;
+
+int architecture_of(int ordinal) {
+  return 10 * attribute(ordinal, DeviceAttribute::major) + attribute(ordinal, DeviceAttribute::minor);
+}
+
 gpu::Limits limits_of(int ordinal, int architecture) {
   using enum DeviceAttribute;
   return {.multiprocessors = attribute(ordinal, multiprocessors),
@@ -33,6 +39,17 @@ gpu::Limits limits_of(int ordinal, int architecture) {
 
 }  // namespace
 
+std::vector<gpu::Limits> visible_limits() try {
+  std::vector<gpu::Limits> all;
+  for (int ordinal = 0; ordinal < driver().devices; ++ordinal) {
+    const int architecture = architecture_of(ordinal);
+    if (architecture >= least_architecture) all.push_back(limits_of(ordinal, architecture));
+  }
+  return all;
+} catch (const error&) {
+  return {};
+}
+
 Device& Device::get(int ordinal) {
   struct Slot {
     std::mutex mutex;
@@ -46,12 +63,11 @@ Device& Device::get(int ordinal) {
 }
 
 Device::Device(int ordinal)
-    : architecture(10 * attribute(ordinal, DeviceAttribute::major) +
-                   attribute(ordinal, DeviceAttribute::minor)),
+    : architecture(architecture_of(ordinal)),
       limits(limits_of(ordinal, architecture)),
       reads_pageable_memory(attribute(ordinal, DeviceAttribute::reads_pageable_memory) != 0),
       ordinal_(ordinal) {
-  if (architecture < 75) {
+  if (architecture < least_architecture) {
     throw error(errc::unsupported, "device",
                 "has compute capability " + std::to_string(architecture / 10) + "." +
                     std::to_string(architecture % 10) + ", but must have at least 7.5");

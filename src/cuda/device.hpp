@@ -45,6 +45,9 @@ class Device {
   std::vector<SideStream> idle_;
 };
 
+// Of each GPU that the engine supports; none if the driver is missing or broken.
+std::vector<gpu::Limits> visible_limits();
+
 // Makes a device's context current, and lets this thread allocate and load code even while some stream is
 // being captured.
 class Scope {

@@ -251,6 +251,14 @@ int resolve_device(int device) {
   return device;
 }
 
+std::size_t max_scratch_bytes(const Problem& problem) {
+  std::vector<gpu::Limits> devices = visible_limits();
+  if (devices.empty()) devices.emplace_back();
+  std::size_t bytes = 0;
+  for (const gpu::Limits& each : devices) bytes = std::max(bytes, gpu::plan(problem, each).scratch_bytes);
+  return bytes;
+}
+
 std::unique_ptr<Executable> build(const Problem& problem, const options& options, const gpu::Limits& limits) {
   return std::make_unique<CudaExecutable>(problem, options, Device::get(options.device), limits);
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <anyfft/error.hpp>
-#include <bit>
 #include <cstdlib>
 #include <span>
 #include <utility>
@@ -243,33 +242,6 @@ Schedule plan(const Problem& problem, const Limits& limits) {
   schedule.scratch_bytes =
       route.scratch_end == 0 ? 0 : route.scratch_end * lanes * real_bytes + scratch_alignment_bytes;
   return schedule;
-}
-
-std::size_t scratch_bound(const Problem& problem) {
-  // In transforms, for the axis that needs the most. Real rows may be held as complex ones.
-  double copies = 0;
-  const Axis* const real_axis = problem.is_real() ? &problem.axes.back() : nullptr;
-  for (const Axis& each : problem.axes) {
-    const bool smooth = is_smooth(each.length);
-    const auto padded =
-        smooth ? each.length : static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(2 * each.length));
-    const bool through_output =
-        smooth && problem.axes.size() == 1 && real_axis == nullptr && !problem.in_place;
-    if (padded <= always_one_pass || through_output) continue;
-    const double growth = static_cast<double>(padded) / static_cast<double>(each.length);
-    copies = std::max(copies, &each == real_axis ? 2 * growth : growth);
-  }
-  if (problem.layouts_cross ||
-      (problem.kind == kind::real_backward && problem.axes.size() > 1 && !problem.in_place)) {
-    ++copies;
-  }
-  if (copies == 0) return 0;
-  constexpr double for_alignment = 8192;
-  const double one = copies * static_cast<double>(transform_bytes(problem));
-  const double all = one * static_cast<double>(element_count(problem.batch));
-  const double bytes =
-      problem.layouts_cross ? all : std::clamp(static_cast<double>(Limits{}.scratch_bytes), one, all);
-  return static_cast<std::size_t>(std::min(bytes + for_alignment, 0x1p63)) / 8 * 8;
 }
 
 std::string describe(const Schedule& schedule) {

@@ -32,9 +32,6 @@ struct Schedule {
 // Throws if the problem is too large for any device's memory.
 Schedule plan(const Problem& problem, const Limits& limits);
 
-// No less than the scratch_bytes of any device's schedule.
-std::size_t scratch_bound(const Problem& problem);
-
 std::string describe(const Schedule& schedule);
 
 }  // namespace anyfft::detail::gpu

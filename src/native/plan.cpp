@@ -14,7 +14,6 @@
 #include "core/problem.hpp"
 #include "cpu/engine.hpp"
 #include "cuda/engine.hpp"
-#include "gpu/schedule.hpp"
 
 namespace anyfft {
 namespace detail {
@@ -225,7 +224,7 @@ std::shared_ptr<const Plan> find_or_make(const problem& request, const options& 
 std::size_t max_scratch_bytes(const problem& problem, int threads) {
   const std::size_t on_cpu =
       find_or_make(problem, {.threads = threads, .external_scratch = true})->scratch_bytes;
-  return std::max(on_cpu, gpu::scratch_bound(validated(problem)));
+  return std::max(on_cpu, cuda::max_scratch_bytes(validated(problem)));
 }
 
 }  // namespace detail

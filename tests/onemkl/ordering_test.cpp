@@ -166,6 +166,10 @@ TEST(Workspace, TheEstimateIsNeverTooSmall) {
 
 TEST(Workspace, TheEstimateIsModest) {
   EXPECT_LE(get<std::size_t>(ComplexF32(1024), Param::WORKSPACE_ESTIMATE), std::size_t{1} << 20);
+  RealF32 planes({150, 1764});  // One pass along each axis, on any GPU.
+  set_batch(planes, 342, 150 * 1766, 150 * 883);
+  planes.set_value(Param::THREAD_LIMIT, 1);
+  EXPECT_LE(get<std::size_t>(planes, Param::WORKSPACE_ESTIMATE), std::size_t{1} << 20);
   ComplexF32 descriptor(1 << 22);
   const auto estimate = get<std::size_t>(descriptor, Param::WORKSPACE_ESTIMATE);
   descriptor.commit(queue());
