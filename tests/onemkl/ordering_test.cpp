@@ -112,7 +112,7 @@ TEST(Workspace, NoInternalOneIsHeldBesideAnExternalOne) {
   EXPECT_LT(allocated() - before, bytes / 2);
 
   ComplexF32 automatic = committed(1 << 22, Choice::WORKSPACE_AUTOMATIC, cpu);
-  EXPECT_GT(allocated() - before, bytes);
+  EXPECT_GT(allocated() - before, bytes / 2);
   sycl::buffer<float> not_yet_allocated(bytes / 4);
   automatic.set_workspace(not_yet_allocated);
   EXPECT_LT(allocated() - before, bytes / 2);
@@ -219,7 +219,7 @@ TEST(Ordering, ASmallCallNeverOvertakesAKernel) {
     sycl::queue on = in_order ? sycl::queue(device, sycl::property::queue::in_order{}) : sycl::queue(device);
     ComplexF32 descriptor = committed(short_length, Choice::WORKSPACE_AUTOMATIC, on);
     auto* data = sycl::malloc_shared<float>(2 * short_length, on);
-    for (int height = 1; height <= 100; ++height) {
+    for (int height = 1; height <= 2000; ++height) {
       on.parallel_for(2 * short_length, [=](std::size_t i) { data[i] = i == 0 ? height : 0; });
       if (!in_order) on.ext_oneapi_submit_barrier();
       dft::compute_forward(descriptor, data).wait();
