@@ -33,7 +33,7 @@ struct Arrays {
 };
 
 template <class Call>
-Timer device_timer(void* stream, Call call) {
+Timer device_timer(void* stream, const Call& call) {
   const auto event = [] { return test::cuda_object("cuEventCreate", "cuEventDestroy_v2", 0); };
   return [=, start = event(), stop = event()](std::int64_t calls) {
     call();  // So that the device is busy while the first timed call is being issued.
@@ -105,6 +105,7 @@ double relative_difference(const Arrays& arrays, std::size_t count) {
   const auto* const a = reinterpret_cast<const Real*>(arrays.ours.get());
   const auto* const b = reinterpret_cast<const Real*>(arrays.theirs.get());
   std::vector<std::future<std::pair<double, double>>> sums;
+  sums.reserve(parts);
   for (std::size_t part = 0; part < parts; ++part) {
     sums.push_back(std::async(std::launch::async, [=] {
       double error = 0, size = 0;
@@ -165,6 +166,7 @@ void run(const Options& options) {
 
   Table table(options, {"copy"});
   std::vector<double> again;
+  again.reserve(options.cases.size());
   for (const Case& each : options.cases) {
     again.push_back((each.problem.precision == precision::f32
                          ? measure<float>

@@ -98,6 +98,7 @@ class CudaExecutable final : public Executable {
     const Scope scope(device.context);
     allocate_tables();
     std::vector<std::future<std::shared_ptr<const Kernel>>> kernels;
+    kernels.reserve(passes_.size());
     const bool alone = passes_.size() == 1;
     for (const gpu::Pass& pass : schedule_.passes) {
       kernels.push_back(std::async(alone ? std::launch::deferred : std::launch::async | std::launch::deferred,

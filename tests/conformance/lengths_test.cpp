@@ -20,8 +20,10 @@ INSTANTIATE_TEST_SUITE_P(From, EveryLength, testing::Range(1, 2048, lengths_per_
 
 // Engines vectorise across a batch, so these take other paths than one transform does. The count leaves a
 // remainder for every vector width.
-TEST(ShortLengths, AreRightInPlaceAndInBatches) {
-  for (int n = 1; n <= 130 && !HasFatalFailure(); ++n) {
+class ShortLengths : public testing::TestWithParam<int> {};
+
+TEST_P(ShortLengths, AreRightInPlaceAndInBatches) {
+  for (int n = GetParam(); n < GetParam() + 10 && !HasFatalFailure(); ++n) {
     const int count = (pooled_points / n + 1) / 16 * 16 + 19;
     for_each_transform([&](precision precision, kind kind) {
       ASSERT_TRUE(is_right(dense(precision, kind, {n}, count)));
@@ -30,6 +32,9 @@ TEST(ShortLengths, AreRightInPlaceAndInBatches) {
     });
   }
 }
+
+INSTANTIATE_TEST_SUITE_P(Batches, ShortLengths, testing::Range(1, 130, 10),
+                         testing::PrintToStringParamName());
 
 void expect_right_in_both_placements(precision precision, kind kind, const Lengths& lengths) {
   for (const placement placement : placements)
