@@ -214,11 +214,12 @@ Schedule plan(const Problem& problem, const Limits& limits) {
   int lanes = 1;
   Route route = route_chunk(problem, limits, most, lanes, schedule);
 
-  if (!problem.layouts_cross && route.legs.size() > 1) {
+  if (route.legs.size() > 1) {
     const std::int64_t footprint =
         std::max(transform_bytes(problem), route.scratch_end * real_bytes / transforms);
     const std::int64_t in_cache = limits.l2_bytes / chunks_in_l2 / footprint;
-    if (in_cache >= (is_interleaved(problem) ? interleaved_group : 1) && transforms >= 4 * in_cache) {
+    if (!problem.layouts_cross && in_cache >= (is_interleaved(problem) ? interleaved_group : 1) &&
+        transforms >= 4 * in_cache) {
       Schedule cached;
       if (Route small = route_chunk(problem, limits, in_cache, max_lanes, cached); small.legs.size() > 1) {
         schedule = std::move(cached);
@@ -228,9 +229,12 @@ Schedule plan(const Problem& problem, const Limits& limits) {
       }
     }
     const std::int64_t room = (limits.scratch_bytes - std::int64_t{scratch_alignment_bytes}) / real_bytes;
-    while (route.scratch_end * lanes > room && most * lanes > 1) {
+    // Transforms that write over each other's input must be read together.
+    const auto separate = problem.layouts_cross ? problem.separate_batch_axes : std::ssize(problem.batch);
+    const std::int64_t least = element_count({problem.batch.begin() + separate, problem.batch.end()});
+    while (route.scratch_end * lanes > room && most * lanes > least) {
       if (most == 1) lanes = 1;
-      most = std::max<std::int64_t>(1, room / lanes / ceil_div(route.scratch_end, most));
+      most = std::max(least, room / lanes / ceil_div(route.scratch_end, most));
       route = route_chunk(problem, limits, most, lanes, schedule);
     }
   }

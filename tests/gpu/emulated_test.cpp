@@ -2,6 +2,7 @@
 #include "gpu/devices.hpp"
 #include "gpu/emulator.hpp"
 #include "gpu/samples.hpp"
+#include "gpu/schedule.hpp"
 #include "support/expect.hpp"
 
 namespace anyfft::test {
@@ -70,6 +71,21 @@ TEST(Emulated, LongAxesInHalvesWhenScratchIsShort) {
     problem problem = dense(precision::f64, kind::real_backward, lengths, 2);
     problem.scale = 3;
     EXPECT_TRUE(is_right(problem, limits));
+  }
+}
+
+TEST(Emulated, CrossingLayoutsInChunks) {
+  Limits limits = h100;
+  limits.scratch_bytes = 1 << 12;
+  const problem padded{precision::f32,     kind::forward, {{60, 1, 2}}, {{300, 120, 120}}, 0, 0,
+                       placement::in_place};
+  EXPECT_LE(detail::gpu::plan(detail::validated(padded), limits).scratch_bytes, limits.scratch_bytes);
+  EXPECT_TRUE(is_right(padded, limits));
+  Random random(4 + GTEST_FLAG_GET(random_seed));
+  for (int i = 0; i < 400; ++i) {
+    const problem problem = random_irregular_problem(random, 5000);
+    if (!detail::validated(problem).layouts_cross) continue;
+    ASSERT_TRUE(is_right(problem, limits));
   }
 }
 

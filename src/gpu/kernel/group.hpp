@@ -112,7 +112,8 @@ class Group {
 
   [[nodiscard]] ANYFFT_DEVICE long long position(const Side& side, int line, int point) const {
     if (side.spacing == 1) return point;
-    return static_cast<long long>(origin(line) + point * static_cast<Position>(side.spacing));
+    const Position spaced = origin(line) + point * static_cast<Position>(side.spacing);
+    return static_cast<long long>(spaced);
   }
 
   [[nodiscard]] ANYFFT_DEVICE static long long jump(const Side& side, const device::Step& step) {
