@@ -5,8 +5,8 @@ set_source_files_properties(big_test.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fcx-li
 add_executable(cpu_conformance cpu_main.cpp)
 target_link_libraries(cpu_conformance PRIVATE anyfft_conformance anyfft)
 
-if(ANYFFT_SANITIZE)  # Several times slower, so only with the widest instruction set.
-  add_test(NAME conformance COMMAND cpu_conformance)
+if(ANYFFT_SANITIZE)  # Only the widest instruction set, and without the two slowest suites.
+  add_test(NAME conformance COMMAND cpu_conformance --gtest_filter=-From/*:LongLengths.*)
   set_tests_properties(conformance PROPERTIES COST 100)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   set(instruction_sets neon baseline)
