@@ -203,7 +203,8 @@ class Planner {
     const std::int64_t count = element_count(loops);
     // Threads that share a line pass all of it between their caches, so each needs twice the usual share.
     const Bytes line_bytes = axis.length * (form.is_real() ? real_bytes : complex_bytes_);
-    const int within = line_bytes < min_shared_line_bytes ? 1 : threads_within(line_bytes / 2, form.threads);
+    const int within =
+        line_bytes < min_shared_line_bytes(form.threads) ? 1 : threads_within(line_bytes / 2, form.threads);
     recipe.line_threads =
         within > count || (within == form.threads && !shares_well(count, within)) ? within : 1;
     recipe.form.threads = recipe.line_threads > 1

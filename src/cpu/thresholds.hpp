@@ -28,8 +28,11 @@ inline constexpr Bytes min_threaded_bytes = Bytes{256} << 10;
 // The least data that is worth one more thread: several microseconds of work.
 inline constexpr Bytes bytes_per_thread = Bytes{32} << 10;
 
-// A shorter line is faster in one sweep on one thread than in two on several.
-inline constexpr Bytes min_shared_line_bytes = Bytes{768} << 10;
+// A shorter line is faster in one sweep on one thread than in two on several. Two or three threads do not
+// reliably make up for the second sweep at all.
+inline Bytes min_shared_line_bytes(int threads) {
+  return threads < 4 ? max_one_sweep_bytes() + 1 : Bytes{768} << 10;
+}
 
 // Scratch up to this size is on the stack: leasing it would be a visible part of so short a transform.
 inline constexpr Bytes max_stack_scratch = Bytes{16} << 10;

@@ -87,10 +87,12 @@ TEST(Threshold, ColumnLengthAndWidth) {
 }
 
 TEST(Threshold, SharedLine) {
-  const std::int64_t length = min_shared_line_bytes / 16;
-  expect_threshold(
-      line(kind::forward, smooth_from(length - 1, -1)), line(kind::forward, smooth_from(length, 1)),
-      [](const Recipe& recipe) { return recipe.line_threads > 1; }, 2);
+  for (const int threads : {2, 4}) {
+    const std::int64_t length = detail::ceil_div(min_shared_line_bytes(threads), 16);
+    expect_threshold(
+        line(kind::forward, smooth_from(length - 1, -1)), line(kind::forward, smooth_from(length, 1)),
+        [](const Recipe& recipe) { return recipe.line_threads > 1; }, threads);
+  }
 }
 
 TEST(Threshold, ExtremeScale) {
