@@ -6,6 +6,8 @@
 #define HWY_TARGET_INCLUDE "cpu/kernels/first.cpp"
 #include <hwy/foreach_target.h>
 
+#include <algorithm>
+
 #include "cpu/kernels/vector-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -87,7 +89,7 @@ void add_family(Kernels& kernels) {
   using C = Pack<T>;
   unroll<max_radix>([&](auto index) {
     constexpr int radix = decltype(index)::value + 1;
-    if constexpr (radix > 1 && radix >= C::lanes) kernels.first[radix] = first_pass<C, radix>;
+    if constexpr (radix >= std::max(2, C::lanes)) kernels.first[radix] = first_pass<C, radix>;
   });
   // Up to 16 x 16, two calls and their loops are a good part of the time.
   unroll<16>([&](auto index) {
