@@ -287,6 +287,7 @@ TEST(Lifetime, OneMathWaitsForTheOldQueue) {
 TEST(Threads, WithTheirOwnDescriptorsAndASharedOne) {
   ComplexF32 common = committed(10007);
   std::vector<std::jthread> threads;
+  threads.reserve(4);
   for (int seed = 0; seed < 4; ++seed) {
     threads.emplace_back([&common, seed] {
       Random random(seed);
