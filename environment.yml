@@ -13,12 +13,23 @@ dependencies:
   - libhwy=1.4.0
   # The SYCL compiler and its CPU device. It brings clang-format and clang-tidy 21.
   - dpcpp_linux-64=2025.3.2
-  # Examples, tests and lint.
+  # The Python package.
+  - python=3.12.15
+  - nanobind=2.12.0
+  - numpy=2.5.4
+  - pip=26.2.1
+  - scikit-build-core=1.1.1
+  # The command, examples, tests and lint.
   - cli11=2.7.2
   - gtest=1.18.0
   - libpng=1.6.59
   - libsndfile=1.2.2
+  - mypy=1.20.0
+  - nlohmann_json=3.12.0
   - pkg-config=0.29.2
+  - pytest=9.1.1
+  - ruff=0.16.9
+  - scipy=1.18.1
   - shellcheck=0.11.0
   # The CUDA engine compiles its kernels with this, and the tests do so without a GPU.
   - cuda-nvrtc=13.0.88

@@ -2,6 +2,13 @@ find_package(GTest CONFIG REQUIRED)
 # Test code compiles in half the time without optimisation, and spends little time running.
 add_compile_options(-O0 -Wall -Wextra)
 
+function(anyfft_pytest name path)
+  find_program(ANYFFT_PYTEST pytest REQUIRED)
+  add_test(NAME ${name} COMMAND ${ANYFFT_PYTEST} --quiet ${path})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION
+    "PYTHONPATH=set:${PROJECT_BINARY_DIR}/python;PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(conformance)
 add_subdirectory(core)
@@ -9,6 +16,7 @@ add_subdirectory(cpu)
 add_subdirectory(dfti)
 if(NOT ANYFFT_SANITIZE)
   add_subdirectory(differential)
+  add_subdirectory(docs)
   add_subdirectory(gpu)
   add_subdirectory(cuda)
 endif()
