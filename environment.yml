@@ -34,5 +34,5 @@ dependencies:
   # The CUDA engine compiles its kernels with this, and the tests do so without a GPU.
   - cuda-nvrtc=13.0.88
   # The peers of benchmarks and differential tests.
-  - fftw=3.3.11=nompi*
+  - fftw=3.3.11=mpi_mpich*
   - mkl-devel=2025.3.1
