@@ -46,6 +46,16 @@ int usable_cpus() {
   return CPU_COUNT_S(sizeof mask, mask.data());
 }
 
+std::size_t cpu_set_identity() {
+  struct {
+    Mask mask;
+    std::array<char, 256> host;
+  } facts{};
+  sched_getaffinity(0, sizeof facts.mask, facts.mask.data());
+  gethostname(facts.host.data(), facts.host.size());
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(&facts), sizeof facts});
+}
+
 void share_affinity() {
   Mask mask{};
   if (sched_getaffinity(0, sizeof mask, mask.data()) != 0) return;

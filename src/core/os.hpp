@@ -13,6 +13,8 @@ std::string_view environment(const char* name);
 
 // The CPUs in the calling thread's affinity mask.
 int usable_cpus();
+// Equal in processes that run on one host with the same affinity mask.
+std::size_t cpu_set_identity();
 
 // Makes the calling thread's affinity mask the one that workers adopt.
 void share_affinity();

@@ -1,7 +1,7 @@
 // set_value and get_value: each C++ type that a parameter may be given in, or read into.
 #pragma once
 
-#include <anyfft/onemkl/library.hpp>
+#include <anyfft/onemkl/arguments.hpp>
 
 #include "descriptor/configuration.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <anyfft/export.hpp>
-#include <anyfft/onemkl/config.hpp>
+#include <anyfft/onemkl/arguments.hpp>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -13,8 +13,6 @@
 
 namespace anyfft::detail::onemkl {
 
-using oneapi::mkl::dft::config_param;
-using oneapi::mkl::dft::config_value;
 using Buffer = sycl::buffer<std::byte, 1>;
 using Events = std::vector<sycl::event>;
 
@@ -34,34 +32,6 @@ enum class Fault {
 // Throws. The exception classes are Intel's or ours, and only the program's own code knows which.
 using Raise = void (*)(Fault fault, const char* function, const std::string& info,
                        const sycl::device* device);
-
-// The argument of set_value.
-struct Value {
-  enum class Type { named, integer, real, array, vector, other } type = Type::other;
-  std::int64_t integer = 0;  // Also a named value's number, and a vector's size.
-  double real = 0;
-  const void* array = nullptr;  // Of 64-bit integers.
-};
-
-// The argument of get_value.
-struct Destination {
-  enum class Type {
-    config_value,
-    dfti_value,
-    domain,
-    precision,
-    int32,
-    int64,
-    vector,
-    f32,
-    f64,
-    boolean,
-    text,
-    untyped
-  };
-  Type type;
-  void* pointer;
-};
 
 // The one, two or four containers of a compute call.
 template <class Container>
