@@ -14,7 +14,7 @@
 namespace anyfft::bench {
 namespace {
 
-using test::cu;
+using test::cu, test::device_timer;
 using Memory = std::shared_ptr<std::byte>;
 
 constexpr options on_gpu{.engine = engine::cuda};
@@ -31,21 +31,6 @@ struct Arrays {
   Memory ours, theirs;  // Results, on the host.
   Memory stream = test::cuda_stream();
 };
-
-template <class Call>
-Timer device_timer(void* stream, const Call& call) {
-  const auto event = [] { return test::cuda_object("cuEventCreate", "cuEventDestroy_v2", 0); };
-  return [=, start = event(), stop = event()](std::int64_t calls) {
-    call();  // So that the device is busy while the first timed call is being issued.
-    cu("cuEventRecord", start.get(), stream);
-    for (std::int64_t i = 0; i < calls; ++i) call();
-    cu("cuEventRecord", stop.get(), stream);
-    cu("cuEventSynchronize", stop.get());
-    float milliseconds = 0;
-    cu("cuEventElapsedTime", &milliseconds, start.get(), stop.get());
-    return milliseconds / 1e3;
-  };
-}
 
 Timer cufft_timer(const problem& problem, const Arrays& arrays) {
   static const test::Library cufft("libcufft.so.12");

@@ -1,11 +1,8 @@
 // The command line and the cases that it selects.
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
 #include <iostream>
-#include <map>
 #include <regex>
-#include <sstream>
 
 #include "suite.hpp"
 #include "support/problems.hpp"
@@ -13,48 +10,9 @@
 namespace anyfft::bench {
 namespace {
 
-std::vector<std::string> fields_of(const std::string& text, char separator) {
-  std::vector<std::string> fields;
-  std::istringstream stream(text);
-  for (std::string field; std::getline(stream, field, separator);) fields.push_back(field);
-  return fields;
-}
-
-std::int64_t number_in(const std::string& text) {
-  std::int64_t number = 0;
-  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (status != std::errc() || *end != 0) throw std::invalid_argument("'" + text + "' is not a number");
-  return number;
-}
-
-template <class T>
-T named(const std::string& name, const std::map<std::string, T>& values) {
-  if (values.contains(name)) return values.at(name);
-  std::string message = "'" + name + "' is not one of";
-  for (const auto& value : values) message += " " + value.first;
-  throw std::invalid_argument(message);
-}
-
-Case parse_case(const std::string& group, std::string text) try {
-  if (fields_of(text, ',').size() == 3) text += ",1";
-  if (fields_of(text, ',').size() == 4) text += ",packed";
-  const std::vector<std::string> fields = fields_of(text, ',');
-  if (fields.size() != 5) throw std::invalid_argument("expected kind,precision,lengths[,batch[,layout]]");
-  test::Lengths lengths;
-  for (const std::string& length : fields_of(fields[2], 'x')) lengths.push_back(number_in(length));
-  const std::int64_t batch = number_in(fields[3]);
-  problem problem =
-      dense(named<precision>(fields[1], {{"f32", precision::f32}, {"f64", precision::f64}}),
-            named<kind>(fields[0],
-                        {{"c2c", kind::forward}, {"r2c", kind::real_forward}, {"c2r", kind::real_backward}}),
-            lengths, batch);
-  if (named<bool>(fields[4], {{"packed", false}, {"interleaved", true}})) {
-    for (axis& each : problem.axes) each = {each.length, each.in_stride * batch, each.out_stride * batch};
-    problem.batch = {{batch, 1, 1}};
-  }
-  return {group, text, problem};
-} catch (const std::exception& error) {
-  throw std::invalid_argument("case " + text + ": " + error.what());
+Case parse_case(const std::string& group, const std::string& text) {
+  const test::Shape shape = test::parse_shape(text);
+  return {group, shape.text, shape.problem};
 }
 
 std::vector<Case> read_cases(const std::string& path) {
@@ -85,12 +43,6 @@ Case random_case(int i, std::int64_t length, std::int64_t bytes) {
 }
 
 }  // namespace
-
-std::size_t Case::bytes(bool output) const {
-  std::size_t bytes = problem.precision == precision::f32 ? 4 : 8;
-  for (const axis& each : test::side_axes(problem, output)) bytes *= each.length;
-  return test::is_real(problem, output) ? bytes : 2 * bytes;
-}
 
 int run_suite(int argc, char** argv, const Suite& suite, const std::function<void(const Options&)>& run) try {
   Options options{.cases = {}, .peers = suite.peers, .csv = {}, .wisdom = ANYFFT_WISDOM};

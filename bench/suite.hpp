@@ -2,7 +2,6 @@
 #pragma once
 
 #include <anyfft/problem.hpp>
-#include <chrono>
 #include <cstdint>
 #include <fstream>
 #include <functional>
@@ -10,7 +9,12 @@
 #include <utility>
 #include <vector>
 
+#include "support/shapes.hpp"
+#include "support/timing.hpp"
+
 namespace anyfft::bench {
+
+using test::best_seconds, test::host_timer, test::Timer;
 
 // A row of a suite's CSV file. Every case is out of place and unscaled.
 struct Case {
@@ -19,7 +23,7 @@ struct Case {
   anyfft::problem problem;
 
   // The arrays have no gaps.
-  [[nodiscard]] std::size_t bytes(bool output) const;
+  [[nodiscard]] std::size_t bytes(bool output) const { return test::side_bytes(problem, output); }
 };
 
 // What differs between the programs.
@@ -44,23 +48,6 @@ struct Options {
 
 // Parses the command line and calls `run`. Returns main's status, after printing help or an error.
 int run_suite(int argc, char** argv, const Suite& suite, const std::function<void(const Options&)>& run);
-
-// Makes `calls` calls, and returns the seconds that they took in all.
-using Timer = std::function<double(std::int64_t calls)>;
-
-// For a call that returns when its work is done.
-template <class Call>
-Timer host_timer(const Call& call) {
-  return [call](std::int64_t calls) {
-    const auto start = std::chrono::steady_clock::now();
-    for (std::int64_t i = 0; i < calls; ++i) call();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  };
-}
-
-// The seconds of one call of each timer: the best of `rounds` alternated rounds, or of 3 if the calls take
-// over 50 ms.
-std::vector<double> best_seconds(const std::vector<Timer>& timers, int rounds);
 
 // Prints each row as it comes. A speed is a time divided by AnyFFT's, so above 1 AnyFFT is faster.
 class Table {

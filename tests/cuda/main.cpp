@@ -5,25 +5,6 @@
 #include "support/cuda.hpp"
 
 namespace anyfft::test {
-namespace {
-
-class Gpu final : public Target {
- public:
-  Gpu() : Target({.engine = engine::cuda}) {}
-
-  void lend(std::span<std::byte> block, const Use& use) const override {
-    constexpr std::size_t small_bytes = 64 << 20;
-    thread_local const auto stream = cuda_stream();
-    thread_local const auto small = device_memory(small_bytes);
-    const auto memory = block.size() <= small_bytes ? small : device_memory(block.size());
-    cu("cuMemcpyAsync", memory.get(), block.data(), block.size(), stream.get());
-    use(memory.get(), stream.get());
-    cu("cuMemcpyAsync", block.data(), memory.get(), block.size(), stream.get());
-    cu("cuStreamSynchronize", stream.get());
-  }
-};
-
-}  // namespace
 
 const Target& target() {
   static const Gpu gpu;

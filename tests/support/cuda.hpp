@@ -8,6 +8,9 @@
 #include <stdexcept>
 #include <string>
 
+#include "support/check.hpp"
+#include "support/timing.hpp"
+
 namespace anyfft::test {
 
 // Calls functions that return 0 for success. The arguments must have the parameters' exact sizes.
@@ -72,5 +75,38 @@ inline std::shared_ptr<std::byte> device_memory(std::size_t bytes) {
 inline std::shared_ptr<std::byte> cuda_stream() {
   return cuda_object("cuStreamCreate", "cuStreamDestroy_v2", 1);
 }
+
+// For a call that puts work in the stream.
+template <class Call>
+Timer device_timer(void* stream, const Call& call) {
+  const auto event = [] { return cuda_object("cuEventCreate", "cuEventDestroy_v2", 0); };
+  return [=, start = event(), stop = event()](std::int64_t calls) {
+    call();  // So that the device is busy while the first timed call is being issued.
+    cu("cuEventRecord", start.get(), stream);
+    for (std::int64_t i = 0; i < calls; ++i) call();
+    cu("cuEventRecord", stop.get(), stream);
+    cu("cuEventSynchronize", stop.get());
+    float milliseconds = 0;
+    cu("cuEventElapsedTime", &milliseconds, start.get(), stop.get());
+    return milliseconds / 1e3;
+  };
+}
+
+// The CUDA engine, as check() needs it.
+class Gpu final : public Target {
+ public:
+  Gpu() : Target({.engine = engine::cuda}) {}
+
+  void lend(std::span<std::byte> block, const Use& use) const override {
+    constexpr std::size_t small_bytes = 64 << 20;
+    thread_local const auto stream = cuda_stream();
+    thread_local const auto small = device_memory(small_bytes);
+    const auto memory = block.size() <= small_bytes ? small : device_memory(block.size());
+    cu("cuMemcpyAsync", memory.get(), block.data(), block.size(), stream.get());
+    use(memory.get(), stream.get());
+    cu("cuMemcpyAsync", block.data(), memory.get(), block.size(), stream.get());
+    cu("cuStreamSynchronize", stream.get());
+  }
+};
 
 }  // namespace anyfft::test
