@@ -4,6 +4,8 @@
 
 namespace anyfft::detail::gpu {
 
+inline constexpr int max_general_radix = 16;
+
 // All that the planner knows of a device. The defaults are an H100's.
 struct Limits {
   int multiprocessors = 132;
@@ -18,6 +20,9 @@ struct Limits {
   std::int64_t scratch_bytes = 64'000'000;                // Not to be passed unless one transform needs more.
   std::int64_t max_groups = (std::int64_t{1} << 31) - 1;  // In a launch.
   bool overlapped_launch = true;  // A kernel can start before the one ahead of it has ended.
+  // Kernels are compiled for their shapes. If not, a thread holds one butterfly at a time, and no radix but a
+  // prime is above max_general_radix.
+  bool specialised = true;
 };
 
 }  // namespace anyfft::detail::gpu

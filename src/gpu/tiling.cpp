@@ -14,6 +14,10 @@ namespace {
 
 using Radices = std::vector<int>;
 
+bool has_radix(const Limits& limits, int radix) {
+  return limits.specialised || radix <= max_general_radix || smallest_factor(radix) == radix;
+}
+
 // Every way to write n as `count` falling radices up to `most`, after those in `so_far`.
 void list_products(int n, int count, int most, Radices& so_far, std::vector<Radices>& found) {
   if (count == 1) {
@@ -34,12 +38,15 @@ void list_products(int n, int count, int most, Radices& so_far, std::vector<Radi
 }
 
 // The most even factorisation into the fewest radices, and into one more, which needs fewer registers.
-std::vector<Radices> factorisations(int n, int most_digits) {
+std::vector<Radices> factorisations(int n, int most_digits, const Limits& limits) {
   std::vector<Radices> chosen;
   for (int count = 1; count <= most_digits && chosen.size() < 2; ++count) {
     Radices so_far;
     std::vector<Radices> found;
     list_products(n, count, max_radix, so_far, found);
+    std::erase_if(found, [&](const Radices& radices) {
+      return !std::ranges::all_of(radices, [&](int radix) { return has_radix(limits, radix); });
+    });
     if (!found.empty()) chosen.push_back(found.back());
   }
   return chosen;
@@ -69,7 +76,7 @@ class Search {
       try_real_radices(tiling);
       return;
     }
-    for (Radices& radices : factorisations(tiling.length, max_digits)) {
+    for (Radices& radices : factorisations(tiling.length, max_digits, target_.limits)) {
       try_radices(tiling, radices);
       if (radices.front() == radices.back()) continue;
       std::ranges::reverse(radices);
@@ -81,8 +88,9 @@ class Search {
   void try_plane() {
     if (task_.axis.length * task_.rows.length > target_.limits.shared_bytes / slot_bytes_) return;
     Tiling tiling{.length = static_cast<int>(task_.axis.length)};
-    for (const Radices& rows : factorisations(static_cast<int>(task_.rows.length), 3)) {
-      for (const Radices& inner : factorisations(tiling.length, max_digits - static_cast<int>(rows.size()))) {
+    for (const Radices& rows : factorisations(static_cast<int>(task_.rows.length), 3, target_.limits)) {
+      for (const Radices& inner :
+           factorisations(tiling.length, max_digits - static_cast<int>(rows.size()), target_.limits)) {
         tiling.digit_count = 0;
         tiling.digits[tiling.digit_count++] = {rows[0], true};
         for (const int radix : inner) tiling.digits[tiling.digit_count++] = {radix, false};
@@ -106,13 +114,14 @@ class Search {
     int tried = 0;
     for (int first = std::min(2 * max_radix, tiling.length); first >= 1 && tried < worth_trying; --first) {
       if (tiling.length % first != 0 || (first > max_radix && first % 2 != 0)) continue;
+      if (!has_radix(target_.limits, first)) continue;
       if (first == 1 && tiling.length > 1) break;
       ++tried;
       if (first == tiling.length) {
         try_radices(tiling, {first});
         continue;
       }
-      for (Radices& radices : factorisations(tiling.length / first, max_digits - 1)) {
+      for (Radices& radices : factorisations(tiling.length / first, max_digits - 1, target_.limits)) {
         radices.insert(radices.begin(), first);
         try_radices(tiling, radices);
       }

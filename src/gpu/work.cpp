@@ -147,6 +147,7 @@ int allowed_registers(const Tiling& tiling, const Limits& limits) {
 
 int held_items(const Stages& stages, int index, const Tiling& tiling, const Target& target) {
   const Stage& stage = stages[index];
+  if (!target.limits.specialised && stage.radix > 1) return 1;
   const auto rounds = ceil_div(stage.items, tiling.threads);
   // Loads from memory are worth every spare register. Loads from the tile need only a few in flight.
   const int room = index == 0 ? std::min(64, allowed_registers(tiling, target.limits) - 32) : 12;
@@ -176,7 +177,7 @@ Work count_work(const Task& task, const Tiling& tiling, const Stages& stages, co
     const double instructions = work.arithmetic + work.other_instructions - before;
     work.serial_instructions += instructions / warps * static_cast<double>(rounds);
     const int held = held_items(stages, i, tiling, target);
-    work.code += instructions / warps * held;
+    if (target.limits.specialised) work.code += instructions / warps * held;
     if (i == 0) work.load_rounds = static_cast<double>(ceil_div(rounds, held));
   }
   work.tile_bytes = (stages.tile_slots() + stages.twiddle_slots()) * 2 * target.real_bytes;

@@ -10,12 +10,18 @@
 
 #include <anyfft/device/constants.hpp>
 
-#if defined(__CUDACC__)
+#if defined(__CUDACC_RTC__)
 #define ANYFFT_DEVICE __device__ __forceinline__
+#elif defined(__CUDACC__) || defined(__SYCL_DEVICE_ONLY__)
+#define ANYFFT_DEVICE ANYFFT_INLINE
+#else
+#define ANYFFT_DEVICE inline
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__SYCL_DEVICE_ONLY__)
 #define ANYFFT_UNROLLED _Pragma("unroll")
 #define ANYFFT_ROLLED _Pragma("unroll 1")
 #else
-#define ANYFFT_DEVICE inline
 #define ANYFFT_UNROLLED
 #define ANYFFT_ROLLED
 #endif

@@ -9,6 +9,9 @@ namespace anyfft::detail::gpu {
 
 // One group of threads' view of the data. `Kernel` has a `shape`, and the types Real and Position, an
 // unsigned integer.
+//
+// The SYCL kernels learn the radix at run time. Loops over a butterfly's points have a constant bound, which
+// keeps the points in registers there.
 template <class Kernel>
 class Group {
  public:
@@ -17,8 +20,8 @@ class Group {
   using Complex = device::Complex<Real>;
   using Pair = device::Pair<Real>;
 
-  template <int Axes>
-  ANYFFT_DEVICE Group(const Kernel& kernel, const Arguments<Axes>& arguments, unsigned group, Pair* slots)
+  template <class Arguments>
+  ANYFFT_DEVICE Group(const Kernel& kernel, const Arguments& arguments, unsigned group, Pair* slots)
       : kernel_(kernel),
         tile_{slots, static_cast<const Pair*>(arguments.tables), arguments.permutation},
         in_imag_factor_(value(arguments.in_imag_factor)),
@@ -71,9 +74,14 @@ class Group {
     const device::Step& step = which.step;
     const int line = existing(item.line), inputs = step.inputs();
     const long long base = line * side.line_stride + item.row * side.row_stride;
+    const long long first = position(side, line, item.point), gap = jump(side, step);
     ANYFFT_UNROLLED
-    for (int r = 0; r < inputs; ++r) {
-      x[r] = load_point(base, position(side, line, item.point) + r * jump(side, step));
+    for (int r = 0; r < Which::max_radix; ++r) {
+      if (r < inputs) x[r] = fetch(base, first + r * gap);  // All are under way before one is needed.
+    }
+    ANYFFT_UNROLLED
+    for (int r = 0; r < Which::max_radix; ++r) {
+      if (r < inputs) x[r] = adjusted(first + r * gap, x[r]);
     }
     if (side.twiddled) twiddle(which, line, item.point, x);
   }
@@ -89,12 +97,14 @@ class Group {
     const int outputs = step.outputs();
     const bool has_own_mirrors = 2 * first % static_cast<Position>(side.period) == 0;
     ANYFFT_UNROLLED
-    for (int r = 0; r < outputs; ++r) {
+    for (int r = 0; r < Which::max_radix; ++r) {
+      if (r >= outputs) continue;
       store_point(base, position(side, item.line, item.point) + r * jump(side, step), has_own_mirrors, x[r]);
     }
   }
 
  private:
+  [[nodiscard]] ANYFFT_DEVICE static Real value(Real factor) { return factor; }
   [[nodiscard]] ANYFFT_DEVICE static Real value(const Factor& factor) {
     if constexpr (sizeof(Real) == sizeof(float)) {
       return factor.f32;
@@ -139,7 +149,8 @@ class Group {
     const Complex first = root(origin(line) * point);
     if (!whole_line) x[0] = x[0] * first;
     ANYFFT_UNROLLED
-    for (int r = 1; r < radix; ++r) {
+    for (int r = 1; r < Which::max_radix; ++r) {
+      if (r >= radix) continue;
       const Complex relative = device::read(&set[r * twiddle_sets()]);
       x[r] = x[r] * (whole_line ? relative : first * relative);
     }
@@ -167,19 +178,21 @@ class Group {
     return static_cast<long long>(bin < mirror ? bin : mirror) * side.stride;
   }
 
-  [[nodiscard]] ANYFFT_DEVICE Complex load_point(long long base, long long position) const {
+  [[nodiscard]] ANYFFT_DEVICE Complex fetch(long long base, long long position) const {
     const Side& side = kernel_.shape.in;
     const long long at = base + offset(side, position);
-    Complex x{}, factor{};
-    if (side.chirped == 0 || below(position, side.chirped)) {
-      x = side.format == Format::pairs ? device::read(reinterpret_cast<const Pair*>(in_ + at))
-                                       : Complex{in_[at], side.format == Format::parts ? in_imag_[at] : 0};
-      if (side.chirped != 0) factor = chirp(position);
-    }
+    if (side.chirped != 0 && !below(position, side.chirped)) return {};
+    return side.format == Format::pairs ? device::read(reinterpret_cast<const Pair*>(in_ + at))
+                                        : Complex{in_[at], side.format == Format::parts ? in_imag_[at] : 0};
+  }
+
+  [[nodiscard]] ANYFFT_DEVICE Complex adjusted(long long position, Complex x) const {
+    const Side& side = kernel_.shape.in;
     if (side.format != Format::real) x.im *= is_mirrored(side, position) ? -in_imag_factor_ : in_imag_factor_;
     // A convolution leaves out the mirrored bins and counts the others twice.
     if (is_real_bin(side, position)) x = {side.chirped != 0 ? x.re * Real{0.5} : x.re, 0};
     if (side.chirped == 0) return x;
+    const Complex factor = below(position, side.chirped) ? chirp(position) : Complex{};
     return side.format == Format::real ? factor * x.re : factor * x;
   }
 
