@@ -2,6 +2,7 @@ set(kernels kernels/column.cpp kernels/direct.cpp kernels/first.cpp kernels/swee
 target_sources(anyfft_objects PRIVATE
   ${kernels} kernels/kernels.cpp
   lines/convolution.cpp lines/factored.cpp lines/four_step.cpp lines/line.cpp lines/mixed_radix.cpp lines/real.cpp
+  lines/turns.cpp
   columns.cpp copies.cpp cost.cpp engine.cpp line_planner.cpp memory.cpp planner.cpp recipe.cpp stages.cpp
   threads.cpp)
 

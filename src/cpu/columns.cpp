@@ -1,7 +1,5 @@
 #include "cpu/columns.hpp"
 
-#include <hwy/cache_control.h>
-
 #include "core/roots.hpp"
 #include "cpu/machine.hpp"
 
@@ -11,22 +9,14 @@ namespace {
 // Far enough that a load does not look like a recent store to the next row, by its low 12 bits.
 constexpr Bytes conflict_padding = 5 * cache_line;
 
-// As much as one core keeps in flight from memory.
-constexpr Bytes prefetch_bytes = 4096;
-
-void prefetch_rows(const Byte* first, Bytes distance, int count, Bytes width) {
-  for (int row = 0; row < count; ++row) {
-    for (Bytes at = 0; at < width; at += cache_line) hwy::Prefetch(first + row * distance + at);
-    hwy::Prefetch(first + row * distance + width - 1);
-  }
-}
-
 // The twiddles of a pass that joins `radix` transforms of `span` points, in the order that it reads them.
 void push_twiddles(TableWriter& table, const Roots& roots, std::int64_t root_step, int radix,
-                   std::int64_t span, bool backward, double scale) {
-  for (std::int64_t k = 0; k < span; ++k) {
-    for (int point = 1; point < radix; ++point) {
-      table.push(roots[k * (backward ? radix - point : point) * root_step] * scale);
+                   std::int64_t span, const Columns::Shape& shape, double scale) {
+  for (std::int64_t phase = 0; phase < shape.phases; ++phase) {
+    for (std::int64_t k = phase; k < span * shape.phases; k += shape.phases) {
+      for (int point = 1; point < radix; ++point) {
+        table.push(roots[k * (shape.backward ? radix - point : point) * root_step] * scale);
+      }
     }
   }
 }
@@ -59,10 +49,7 @@ std::vector<Columns::Level> Columns::lay_out(const ColumnRecipe& recipe, Bytes m
   return levels;
 }
 
-Columns::Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables)
-    : complex_bytes_(recipe.kernels->complex_bytes),
-      length_(recipe.length()),
-      rows_ahead_(recipe.prefetch ? ceil_div(prefetch_bytes, shape.max_width) : 0) {
+Columns::Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables) {
   std::vector<Level> levels = lay_out(recipe, shape.max_width);
   const std::int64_t length = recipe.length();
   const bool uses_work = levels.size() > 1 || !shape.source_pitch || !shape.target_pitch;
@@ -85,7 +72,7 @@ Columns::Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables)
     input_rows_.back() = 0;
   }
 
-  const Roots roots(length, shape.backward);
+  const Roots roots(length * shape.phases, shape.backward);
   for (Level& level : levels) {
     const std::int64_t jobs = length / level.radix, joined = level.span * level.radix;
     const auto job_table = [&](const auto& place_of_row) {
@@ -114,41 +101,26 @@ Columns::Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables)
     }
 
     pass.scale = last ? shape.scale : 1;
-    const bool twiddled = (level.span > 1 && level.radix > 1) || pass.scale != 1;
+    const bool twiddled = (level.span * shape.phases > 1 && level.radix > 1) || pass.scale != 1;
     level.kernel = (twiddled ? recipe.kernels->twiddled_column : recipe.kernels->column)[level.radix];
     if (twiddled) {
-      TableWriter table = tables.complex(level.span * (level.radix - 1));
-      push_twiddles(table, roots, length / joined, level.radix, level.span, shape.backward, pass.scale);
+      const std::int64_t count = level.span * (level.radix - 1);
+      TableWriter table = tables.complex(count * shape.phases);
+      push_twiddles(table, roots, length / joined, level.radix, level.span, shape, pass.scale);
       pass.twiddles = table.begin();
-      pass.twiddles_end = table.end();
+      pass.twiddles_end = table.begin() + count * recipe.kernels->complex_bytes;
     }
   }
   schedule(levels, levels.size() - 1, 0);
 }
 
-// The passes that touch the source or the target go one job at a time, each after asking for a later job's
-// rows. Hardware does not follow such strides.
-void Columns::run_prefetching(const Byte* source, Byte* target, Byte* work, Bytes width) const {
+void Columns::run_phase(const Byte* source, Byte* target, Byte* work, Bytes width, std::int64_t phase) const {
   for (const Call& call : calls_) {
     ColumnPass pass = passes_[call.level];
-    const Byte* const from = pass.source_is_work ? work : source;
-    Byte* const to = pass.target_is_work ? work : target;
-    if (pass.source_is_work && pass.target_is_work) {
-      call.kernel(pass, from, to, width, call.first_job, call.end_job);
-      continue;
-    }
-    const std::int64_t jobs = length_ / call.radix, ahead = ceil_div(rows_ahead_, call.radix);
-    const Bytes source_distance = pass.source.wrap != 0 ? -pass.source.stride : pass.source.stride;
-    for (std::int64_t job = call.first_job; job < call.end_job; ++job) {
-      for (std::int64_t next = job == 0 ? 0 : job + ahead; next <= job + ahead && next < jobs; ++next) {
-        if (!pass.source_is_work)
-          prefetch_rows(from + pass.source_rows[next], source_distance, call.radix, width);
-        if (!pass.target_is_work)
-          prefetch_rows(to + pass.target_rows[next], pass.target_stride, call.radix, width);
-      }
-      call.kernel(pass, from, to, width, job, job + 1);
-      if (pass.twiddles != nullptr) pass.twiddles += (call.radix - 1) * complex_bytes_;
-    }
+    const Bytes shift = phase * (pass.twiddles_end - pass.twiddles);
+    pass.twiddles += shift;
+    pass.twiddles_end += shift;
+    call.run(pass, source, target, work, width);
   }
 }
 
@@ -166,7 +138,7 @@ void Columns::schedule(const std::vector<Level>& levels, std::size_t top, std::i
     if (!calls_.empty() && calls_.back().level == level) {
       calls_.back().end_job = end_job;
     } else {
-      calls_.push_back({levels[level].kernel, level, levels[level].radix, first_job, end_job});
+      calls_.push_back({levels[level].kernel, level, first_job, end_job});
     }
   }
 }

@@ -40,6 +40,9 @@ class Columns {
     std::optional<Bytes> source_pitch, target_pitch;
     bool backward;
     double scale;
+    // Above 1, these are the last passes of a transform that many times as long. Its earlier passes have left
+    // `phases` bins of each decimated sequence, and a run joins the bins of one index, its phase.
+    std::int64_t phases = 1;
   };
 
   Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables);
@@ -47,13 +50,9 @@ class Columns {
   // The width is at least one vector. With a single radix and both sides given, source and target may only
   // be the same if it is whole vectors.
   void run(const Byte* source, Byte* target, Byte* work, Bytes width) const {
-    if (rows_ahead_ != 0) return run_prefetching(source, target, work, width);
-    for (const Call& call : calls_) {
-      const ColumnPass& pass = passes_[call.level];
-      call.kernel(pass, pass.source_is_work ? work : source, pass.target_is_work ? work : target, width,
-                  call.first_job, call.end_job);
-    }
+    for (const Call& call : calls_) call.run(passes_[call.level], source, target, work, width);
   }
+  void run_phase(const Byte* source, Byte* target, Byte* work, Bytes width, std::int64_t phase) const;
 
   [[nodiscard]] Bytes work_bytes() const { return work_bytes_; }
   // One entry more than the length: the first again.
@@ -64,21 +63,22 @@ class Columns {
   struct Call {
     ColumnKernel kernel;
     std::size_t level;
-    int radix;
     std::int64_t first_job, end_job;
+
+    void run(const ColumnPass& pass, const Byte* source, Byte* target, Byte* work, Bytes width) const {
+      kernel(pass, pass.source_is_work ? work : source, pass.target_is_work ? work : target, width, first_job,
+             end_job);
+    }
   };
   struct Level;
 
   static std::vector<Level> lay_out(const ColumnRecipe& recipe, Bytes max_width);
-  void run_prefetching(const Byte* source, Byte* target, Byte* work, Bytes width) const;
   void schedule(const std::vector<Level>& levels, std::size_t top, std::int64_t first_row);
 
   std::vector<ColumnPass> passes_;
   std::vector<Call> calls_;
   std::span<Bytes> input_rows_, output_rows_;
-  Bytes work_bytes_ = 0, complex_bytes_;
-  std::int64_t length_;
-  std::int64_t rows_ahead_;  // Of the butterflies, that are being fetched.
+  Bytes work_bytes_ = 0;
 };
 
 }  // namespace anyfft::detail::cpu

@@ -99,7 +99,8 @@ class CpuExecutable final : public Executable {
 };
 
 // Refuses at once what would take long to plan and then fail: tables and scratch are made piece by piece,
-// and each piece alone might be granted. The sizes are lower bounds.
+// and each piece alone might be granted. With a large factor the size is a lower bound on them. Without one
+// they are smaller, but data of a hundred times the memory cannot be swept three times either.
 void check_memory(const Problem& problem) {
   if (problem.layouts_cross && element_count(problem.axes) * element_count(problem.batch) > std::int64_t{1}
                                                                                                 << 56) {
@@ -109,12 +110,11 @@ void check_memory(const Problem& problem) {
   for (const Axis& axis : problem.axes) {
     const auto length = static_cast<double>(axis.length),
                rough = static_cast<double>(rough_part(axis.length));
-    const double numbers = rough > 1 ? 4 * rough + length / 2 : length / (2 * turn_block);
+    const double numbers = rough > 1 ? 4 * rough + length / 2 : length / 128;
     const double size = numbers * 2 * static_cast<double>(problem.real_bytes());
     if (size > small_bytes && size > static_cast<double>(os::memory_bytes())) {
       throw error(errc::out_of_memory, "axes",
-                  "a length of " + std::to_string(axis.length) +
-                      " needs more tables and scratch than the host has memory");
+                  "a length of " + std::to_string(axis.length) + " needs more memory than the host has");
     }
   }
 }

@@ -36,16 +36,31 @@ double sweep_cycles(const Kernels& kernels, std::int64_t count, double per_vecto
          vectors(kernels, count) * (per_vector + memory_cycles(kernels, 3 * count * kernels.complex_bytes));
 }
 
+// The `count` divisors that are nearest to a root of `length`, by their ratio to it.
+std::vector<std::int64_t> divisors_near_root(std::int64_t length, int degree, std::size_t count) {
+  std::vector<std::int64_t> nearest = divisors(length);
+  const auto n = static_cast<double>(length);
+  const double root = degree == 2 ? std::sqrt(n) : std::cbrt(n);
+  std::ranges::stable_sort(
+      nearest, {}, [&](std::int64_t each) { return std::abs(std::log(static_cast<double>(each) / root)); });
+  nearest.resize(std::min(nearest.size(), count));
+  return nearest;
+}
+
 // As wide as stays in the first-level cache. But the outer caches want several lines from each row, and main
-// memory so many that it pays to let the strip spill from the second-level cache into the third.
+// memory so many that it pays to let the strip spill from the second-level cache into the third. The groups
+// of a three-sweep transform are short enough for the widest strips, and many enough for every thread.
 Bytes strip_width(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting) {
+  constexpr Bytes max_width = 2048;
   const Machine& machine = this_machine();
-  const Bytes for_memory = length * setting.row_width >= far_matrix_bytes()
-                               ? std::clamp<Bytes>(8 * machine.l2_bytes / length, 128, 512)
-                               : std::clamp<Bytes>(machine.l2_bytes / length, 128, 256);
-  const Bytes widest = std::clamp<Bytes>(machine.l1_bytes / 2 / length, for_memory, 2048);
+  const bool grouped = setting.groups > 1;
+  const Bytes for_memory =
+      grouped || length * setting.row_width >= far_matrix_bytes()
+          ? std::clamp<Bytes>(8 * machine.l2_bytes / length, 128, grouped ? max_width : 512)
+          : std::clamp<Bytes>(machine.l2_bytes / length, 128, 256);
+  const Bytes widest = std::clamp<Bytes>(machine.l1_bytes / 2 / length, for_memory, max_width);
   const std::int64_t strips =
-      round_up(ceil_div(setting.row_width, widest - widest % cache_line), setting.threads);
+      round_up(ceil_div(setting.row_width, widest - widest % cache_line), grouped ? 1 : setting.threads);
   return round_up(ceil_div(setting.row_width, strips), std::max(cache_line, kernels.vector_bytes()));
 }
 
@@ -105,12 +120,11 @@ ColumnRecipe LinePlanner::columns(const Kernels& kernels, std::int64_t length, c
   const Bytes width = strip_width(kernels, length, setting);
   const auto pass_count = static_cast<double>(chosen.radices.size());
   const double row_cycles =
-      chosen.cycles + pass_count * memory_cycles(kernels, 2 * length * setting.row_width);
+      chosen.cycles + pass_count * memory_cycles(kernels, 2 * setting.groups * length * setting.row_width);
   const double cycles =
       row_cycles * static_cast<double>(length * ceil_div(setting.row_width, kernels.vector_bytes())) +
       pass_count * call_cycles * static_cast<double>(ceil_div(setting.row_width, width));
-  const bool prefetch = chosen.radices.size() > 1 && length * setting.row_width >= far_matrix_bytes();
-  return {&kernels, std::move(chosen.radices), width, cycles, prefetch};
+  return {&kernels, std::move(chosen.radices), width, cycles * static_cast<double>(setting.groups)};
 }
 
 void LinePlanner::offer_direct(LineRecipe& best, std::int64_t count) const {
@@ -155,35 +169,47 @@ void LinePlanner::offer_mixed_radix(LineRecipe& best, const Kernels& kernels) {
   }
 }
 
+// The sides of the matrix are `height` and the rest, which a middle sweep of `layers` shortens.
+void LinePlanner::offer_sweeps(LineRecipe& best, bool real, int threads, std::int64_t height,
+                               std::int64_t layers) {
+  const std::int64_t length = best.length, width = length / height / layers;
+  const std::int64_t bins = real ? height / 2 + 1 : height;
+  const Bytes size = available_[0].complex_bytes, in_width = real ? width * size / 2 : width * size;
+  const Bytes out_width = bins * size, pitch = real ? odd_lines(out_width) : out_width;
+  const Kernels* const kernels = kernels_within(std::min(in_width, out_width));
+  if (kernels == nullptr) return;
+  const std::optional<Bytes> out_pitch = real ? std::nullopt : std::optional(layers * pitch);
+  LineRecipe candidate{
+      real ? Method::real_four_step : Method::four_step,
+      length,
+      kernels,
+      0,
+      columns(*kernels, height, {in_width, layers * in_width, {}, false, threads, layers}),
+      columns(*kernels, width, {out_width, layers * pitch, out_pitch, !real, threads, layers})};
+  if (layers > 1)
+    candidate.middle_columns = columns(*kernels, layers, {out_width, pitch, pitch, true, threads, width});
+
+  const double side = std::pow(static_cast<double>(length), layers > 1 ? 1.0 / 3 : 0.5);
+  const double lopsided = 1 + 0.02 * std::abs(std::log2(static_cast<double>(height) / side));
+  candidate.cycles =
+      12 * call_cycles +
+      lopsided *
+          (candidate.columns.cycles + candidate.middle_columns.cycles + candidate.second_columns.cycles +
+           sweep_cycles(*kernels, bins * layers * width, turn_cycles + (real ? product_cycles : 0)));
+  keep_cheaper(best, std::move(candidate));
+}
+
+// Only sides of nearly the same length keep every sweep's strips in cache.
 void LinePlanner::offer_four_step(LineRecipe& best, bool real, int threads) {
   const std::int64_t length = best.length;
-  // Only the most nearly square matrices keep both sweeps' strips in cache.
-  std::vector<std::int64_t> heights = divisors(length);
-  const double side = std::sqrt(static_cast<double>(length));
-  std::ranges::stable_sort(
-      heights, {}, [&](std::int64_t each) { return std::abs(std::log(static_cast<double>(each) / side)); });
-  heights.resize(std::min<std::size_t>(heights.size(), 6));
-
-  for (const std::int64_t height : heights) {
-    const std::int64_t width = length / height, bins = real ? height / 2 + 1 : height;
-    const Bytes size = available_[0].complex_bytes, in_width = real ? width * size / 2 : width * size;
-    const Kernels* const kernels = kernels_within(std::min(in_width, bins * size));
-    if (kernels == nullptr) continue;
-    const ColumnSetting second_setting =
-        real ? ColumnSetting{bins * size, odd_lines(bins * size), {}, false, threads}
-             : ColumnSetting{bins * size, bins * size, bins * size, true, threads};
-    LineRecipe candidate{real ? Method::real_four_step : Method::four_step,
-                         length,
-                         kernels,
-                         0,
-                         columns(*kernels, height, {in_width, in_width, {}, false, threads}),
-                         columns(*kernels, width, second_setting)};
-    const double lopsided = 1 + 0.02 * std::abs(std::log2(static_cast<double>(height) / side));
-    candidate.cycles =
-        12 * call_cycles +
-        lopsided * (candidate.columns.cycles + candidate.second_columns.cycles +
-                    sweep_cycles(*kernels, bins * width, turn_cycles + (real ? product_cycles : 0)));
-    keep_cheaper(best, std::move(candidate));
+  if (length * available_[0].complex_bytes / (real ? 2 : 1) <= max_two_sweep_bytes) {
+    for (const std::int64_t height : divisors_near_root(length, 2, 6))
+      offer_sweeps(best, real, threads, height, 1);
+    return;
+  }
+  for (const std::int64_t height : divisors_near_root(length, 3, 4)) {
+    for (const std::int64_t layers : divisors_near_root(length / height, 2, 4))
+      offer_sweeps(best, real, threads, height, layers);
   }
 }
 
@@ -252,13 +278,11 @@ LineRecipe LinePlanner::complex_line(std::int64_t length, std::int64_t count, in
   return best;
 }
 
-LineRecipe LinePlanner::real_line(std::int64_t length, std::int64_t count, int threads, bool pairs_in_place) {
+LineRecipe LinePlanner::real_line(std::int64_t length, std::int64_t count, int threads) {
   const Kernels& kernels = available_[0];
-  const bool even = length % 2 == 0, smooth = is_smooth(length);
+  const bool even = length % 2 == 0;
   LineRecipe best = undecided(length);
-  const bool saves_memory = pairs_in_place && length * kernels.real_bytes() > max_real_half_bytes;
-  if (smooth && (!even || saves_memory)) offer_four_step(best, true, threads);
-  if (smooth && saves_memory) return best;
+  if (!even && is_smooth(length)) offer_four_step(best, true, threads);
 
   LineRecipe complex = even ? complex_line(length / 2, count, threads) : complex_line(length, 1, threads);
   const double cycles = complex.cycles + (even ? sweep_cycles(kernels, length / 2, product_cycles)

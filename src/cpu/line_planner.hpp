@@ -15,6 +15,7 @@ struct ColumnSetting {
   std::optional<Bytes> source_pitch{}, target_pitch{};
   bool in_place = false;
   int threads = 1;
+  std::int64_t groups = 1;  // So many such matrices are transformed, one after another.
 };
 
 class LinePlanner {
@@ -23,8 +24,7 @@ class LinePlanner {
 
   // `count` lines are run together.
   LineRecipe complex_line(std::int64_t length, std::int64_t count, int threads);
-  // `pairs_in_place`: a complex transform of half the length would have to run in place.
-  LineRecipe real_line(std::int64_t length, std::int64_t count, int threads, bool pairs_in_place);
+  LineRecipe real_line(std::int64_t length, std::int64_t count, int threads);
 
   // Of a smooth length, for a row at least one vector wide.
   ColumnRecipe columns(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting);
@@ -49,6 +49,7 @@ class LinePlanner {
   LineRecipe smooth_line(std::int64_t length, std::int64_t count, int threads);
   void offer_direct(LineRecipe& best, std::int64_t count) const;
   void offer_mixed_radix(LineRecipe& best, const Kernels& kernels);
+  void offer_sweeps(LineRecipe& best, bool real, int threads, std::int64_t height, std::int64_t layers);
   void offer_four_step(LineRecipe& best, bool real, int threads);
   void offer_rader(LineRecipe& best, int threads);
   void offer_bluestein(LineRecipe& best, int threads);

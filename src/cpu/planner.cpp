@@ -211,8 +211,7 @@ class Planner {
                               ? recipe.line_threads
                               : static_cast<int>(std::min<std::int64_t>(form.threads, count));
     const std::int64_t together = loops.empty() ? 1 : loops.back().length;
-    recipe.line = form.is_real() ? lines_.real_line(axis.length, together, recipe.line_threads,
-                                                    form.in_place || form.is_backward())
+    recipe.line = form.is_real() ? lines_.real_line(axis.length, together, recipe.line_threads)
                                  : lines_.complex_line(axis.length, together, recipe.line_threads);
     return recipe;
   }

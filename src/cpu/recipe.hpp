@@ -16,7 +16,6 @@ struct ColumnRecipe {
   std::vector<int> radices{};
   Bytes strip_width = 0;  // Whole vectors.
   double cycles = 0;      // For all the strips, by the cost model.
-  bool prefetch = false;
 
   [[nodiscard]] std::int64_t length() const;
 };
@@ -30,7 +29,7 @@ enum class Method {
   bluestein,       // Any length, as a convolution by parts[0], at least twice as long.
   factored,        // parts[0] for the large prime factors, then `columns` for the small ones.
   real_half,       // Even real: the complex parts[0] of half the length, and a pairing of bins.
-  real_four_step,  // Real: four_step on pairs of real columns and half of the bins.
+  real_four_step,  // Odd real: four_step on pairs of real columns and half of the bins.
   real_embedded,   // Odd real: the complex parts[0] of the same length.
 };
 
@@ -42,7 +41,8 @@ struct LineRecipe {
   int first_radix = 0;
   ColumnRecipe columns{}, second_columns{};
   std::vector<LineRecipe> parts{};
-  double cycles = 0;  // By the cost model.
+  double cycles = 0;              // By the cost model.
+  ColumnRecipe middle_columns{};  // A third sweep of the four-step methods, if it has radices.
 
   [[nodiscard]] bool is_real() const { return method >= Method::real_half; }
 };

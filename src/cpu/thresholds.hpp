@@ -9,9 +9,12 @@ namespace anyfft::detail::cpu {
 // Above this, a contiguous complex transform is faster in two sweeps than with a full table of twiddles.
 inline Bytes max_one_sweep_bytes() { return 2 * this_machine().l2_bytes; }
 
-// An even real transform that runs backward or in place needs a table of half its size and a matrix of its
-// whole size. Above this it goes without the table, by the four-step method, and takes 15% longer.
-inline constexpr Bytes max_real_half_bytes = Bytes{8} << 20;
+// Above this, the strips of two sweeps have more rows than the TLB has pages, and three sweeps are faster.
+inline constexpr Bytes max_two_sweep_bytes = Bytes{48} << 20;
+
+// A longer line makes the roots of its turn and of its pairing as it needs them, from small tables. That is
+// about as fast as reading them from beyond the second-level cache.
+inline Bytes max_tabled_bytes() { return 4 * this_machine().l2_bytes; }
 
 // From this size a matrix comes from main memory, where every row of a strip costs a TLB miss.
 inline Bytes far_matrix_bytes() { return 12 * this_machine().l2_bytes; }

@@ -77,18 +77,26 @@ TEST(Kernels, EveryWholeLength) {
   });
 }
 
-// Odd and even sides, a last block of the turn narrower than a vector, ragged strips, and prefetching.
+// Odd and even sides, a last block of the turn narrower than a vector, ragged strips, and a middle sweep of
+// no, one and two passes. In place, a pass of 1 follows a lone one.
 TEST(Kernels, FourStepOfEveryShape) {
   for_each_table([](const Kernels& kernels) {
-    const std::vector<std::vector<int>> sides{{4, 4}, {3, 7}, {5, 13}, {10, 13}};
-    for (const std::vector<int>& first : sides) {
-      for (const std::vector<int>& second : {sides[0], sides[1], std::vector{2, 3, 3}}) {
-        const ColumnRecipe down{&kernels, first, cache_line, 0, first[0] % 2 == 0};
-        const ColumnRecipe across{&kernels, second, 2 * cache_line, 0, first[0] > 4};
-        LineRecipe recipe{Method::four_step, down.length() * across.length(), &kernels, 0, down, across};
-        expect_right(recipe);
-        recipe.method = Method::real_four_step;
-        expect_right(recipe, true);
+    using Sides = std::vector<std::vector<int>>;
+    const Sides heights{{4, 4}, {3, 7}, {5, 13}, {10, 13}, {5, 27}};
+    const Sides widths{{4, 4}, {3, 7}, {2, 3, 3}, {19, 1}}, middles{{}, {3, 1}, {2, 2}, {3, 3}};
+    for (const std::vector<int>& first : heights) {
+      for (const std::vector<int>& second : widths) {
+        for (const std::vector<int>& middle : middles) {
+          const ColumnRecipe down{&kernels, first, cache_line}, across{&kernels, second, 2 * cache_line};
+          const ColumnRecipe layers{&kernels, middle, cache_line};
+          const std::int64_t length = down.length() * layers.length() * across.length();
+          const bool odd = length % 2 != 0;
+          if (!odd && !middle.empty() && down.length() > 65) continue;  // The slowest, and nothing new.
+          LineRecipe recipe{Method::four_step, length, &kernels, 0, down, across, {}, 0, layers};
+          expect_right(recipe);
+          recipe.method = Method::real_four_step;
+          if (odd) expect_right(recipe, true);
+        }
       }
     }
   });

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "core/factors.hpp"
+#include "cpu/engine.hpp"
 #include "cpu/planner.hpp"
 #include "support/expect.hpp"
 #include "support/problems.hpp"
@@ -53,10 +54,41 @@ TEST(Threshold, OneSweep) {
                    line(kind::backward, smooth_from(length + 1, 1)), uses(Method::four_step));
 }
 
-TEST(Threshold, RealHalf) {
-  const std::int64_t length = max_real_half_bytes / 8;
-  expect_threshold(line(kind::real_backward, smooth_from(length, -1)),
-                   line(kind::real_backward, smooth_from(length + 1, 1)), uses(Method::real_four_step));
+// Kernels.FourStepOfEveryShape has every form of the third sweep; a reference of this length takes seconds.
+TEST(Threshold, TwoSweeps) {
+  const std::int64_t length = max_two_sweep_bytes / 16;
+  const auto layers = [](const problem& each) { return recipe_of(each).line.middle_columns.length(); };
+  const problem above = line(kind::forward, smooth_from(length + 1, 1));
+  EXPECT_EQ(layers(line(kind::forward, smooth_from(length, -1))), 1);
+  EXPECT_GT(layers(above), 1);
+  EXPECT_GT(layers(line(kind::real_backward, 43046721)), 1);  // 3^16
+  EXPECT_TRUE(passes(check(Target({.threads = 2}), above)));
+}
+
+TEST(Threshold, TabledRoots) {
+  const auto table_bytes = [](const problem& each) {
+    return build(detail::validated(each), {.threads = 1, .external_scratch = true})->held_bytes();
+  };
+  for (const kind each : {kind::forward, kind::real_forward, kind::real_backward}) {
+    const std::int64_t length = max_tabled_bytes() / (each == kind::forward ? 16 : 8);
+    const problem below = line(each, smooth_from(length, -1)), above = line(each, smooth_from(length + 1, 1));
+    EXPECT_LT(table_bytes(above), table_bytes(below) / 2);
+    for (const problem& side : {below, above}) EXPECT_TRUE(passes(check(Target({.threads = 2}), side)));
+  }
+}
+
+TEST(Memory, LongLinesTakeLittleMoreThanTheirData) {
+  for (const precision precision : precisions) {
+    for (const auto& [each, length] : {std::pair{kind::forward, 1000000},
+                                       {kind::forward, 1 << 20},
+                                       {kind::forward, 1 << 23},
+                                       {kind::real_backward, 25000000}}) {
+      const detail::Problem problem =
+          detail::validated(dense(precision, each, {length}, 1, placement::in_place));
+      const std::size_t data = length * problem.real_bytes() * (problem.is_real() ? 1 : 2);
+      EXPECT_LE(build(problem, {.threads = 1})->held_bytes(), data + data / 10) << length;
+    }
+  }
 }
 
 TEST(Threshold, FarMatrix) {
@@ -64,7 +96,7 @@ TEST(Threshold, FarMatrix) {
   const std::int64_t count = detail::ceil_div(far_matrix_bytes(), 16 * length);
   expect_threshold(interleaved(precision::f64, kind::backward, length, count - 1),
                    interleaved(precision::f64, kind::backward, length, count),
-                   [](const Recipe& recipe) { return recipe.columns.prefetch; });
+                   [](const Recipe& recipe) { return recipe.columns.strip_width > 256; });
 }
 
 TEST(Threshold, Block) {

@@ -107,8 +107,8 @@ template <class C, bool ToStrip>
 void fold(const Fold& fold, Byte* strip, Byte* spectrum, std::int64_t first_column, Bytes width) {
   const std::int64_t rows = fold.rows, row_bins = fold.row_bins;
   for (std::int64_t r = 0; r < rows; ++r) {
-    const bool mirrored = 2 * r >= rows;
     const std::int64_t bin = first_column + r * row_bins;
+    const bool mirrored = 2 * bin > rows * row_bins;
     Byte* const bins =
         spectrum + (mirrored ? rows * row_bins - bin - (C::lanes - 1) : bin) * C::complex_bytes;
     Byte* const row = strip + fold.strip_rows[r];
@@ -125,10 +125,11 @@ void fold(const Fold& fold, Byte* strip, Byte* spectrum, std::int64_t first_colu
 template <class C>
 class Pairs {
  public:
-  ANYFFT_INLINE Pairs(const Byte* factors, const Byte* source, std::int64_t half, std::int64_t k)
+  ANYFFT_INLINE Pairs(const Byte* factors, const Byte* source, std::int64_t half, std::int64_t first,
+                      std::int64_t k)
       : low_at_(k * C::complex_bytes), high_at_((half - k - (C::lanes - 1)) * C::complex_bytes) {
     const C a = C::load(source + low_at_), b = conjugated(reversed(C::load(source + high_at_)));
-    const C change = times_each(a - b, factors + low_at_ - C::complex_bytes);
+    const C change = times_each(a - b, factors + (k - first) * C::complex_bytes);
     low_ = b + change;
     high_ = reversed(conjugated(a - change));
   }
@@ -147,9 +148,10 @@ template <class C>
 ANYFFT_INLINE void pair_inner_bins(const Byte* factors, const Byte* source, Byte* target, std::int64_t half,
                                    std::int64_t first, std::int64_t last) {
   const std::int64_t end = last - (C::lanes - 1);
-  const Pairs<C> overlapping(factors, source, half,
-                             end);  // Read first: in place, its neighbour may overlap it.
-  for (std::int64_t k = first; k < end; k += C::lanes) Pairs<C>(factors, source, half, k).store(target);
+  // Read first: in place, its neighbour may overlap it.
+  const Pairs<C> overlapping(factors, source, half, first, end);
+  for (std::int64_t k = first; k < end; k += C::lanes)
+    Pairs<C>(factors, source, half, first, k).store(target);
   overlapping.store(target);
 }
 

@@ -3,125 +3,116 @@
 // rows of a second matrix while it is in cache, twiddling on the way. Sweep 2 transforms that matrix's
 // columns, which leaves the bins in natural order.
 //
-// Real data takes the same two sweeps, for odd lengths too. Sweep 1 treats neighbouring real columns as one
+// Real data of odd length takes the same two sweeps. Sweep 1 treats neighbouring real columns as one
 // complex column, and the turn separates them and keeps n1 / 2 + 1 bins of each. Sweep 2 then yields every
 // bin or its mirror image, and a fold puts each where it belongs. Backward is all of that in reverse.
+//
+// Every row of a strip is on a page of its own, so the longest transforms would spend their time on page
+// tables. They take a third sweep instead, which makes the strips short and wide: n2 = layers * n3, and the
+// transform of n2 rows is itself in two steps. A middle sweep transforms across the layers, in place, and
+// the other two do one layer after another. Whichever writes the matrix does so in digit-reversed order.
 #include <algorithm>
 #include <cstring>
 
-#include "core/roots.hpp"
 #include "cpu/columns.hpp"
 #include "cpu/lines/line.hpp"
+#include "cpu/lines/turns.hpp"
 #include "cpu/threads.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
 
-Turn make_turn(const LineRecipe& recipe, std::int64_t bins, bool backward, double scale, Tables& tables) {
-  const std::int64_t length = recipe.columns.length(), columns = recipe.length / length;
-  const std::int64_t blocks = ceil_div(bins, turn_block), steps = std::min(turn_block, bins);
-  TableWriter block_roots = tables.complex(columns * blocks), step_roots = tables.complex(columns * steps);
-  const Roots roots(recipe.length, backward);
-  for (std::int64_t j = 0; j < columns; ++j) {
-    for (std::int64_t block = 0; block < blocks; ++block) {
-      block_roots.push(roots[j * turn_block_start(block, bins, recipe.kernels->lanes)] * scale);
-    }
-    for (std::int64_t k = 0; k < steps; ++k) step_roots.push(roots[j * k]);
-  }
-  return {
-      .length = length, .bins = bins, .block_roots = block_roots.begin(), .step_roots = step_roots.begin()};
-}
+struct Strip {
+  std::int64_t group, index;
+  Bytes start, width;
+  Byte* work;
+};
 
-// The strips of a matrix's columns, with a work buffer for each thread.
+// The strips of the columns of `groups` matrices.
 class Sweep {
  public:
-  Sweep(const ColumnRecipe& recipe, Bytes row_width, std::optional<Bytes> source_pitch,
-        std::optional<Bytes> target_pitch, const LineForm& form, Tables& tables)
-      : strips_(recipe, row_width),
-        threads_(static_cast<int>(std::min<std::int64_t>(form.threads, strips_.count()))),
-        columns_(recipe, {strips_.widest(), source_pitch, target_pitch, form.backward, 1}, tables) {}
+  struct Shape {
+    std::int64_t groups;
+    Bytes row_width;
+    std::optional<Bytes> source_pitch, target_pitch;
+    bool finishes = false;  // The groups are the phases of a longer transform.
+  };
 
-  // Calls body(start, width, work) for every strip.
+  Sweep(const ColumnRecipe& recipe, const Shape& shape, const LineForm& form, Tables& tables)
+      : strips_(recipe, shape.row_width),
+        count_(shape.groups * strips_.count()),
+        threads_(static_cast<int>(std::min<std::int64_t>(form.threads, count_))),
+        columns_(recipe,
+                 {strips_.widest(), shape.source_pitch, shape.target_pitch, form.backward, 1,
+                  shape.finishes ? shape.groups : 1},
+                 tables) {}
+
+  // Each thread has a work buffer, and `extra` bytes after it.
   template <class Body>
-  void for_each_strip(Byte* scratch, const Body& body) const {
-    parallel_for(threads_, strips_.count(), [&](std::int64_t begin, std::int64_t end, int slot) {
-      for (std::int64_t strip = begin; strip < end; ++strip) {
-        body(strips_.start(strip), strips_.width(strip), scratch + slot * columns_.work_bytes());
+  void for_each_strip(Byte* scratch, Bytes extra, const Body& body) const {
+    parallel_for(threads_, count_, [&](std::int64_t begin, std::int64_t end, int slot) {
+      for (std::int64_t i = begin; i < end; ++i) {
+        const std::int64_t strip = i % strips_.count();
+        body(Strip{i / strips_.count(), strip, strips_.start(strip), strips_.width(strip),
+                   scratch + slot * (columns_.work_bytes() + extra)});
       }
     });
   }
 
   [[nodiscard]] const Columns& columns() const { return columns_; }
-  [[nodiscard]] Bytes scratch_bytes() const { return threads_ * columns_.work_bytes(); }
+  [[nodiscard]] const Strips& strips() const { return strips_; }
+  [[nodiscard]] Bytes scratch_bytes(Bytes extra = 0) const {
+    return threads_ * (columns_.work_bytes() + extra);
+  }
 
  private:
   Strips strips_;
+  std::int64_t count_;
   int threads_;
   Columns columns_;
 };
 
+// The outer sweep is the one with the turn, on the side of the samples. The inner is on the side of the bins.
 class FourStepLine final : public Line {
  public:
   FourStepLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
       : kernels_(*recipe.kernels),
-        turn_(make_turn(recipe, recipe.columns.length(), form.backward, form.scale, tables)),
-        in_width_(recipe.second_columns.length() * kernels_.complex_bytes),
-        out_width_(turn_.length * kernels_.complex_bytes),
-        pitch_(form.in_place ? odd_lines(out_width_) : out_width_),
-        matrix_bytes_(form.in_place ? recipe.second_columns.length() * pitch_ : 0),
-        first_(recipe.columns, in_width_, in_width_, std::nullopt, form, tables),
-        second_(recipe.second_columns, out_width_, pitch_, out_width_, form, tables) {
-    turn_.strip_rows = first_.columns().output_rows();
-    turn_.matrix_pitch = pitch_;
+        real_(recipe.is_real()),
+        reversed_(real_ && form.backward),
+        height_(recipe.columns.length()),
+        layers_(recipe.middle_columns.length()),
+        rows_(recipe.second_columns.length()),
+        layer_width_(rows_ * (real_ ? kernels_.real_bytes() : kernels_.complex_bytes)),
+        bins_width_((real_ ? height_ / 2 + 1 : height_) * kernels_.complex_bytes),
+        matrix_bytes_(real_ || form.in_place ? layers_ * rows_ * odd_lines(bins_width_) : 0),
+        pitch_(matrix_bytes_ != 0 ? odd_lines(bins_width_) : bins_width_),
+        layer_pitch_(reversed_ ? rows_ * pitch_ : pitch_),
+        row_pitch_(reversed_ ? pitch_ : layers_ * pitch_),
+        outer_(recipe.columns,
+               {layers_, layer_width_, only_if(!reversed_, layers_ * layer_width_),
+                only_if(reversed_, layers_ * layer_width_)},
+               form, tables),
+        inner_(recipe.second_columns,
+               {layers_, bins_width_, only_if(!reversed_, row_pitch_),
+                real_ ? only_if(reversed_, row_pitch_) : layers_ * bins_width_, !reversed_},
+               form, tables),
+        turns_(recipe, turn_shape(form), tables) {
+    if (layers_ == 1) return;
+    middle_.emplace(recipe.middle_columns,
+                    Sweep::Shape{rows_, bins_width_, layer_pitch_, layer_pitch_, reversed_}, form, tables);
   }
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
     Byte* const matrix = matrix_bytes_ != 0 ? scratch : out;
-    first_.for_each_strip(scratch + matrix_bytes_, [&](Bytes start, Bytes width, Byte* work) {
-      first_.columns().run(in + start, nullptr, work, width);
-      kernels_.turn(turn_, work, matrix, start / kernels_.complex_bytes, width);
-    });
-    second_.for_each_strip(scratch + matrix_bytes_, [&](Bytes start, Bytes width, Byte* work) {
-      second_.columns().run(matrix + start, out + start, work, width);
-    });
+    scratch += matrix_bytes_;
+    reversed_ ? unfold(in, matrix, scratch) : turn(in, matrix, scratch);
+    if (middle_) cross_layers(*middle_, matrix, scratch);
+    reversed_ ? turn_back(matrix, out, scratch) : finish(matrix, out, scratch);
   }
 
   [[nodiscard]] Bytes scratch_bytes() const override {
-    return matrix_bytes_ + std::max(first_.scratch_bytes(), second_.scratch_bytes());
-  }
-
- private:
-  const Kernels& kernels_;
-  Turn turn_;
-  Bytes in_width_, out_width_, pitch_, matrix_bytes_;
-  Sweep first_, second_;
-};
-
-class RealFourStepLine final : public Line {
- public:
-  RealFourStepLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
-      : kernels_(*recipe.kernels),
-        backward_(form.backward),
-        turn_(make_turn(recipe, recipe.columns.length() / 2 + 1, backward_,
-                        backward_ ? form.scale : form.scale / 2, tables)),
-        fold_{.rows = recipe.second_columns.length(), .row_bins = turn_.length},
-        real_width_(fold_.rows * kernels_.real_bytes()),
-        pitch_(odd_lines(turn_.bins * kernels_.complex_bytes)),
-        reals_(recipe.columns, real_width_, only_if(!backward_, real_width_), only_if(backward_, real_width_),
-               form, tables),
-        bins_(recipe.second_columns, turn_.bins * kernels_.complex_bytes, only_if(!backward_, pitch_),
-              only_if(backward_, pitch_), form, tables) {
-    turn_.strip_rows = backward_ ? reals_.columns().input_rows() : reals_.columns().output_rows();
-    turn_.matrix_pitch = pitch_;
-    fold_.strip_rows = backward_ ? bins_.columns().input_rows() : bins_.columns().output_rows();
-  }
-
-  void run(const Byte* in, Byte* out, Byte* scratch) const override {
-    backward_ ? run_backward(in, out, scratch) : run_forward(in, out, scratch);
-  }
-
-  [[nodiscard]] Bytes scratch_bytes() const override {
-    return matrix_bytes() + std::max(reals_.scratch_bytes(), bins_.scratch_bytes());
+    return matrix_bytes_ + std::max({outer_.scratch_bytes(turns_.scratch_bytes()), inner_.scratch_bytes(),
+                                     middle_ ? middle_->scratch_bytes() : 0});
   }
 
  private:
@@ -129,64 +120,90 @@ class RealFourStepLine final : public Line {
     return wanted ? std::optional(pitch) : std::nullopt;
   }
 
-  [[nodiscard]] Bytes matrix_bytes() const { return fold_.rows * pitch_; }
+  [[nodiscard]] Turns::Shape turn_shape(const LineForm& form) const {
+    const TurnKernel forward = real_ ? kernels_.turn_real : kernels_.turn;
+    return {.kernel = reversed_ ? kernels_.turn_back_real : forward,
+            .strips = outer_.strips(),
+            .strip_rows = reversed_ ? outer_.columns().input_rows() : outer_.columns().output_rows(),
+            .bins = bins_width_ / kernels_.complex_bytes,
+            .pitch = row_pitch_,
+            .backward = form.backward,
+            .scale = real_ && !reversed_ ? form.scale / 2 : form.scale};
+  }
 
-  void run_forward(const Byte* in, Byte* out, Byte* matrix) const {
-    reals_.for_each_strip(matrix + matrix_bytes(), [&](Bytes start, Bytes width, Byte* work) {
-      reals_.columns().run(in + start, nullptr, work, width);
-      kernels_.turn_real(turn_, work, matrix, start / kernels_.real_bytes(), width);
-    });
-    bins_.for_each_strip(matrix + matrix_bytes(), [&](Bytes start, Bytes width, Byte* work) {
-      bins_.columns().run(matrix + start, nullptr, work, width);
-      zero_real_bins(work, start, width);
-      kernels_.fold(fold_, work, out, start / kernels_.complex_bytes, width);
+  void turn_strip(const Strip& strip, Byte* matrix) const {
+    turns_.run(strip.group, strip.index, strip.work, matrix + strip.group * layer_pitch_,
+               strip.work + outer_.columns().work_bytes());
+  }
+
+  void turn(const Byte* in, Byte* matrix, Byte* scratch) const {
+    outer_.for_each_strip(scratch, turns_.scratch_bytes(), [&](const Strip& strip) {
+      outer_.columns().run(in + strip.group * layer_width_ + strip.start, nullptr, strip.work, strip.width);
+      turn_strip(strip, matrix);
     });
   }
 
-  void run_backward(const Byte* in, Byte* out, Byte* matrix) const {
-    bins_.for_each_strip(matrix + matrix_bytes(), [&](Bytes start, Bytes width, Byte* work) {
+  void turn_back(Byte* matrix, Byte* out, Byte* scratch) const {
+    outer_.for_each_strip(scratch, turns_.scratch_bytes(), [&](const Strip& strip) {
+      turn_strip(strip, matrix);
+      outer_.columns().run(nullptr, out + strip.group * layer_width_ + strip.start, strip.work, strip.width);
+    });
+  }
+
+  void cross_layers(const Sweep& middle, Byte* matrix, Byte* scratch) const {
+    middle.for_each_strip(scratch, 0, [&](const Strip& strip) {
+      Byte* const top = matrix + strip.group * row_pitch_ + strip.start;
+      middle.columns().run_phase(top, top, strip.work, strip.width, reversed_ ? strip.group : 0);
+    });
+  }
+
+  void finish(const Byte* matrix, Byte* out, Byte* scratch) const {
+    inner_.for_each_strip(scratch, 0, [&](const Strip& strip) {
+      inner_.columns().run_phase(matrix + strip.group * layer_pitch_ + strip.start,
+                                 real_ ? nullptr : out + strip.group * bins_width_ + strip.start, strip.work,
+                                 strip.width, strip.group);
+      if (!real_) return;
+      zero_real_bin(strip);
+      fold(kernels_.fold, inner_.columns().output_rows(), strip, out);
+    });
+  }
+
+  void unfold(const Byte* in, Byte* matrix, Byte* scratch) const {
+    inner_.for_each_strip(scratch, 0, [&](const Strip& strip) {
       // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): unfold only reads the spectrum.
-      kernels_.unfold(fold_, work, const_cast<Byte*>(in), start / kernels_.complex_bytes, width);
-      zero_real_bins(work, start, width);
-      bins_.columns().run(nullptr, matrix + start, work, width);
-    });
-    reals_.for_each_strip(matrix + matrix_bytes(), [&](Bytes start, Bytes width, Byte* work) {
-      kernels_.turn_back_real(turn_, work, matrix, start / kernels_.real_bytes(), width);
-      reals_.columns().run(nullptr, out + start, work, width);
+      fold(kernels_.unfold, inner_.columns().input_rows(), strip, const_cast<Byte*>(in));
+      zero_real_bin(strip);
+      inner_.columns().run(nullptr, matrix + strip.group * layer_pitch_ + strip.start, strip.work,
+                           strip.width);
     });
   }
 
-  // Clears the imaginary parts of bins 0 and n / 2, if this strip holds them.
-  void zero_real_bins(Byte* work, Bytes start, Bytes width) const {
-    const Bytes vector = kernels_.vector_bytes(), last_place = round_up(width, vector) - vector;
-    const auto zero = [&](std::int64_t bin) {
-      Byte* const imag = work + fold_.strip_rows[bin / fold_.row_bins] + kernels_.real_bytes();
-      const Bytes column = bin % fold_.row_bins * kernels_.complex_bytes - start;
-      if (column < 0 || column >= width) return;
-      if (column < last_place) std::memset(imag + column, 0, kernels_.real_bytes());
-      const Bytes in_last_vector = column - (width - vector);
-      if (in_last_vector >= 0) std::memset(imag + last_place + in_last_vector, 0, kernels_.real_bytes());
-    };
-    zero(0);
-    if (const std::int64_t length = fold_.rows * fold_.row_bins; length % 2 == 0) zero(length / 2);
+  void fold(FoldKernel kernel, const Bytes* strip_rows, const Strip& strip, Byte* spectrum) const {
+    kernel({strip_rows, rows_, layers_ * height_}, strip.work, spectrum,
+           strip.group * height_ + strip.start / kernels_.complex_bytes, strip.width);
+  }
+
+  // Clears the imaginary part of bin 0, which starts the first strip.
+  void zero_real_bin(const Strip& strip) const {
+    if (strip.group == 0 && strip.start == 0)
+      std::memset(strip.work + kernels_.real_bytes(), 0, kernels_.real_bytes());
   }
 
   const Kernels& kernels_;
-  bool backward_;
-  Turn turn_;
-  Fold fold_;
-  Bytes real_width_, pitch_;
-  Sweep reals_, bins_;
+  bool real_, reversed_;
+  std::int64_t height_, layers_, rows_;  // n1, and the two factors of n2.
+  Bytes layer_width_, bins_width_;       // Of a row of samples in one layer, and of a row of the matrix.
+  Bytes matrix_bytes_;                   // None if the matrix is in the output.
+  Bytes pitch_, layer_pitch_, row_pitch_;
+  Sweep outer_, inner_;
+  std::optional<Sweep> middle_;
+  Turns turns_;
 };
 
 }  // namespace
 
 std::unique_ptr<Line> make_four_step(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
   return std::make_unique<FourStepLine>(recipe, form, tables);
-}
-
-std::unique_ptr<Line> make_real_four_step(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
-  return std::make_unique<RealFourStepLine>(recipe, form, tables);
 }
 
 }  // namespace anyfft::detail::cpu

@@ -54,6 +54,7 @@ std::unique_ptr<Line> make_line(const LineRecipe& recipe, const LineForm& form, 
     case Method::mixed_radix:
       return make_mixed_radix(recipe, form, tables);
     case Method::four_step:
+    case Method::real_four_step:
       return make_four_step(recipe, form, tables);
     case Method::rader:
       return make_rader(recipe, form, tables);
@@ -63,8 +64,6 @@ std::unique_ptr<Line> make_line(const LineRecipe& recipe, const LineForm& form, 
       return make_factored(recipe, form, tables);
     case Method::real_half:
       return make_real_half(recipe, form, tables);
-    case Method::real_four_step:
-      return make_real_four_step(recipe, form, tables);
     case Method::real_embedded:
       return make_real_embedded(recipe, form, tables);
   }

@@ -42,7 +42,7 @@ using MakeLine = std::unique_ptr<Line>(const LineRecipe& recipe, const LineForm&
 // The first chooses among the others, by the recipe's method.
 MakeLine make_line;
 MakeLine make_direct, make_whole, make_mixed_radix;
-MakeLine make_four_step, make_real_four_step;
+MakeLine make_four_step;
 MakeLine make_rader, make_bluestein, make_factored;
 MakeLine make_real_half, make_real_embedded;
 

@@ -1,14 +1,70 @@
 // Real transforms by way of a complex one.
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "core/roots.hpp"
 #include "cpu/copies.hpp"
 #include "cpu/lines/line.hpp"
 #include "cpu/threads.hpp"
+#include "cpu/thresholds.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
+
+// The factors of a PairKernel, 1 / 2 + (-i / 2) w^k. Those of a long line are made a block at a time, as they
+// are needed: they are bin 0 of the butterflies of two rows, one of halves and one of the first block's
+// second terms, with the block's root as the twiddle.
+class PairFactors {
+ public:
+  PairFactors(const LineRecipe& recipe, bool backward, Tables& tables)
+      : complex_bytes_(recipe.kernels->complex_bytes), butterflies_(recipe.kernels->twiddled_column[2]) {
+    const std::int64_t count = recipe.length / 4, block = block_width / complex_bytes_;
+    const Roots roots(recipe.length, backward);
+    const auto table = [&](std::int64_t entries, const auto& entry) {
+      TableWriter writer = tables.complex(entries);
+      for (std::int64_t i = 0; i < entries; ++i) writer.push(entry(i));
+      return writer.begin();
+    };
+    const auto term = [&](std::int64_t k) {
+      const std::complex<double> root = roots[k];
+      return std::complex(root.imag(), -root.real()) * (backward ? -0.5 : 0.5);
+    };
+    if (recipe.length * recipe.kernels->real_bytes() <= max_tabled_bytes()) {
+      stored_ = table(count, [&](std::int64_t i) { return 0.5 + term(i + 1); });
+    } else {
+      stored_ = table(2 * block, [&](std::int64_t i) { return i < block ? 0.5 : term(i - block + 1); });
+      block_roots_ = table(ceil_div(count, block), [&](std::int64_t i) { return roots[i * block]; });
+    }
+  }
+
+  // Calls visit(factors, first, last) for ranges of k that cover `begin + 1` to `end`.
+  template <class Visit>
+  void for_each_range(std::int64_t begin, std::int64_t end, const Visit& visit) const {
+    if (block_roots_ != nullptr) return for_each_block(begin, end, visit);
+    visit(stored_ + begin * complex_bytes_, begin + 1, end);
+  }
+
+ private:
+  static constexpr Bytes block_width = 4096, first_row = 0;
+
+  template <class Visit>
+  [[gnu::noinline]] void for_each_block(std::int64_t begin, std::int64_t end, const Visit& visit) const {
+    alignas(cache_line) std::array<Byte, 2 * block_width> bins{};
+    ColumnPass pass{Points(2, block_width, false), block_width, &first_row, &first_row};
+    const std::int64_t block = block_width / complex_bytes_;
+    for (std::int64_t index = begin / block; index * block < end; ++index) {
+      pass.twiddles = block_roots_ + index * complex_bytes_;
+      butterflies_(pass, stored_, bins.data(), block_width, 0, 1);
+      const std::int64_t start = index * block, skipped = std::max<std::int64_t>(begin - start, 0);
+      visit(&bins[skipped * complex_bytes_], start + skipped + 1, std::min(end, start + block));
+    }
+  }
+
+  Bytes complex_bytes_;
+  ColumnKernel butterflies_;
+  const Byte *stored_, *block_roots_ = nullptr;
+};
 
 // An even length: neighbouring reals are one complex number, and bins k and n / 2 - k are then untangled.
 class RealHalfLine final : public Line {
@@ -22,15 +78,8 @@ class RealHalfLine final : public Line {
         complex_(make_line(
             recipe.parts[0],
             {backward_, backward_ ? 2 * form.scale : form.scale, backward_ || form.in_place, form.threads},
-            tables)) {
-    TableWriter factors = tables.complex(half_ / 2);
-    factors_ = factors.begin();
-    const Roots roots(recipe.length);
-    for (std::int64_t k = 1; k <= half_ / 2; ++k) {
-      const std::complex<double> root = roots[k];
-      factors.push({(1 + root.imag()) / 2, (backward_ ? root.real() : -root.real()) / 2});
-    }
-  }
+            tables)),
+        factors_(recipe, backward_, tables) {}
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
     if (backward_) pair(in, out);
@@ -62,7 +111,9 @@ class RealHalfLine final : public Line {
 
   void pair(const Byte* in, Byte* out) const {
     parallel_for(threads_, half_ / 2, [&](std::int64_t begin, std::int64_t end, int /*slot*/) {
-      pair_(factors_, in, out, half_, begin + 1, end);
+      factors_.for_each_range(begin, end, [&](const Byte* factors, std::int64_t first, std::int64_t last) {
+        pair_(factors, in, out, half_, first, last);
+      });
     });
   }
 
@@ -75,7 +126,7 @@ class RealHalfLine final : public Line {
   std::int64_t half_, lines_at_once_;
   PairKernel pair_;
   std::unique_ptr<Line> complex_;
-  const Byte* factors_;
+  PairFactors factors_;
 };
 
 // An odd length that is too short or too nearly prime to be cut into columns.
