@@ -1,15 +1,18 @@
-# What is installed beside the libraries: headers, Highway, and the CMake and pkg-config files.
+# What is installed beside the libraries: headers, Highway, and the CMake and pkg-config files. CPack archives it all.
 include(CMakePackageConfigHelpers)
 
 install(DIRECTORY include/anyfft TYPE INCLUDE)
 install(DIRECTORY compat DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/anyfft)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/anyfft)
 
-if(ANYFFT_BUNDLE_HIGHWAY)
+set(bundled_highway "")
+get_target_property(highway_type hwy::hwy TYPE)
+if(ANYFFT_BUNDLE_HIGHWAY AND hwy_FOUND AND highway_type STREQUAL "SHARED_LIBRARY")
   # In a folder of its own, so that it never replaces the system's.
   get_target_property(highway hwy::hwy LOCATION)
-  set(copy ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/anyfft/libhwy.so.${hwy_VERSION_MAJOR})
-  configure_file(${highway} ${copy} COPYONLY)
-  install(FILES ${copy} DESTINATION ${CMAKE_INSTALL_LIBDIR}/anyfft)
+  set(bundled_highway ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/anyfft/libhwy.so.${hwy_VERSION_MAJOR})
+  configure_file(${highway} ${bundled_highway} COPYONLY)
+  install(FILES ${bundled_highway} DESTINATION ${CMAKE_INSTALL_LIBDIR}/anyfft)
   set_property(TARGET anyfft PROPERTY INSTALL_RPATH "$ORIGIN/anyfft")
 else()
   set_property(TARGET anyfft PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
@@ -37,4 +40,11 @@ install_pkg_config(anyfft-dfti "The DFTI C API of oneMKL, on AnyFFT" ${compat} "
 if(TARGET anyfft_sycl)
   install_pkg_config(anyfft-sycl "The SYCL DFT API of oneMKL, on AnyFFT" "${compat} -fsycl"
     "-fsycl -lanyfft_sycl -lanyfft_dfti -lanyfft_service -lanyfft")
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_FILE_NAME anyfft-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_SOURCE_GENERATOR "")
+  include(CPack)
 endif()

@@ -21,6 +21,13 @@ if(NOT ANYFFT_SANITIZE)
   add_subdirectory(cuda)
 endif()
 
+if(ANYFFT_CLI)
+  anyfft_pytest(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+endif()
+if(ANYFFT_PYTHON)
+  anyfft_pytest(python ${CMAKE_CURRENT_SOURCE_DIR}/python)
+endif()
+
 if(ANYFFT_BUNDLE_HIGHWAY)
   add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER}
     ${CMAKE_CXX_COMPILER} ${ANYFFT_SYCL_COMPILER})

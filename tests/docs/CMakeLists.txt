@@ -7,4 +7,7 @@ add_executable(docs_samples samples_test.cpp)
 target_link_libraries(docs_samples PRIVATE anyfft anyfft_test_support GTest::gtest_main ${CMAKE_DL_LIBS})
 add_test(NAME docs-samples COMMAND docs_samples)
 
-anyfft_pytest(docs ${CMAKE_CURRENT_SOURCE_DIR})
+anyfft_pytest(docs-pages ${CMAKE_CURRENT_SOURCE_DIR}/test_pages.py)
+if(ANYFFT_CLI AND ANYFFT_PYTHON)
+  anyfft_pytest(docs-runnable ${CMAKE_CURRENT_SOURCE_DIR}/test_runnable.py)
+endif()

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # check.sh BUILD CC CXX ICPX
-# Installs the build, moves the result, and uses it with no trace of the toolchain.
+# Archives the build, unpacks it elsewhere, and uses it with no trace of the toolchain.
 set -euo pipefail
 build=$1 cc=$2 cxx=$3 icpx=$4 intel=$MKLROOT
 source_dir=$(dirname "$(realpath "$0")")
@@ -12,8 +12,10 @@ unset CFLAGS CPPFLAGS CXXFLAGS LDFLAGS CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH L
 fail() { echo "$*" >&2 && exit 1; }
 outside() { env -i PATH=/usr/bin:/bin "$@"; }
 
-cmake --install "$build" --prefix "$work/staged" >/dev/null
-mv staged prefix
+cpack --config "$build/CPackConfig.cmake" -B archive >/dev/null
+mkdir prefix
+tar -xf archive/anyfft-*.tar.gz -C prefix --strip-components=1
+rm -r archive
 
 # check_library NAME EXPORTS: in the build and as installed.
 check_library() {
@@ -37,6 +39,9 @@ check_library() {
 check_library anyfft '^((typeinfo|typeinfo name|vtable) for )?anyfft::(error|plan::|(detail::)?[a-z_]+\()'
 check_library anyfft_dfti '^Dfti'
 check_library anyfft_service '^(MKL_|dsecnd$|second$)'
+
+if outside ldd prefix/bin/anyfft | grep -F "$CONDA_PREFIX"; then fail "the anyfft command needs the toolchain"; fi
+outside prefix/bin/anyfft verify r2c,f32,400
 
 # user_project FOLDER TARGETS OPTION...
 user_project() {

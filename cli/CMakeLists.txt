@@ -1,0 +1,29 @@
+find_package(CLI11 CONFIG QUIET)
+find_package(nlohmann_json 3.9 CONFIG QUIET)
+if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND)
+  message(STATUS "CLI11 or nlohmann_json was not found, so the anyfft command is left out")
+  return()
+endif()
+
+# `verify` is the tests' checker, and `bench` has the benchmarks' timers.
+if(NOT ANYFFT_TESTS)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/support support)
+endif()
+
+add_executable(anyfft_cli info.cpp main.cpp shapes.cpp)
+target_include_directories(anyfft_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(anyfft_cli PRIVATE
+  ANYFFT_VERSION="${PROJECT_VERSION}" ANYFFT_SOVERSION="${PROJECT_VERSION_MAJOR}")
+target_compile_options(anyfft_cli PRIVATE -Wall -Wextra)
+set_source_files_properties(info.cpp main.cpp PROPERTIES COMPILE_OPTIONS -O0)  # A third of the compile time.
+target_link_libraries(anyfft_cli PRIVATE
+  anyfft_test_support anyfft CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+# As for the libraries, a -specs flag may keep the toolchain out of its search path.
+separate_arguments(library_flags UNIX_COMMAND "${CMAKE_SHARED_LINKER_FLAGS}")
+list(FILTER library_flags INCLUDE REGEX "^-specs=")
+target_link_options(anyfft_cli PRIVATE ${library_flags})
+file(RELATIVE_PATH lib_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(anyfft_cli PROPERTIES OUTPUT_NAME anyfft INSTALL_RPATH "$ORIGIN/${lib_from_bin}")
+install(TARGETS anyfft_cli)
+add_dependencies(libraries anyfft_cli)

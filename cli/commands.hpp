@@ -1,0 +1,24 @@
+// The subcommands of anyfft. Each prints text or JSON, and returns main's status.
+#pragma once
+
+#include <anyfft/plan.hpp>
+#include <string>
+#include <vector>
+
+namespace anyfft::cli {
+
+inline constexpr int failed = 1, misused = 2;
+
+struct Arguments {
+  std::vector<std::string> shapes;
+  anyfft::options options;
+  bool in_place = false;
+  bool json = false;
+};
+
+int info(const Arguments& arguments);
+int show_plans(const Arguments& arguments);
+int verify(const Arguments& arguments);
+int bench(const Arguments& arguments);
+
+}  // namespace anyfft::cli

@@ -1,0 +1,111 @@
+// anyfft info: what works on this machine, and why the rest does not.
+#include <dlfcn.h>
+
+#include <anyfft/error.hpp>
+#include <filesystem>
+
+#include "commands.hpp"
+#include "json.hpp"
+#include "native/inventory.hpp"
+#include "support/cuda.hpp"
+
+namespace anyfft::cli {
+namespace {
+
+Json status(const std::string& why_not) {
+  return why_not.empty() ? Json{{"available", true}} : Json{{"available", false}, {"reason", why_not}};
+}
+
+// Only a plan shows that the driver, the device and the compiler all agree.
+std::string why_no_plan(int device) try {
+  const plan trial(dense(precision::f32, kind::forward, {2}), {.engine = engine::cuda, .device = device});
+  return {};
+} catch (const error& refusal) {
+  return std::string(refusal.reason());
+}
+
+Json cuda_device(const test::Library& driver, int ordinal) {
+  constexpr int major_attribute = 75, minor_attribute = 76;
+  std::array<char, 256> name{};
+  int major = 0, minor = 0;
+  std::size_t bytes = 0;
+  driver("cuDeviceGetName", name.data(), static_cast<int>(name.size()), ordinal);
+  driver("cuDeviceGetAttribute", &major, major_attribute, ordinal);
+  driver("cuDeviceGetAttribute", &minor, minor_attribute, ordinal);
+  driver("cuDeviceTotalMem_v2", &bytes, ordinal);
+  Json device{{"name", name.data()},
+              {"compute_capability", std::to_string(major) + "." + std::to_string(minor)},
+              {"memory_bytes", bytes}};
+  device.update(status(why_no_plan(ordinal)));
+  return device;
+}
+
+Json cuda_engine() {
+  Json engine = status(why_no_plan(0));
+  engine["devices"] = Json::array();
+  if (dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) == nullptr) return engine;
+  const test::Library driver("libcuda.so.1");
+  int count = 0;
+  if (driver.status("cuDeviceGetCount", &count) != 0) return engine;
+  for (int ordinal = 0; ordinal < count; ++ordinal) engine["devices"].push_back(cuda_device(driver, ordinal));
+  return engine;
+}
+
+Json library(const std::string& name) {
+  const std::string file = "libanyfft_" + name + ".so." ANYFFT_SOVERSION;
+  return status(dlopen(file.c_str(), RTLD_LAZY) != nullptr ? "" : dlerror());
+}
+
+Json kernel_cache(const std::string& directory) {
+  std::uintmax_t kernels = 0, bytes = 0;
+  std::error_code failure, no_size;
+  for (std::filesystem::recursive_directory_iterator file(directory, failure), end; !failure && file != end;
+       file.increment(failure)) {
+    if (file.depth() > 0) file.disable_recursion_pending();
+    const std::uintmax_t size = file->file_size(no_size);
+    if (no_size || file->path().extension() != ".anyfft-kernel") continue;
+    ++kernels;
+    bytes += size;
+  }
+  return {
+      {"directory", directory.empty() ? Json() : Json(directory)}, {"kernels", kernels}, {"bytes", bytes}};
+}
+
+std::string words(const Json& value) {
+  if (value.is_string()) return value;
+  if (value.is_boolean()) return value ? "yes" : "no";
+  if (value.empty()) return "none";
+  if (!value.is_array()) return value.dump();
+  std::string list;
+  for (const Json& each : value) list += (list.empty() ? "" : ", ") + words(each);
+  return list;
+}
+
+void print_tree(const Json& tree, const std::string& indent) {
+  for (const auto& [key, value] : tree.items()) {
+    const bool branch = value.is_object() || (value.is_array() && !value.empty() && value[0].is_object());
+    std::string label = key;
+    std::ranges::replace(label, '_', ' ');
+    std::cout << indent << label << (branch ? ":" : ": " + words(value)) << '\n';
+    if (branch) print_tree(value, indent + "  ");
+  }
+}
+
+}  // namespace
+
+int info(const Arguments& arguments) {
+  const detail::Inventory found = detail::inventory();
+  const Json report{{"version", ANYFFT_VERSION},
+                    {"cpu",
+                     {{"instruction_sets", found.instruction_sets},
+                      {"threads", found.cpus},
+                      {"memory_bytes", found.memory_bytes}}},
+                    {"cuda", cuda_engine()},
+                    {"sycl", library("sycl")},
+                    {"mpi", library("mpi")},
+                    {"kernel_cache", kernel_cache(found.kernel_cache)}};
+  arguments.json ? print(report) : print_tree(report, "");
+  return 0;
+}
+
+}  // namespace anyfft::cli

@@ -1,0 +1,60 @@
+// The anyfft command's arguments.
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "commands.hpp"
+
+namespace {
+
+constexpr const char* shape_help =
+    "A SHAPE is KIND,PRECISION,LENGTHS[,BATCH[,LAYOUT]], as in c2c,f32,4096 or r2c,f64,480x640,10. "
+    "KIND is c2c, r2c or c2r, and PRECISION is f32 or f64. LENGTHS are slowest first. "
+    "LAYOUT is packed (the default) or interleaved, where the stride is BATCH and the distance 1.";
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  using namespace anyfft;
+  cli::Arguments arguments;
+  int (*chosen)(const cli::Arguments&) = nullptr;
+
+  CLI::App app("Shows, checks and times AnyFFT's transforms on this machine.", "anyfft");
+  app.set_version_flag("--version", ANYFFT_VERSION);
+  app.require_subcommand(0, 1);
+  const auto add = [&](const char* name, decltype(chosen) run, const char* description) {
+    CLI::App* const command = app.add_subcommand(name, description)->callback([&, run] { chosen = run; });
+    command->add_flag("--json", arguments.json, "Print JSON");
+    return command;
+  };
+  add("info", cli::info, "The instruction sets, the devices, why an engine is missing, and the kernel cache");
+  std::string engine_name = "cpu";
+  for (CLI::App* const command :
+       {add("plan", cli::show_plans, "The recipe, passes and scratch of each shape; warms the kernel cache"),
+        add("verify", cli::verify, "Check each shape against a long-double reference"),
+        add("bench", cli::bench, "Time each shape")}) {
+    command->footer(shape_help);
+    command->add_option("SHAPE", arguments.shapes, "What to transform")->required()->type_name("");
+    command->add_option("--engine", engine_name, "cpu by default")->check(CLI::IsMember({"cpu", "cuda"}));
+    command->add_option("--threads", arguments.options.threads, "The most CPU threads; all CPUs by default")
+        ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
+    command->add_flag("--in-place", arguments.in_place, "Write the output over the input");
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : cli::misused;
+  }
+  if (chosen == nullptr) {
+    std::cerr << app.help();
+    return cli::misused;
+  }
+  if (engine_name == "cuda") arguments.options.engine = engine::cuda;
+  return chosen(arguments);
+} catch (const std::invalid_argument& error) {
+  std::cerr << error.what() << '\n';
+  return anyfft::cli::misused;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return anyfft::cli::failed;
+}

@@ -1,0 +1,20 @@
+# Flags for everything in this project, and for nothing in a project that includes it.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_BUILD_TYPE Release)
+  else()
+    add_compile_options(-O2)  # The build type is not ours to choose, and the kernels need inlining.
+  endif()
+endif()
+
+# The error bound does not survive fast-math, which is icpx's default and may be among another project's flags.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM")
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fp-model=precise>)
+elseif(NOT PROJECT_IS_TOP_LEVEL OR "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}" MATCHES "fast|-math")
+  add_compile_options(-fno-fast-math)
+endif()
+
+if(ANYFFT_SANITIZE)
+  add_compile_options(-fsanitize=${ANYFFT_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${ANYFFT_SANITIZE})
+endif()

@@ -1,0 +1,163 @@
+"""What a transform needs of NumPy, CuPy and PyTorch. The last two are never imported here."""
+
+import functools
+import sys
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._native import Transform
+
+Shape = tuple[int, ...]
+
+# Asks DLPack for no synchronisation: the transform goes into the stream that the array's library is using.
+SAME_STREAM = -1
+
+
+class Element(NamedTuple):
+    is_complex: bool
+    is_double: bool
+
+    @property
+    def name(self) -> str:
+        return (("float32", "float64"), ("complex64", "complex128"))[self.is_complex][self.is_double]
+
+
+class Library:
+    """NumPy's way of doing each thing. The others override what differs."""
+
+    def adopt(self, x: Any) -> Any:
+        return np.asarray(x)
+
+    def device(self, x: Any) -> str:
+        return "cpu"
+
+    def element(self, dtype: Any) -> Element:
+        """The type that an input is transformed in. As in SciPy, halves are singles and integers doubles."""
+        if dtype.kind not in "biufcO":
+            raise TypeError(f"x must hold numbers, but its dtype is {dtype}")
+        if dtype.char in "gG":
+            raise NotImplementedError(f"x is {dtype}, but only single and double precision are supported")
+        return Element(dtype.kind == "c", dtype.char not in "efF")
+
+    def dtype(self, element: Element) -> Any:
+        return np.dtype(element.name)
+
+    def empty(self, shape: Shape, dtype: Any, like: Any) -> Any:
+        return np.empty(shape, dtype)
+
+    def copy(self, x: Any, out: Any) -> None:
+        out[...] = x
+
+    def conjugate(self, x: Any, out: Any, reversed_axes: Shape = ()) -> None:
+        np.conjugate(np.flip(x, reversed_axes) if reversed_axes else x, out=out)
+
+    def may_overlap(self, x: Any, out: Any) -> bool:
+        return np.may_share_memory(x, out)
+
+    def can_hold_result(self, x: Any) -> bool:
+        return bool(x.flags.carray)
+
+    def run(self, transform: Transform, x: Any, out: Any) -> bool:
+        return transform.run_buffers(x, out)
+
+
+class CuPy(Library):
+    def __init__(self) -> None:
+        self.cupy = sys.modules["cupy"]
+        self.cupy.cuda.nvrtc.getVersion()  # Loads CuPy's NVRTC, which need not be on the library path.
+
+    def adopt(self, x: Any) -> Any:
+        return x
+
+    def device(self, x: Any) -> str:
+        return f"cuda:{x.device.id}"
+
+    def empty(self, shape: Shape, dtype: Any, like: Any) -> Any:
+        with like.device:
+            return self.cupy.empty(shape, dtype)
+
+    def copy(self, x: Any, out: Any) -> None:
+        with out.device:
+            out[...] = x
+
+    def conjugate(self, x: Any, out: Any, reversed_axes: Shape = ()) -> None:
+        with out.device:
+            self.cupy.conjugate(self.cupy.flip(x, reversed_axes), out=out)
+
+    def may_overlap(self, x: Any, out: Any) -> bool:
+        return bool(self.cupy.may_share_memory(x, out))
+
+    def can_hold_result(self, x: Any) -> bool:
+        return bool(x.flags.c_contiguous)
+
+    def run(self, transform: Transform, x: Any, out: Any) -> bool:
+        # DLPack would round these strides to whole elements.
+        if any(stride % out.itemsize for stride in out.strides):
+            raise ValueError("out is not aligned to its elements")
+        if any(stride % x.itemsize for stride in x.strides):
+            return False
+        with x.device:
+            tensors = x.__dlpack__(stream=SAME_STREAM), out.__dlpack__(stream=SAME_STREAM)
+            return transform.run_dlpack(*tensors, x.device.id, self.cupy.cuda.get_current_stream().ptr)
+
+
+class PyTorch(Library):
+    def __init__(self) -> None:
+        self.torch = sys.modules["torch"]
+
+    def adopt(self, x: Any) -> Any:
+        if x.device.type not in ("cpu", "cuda"):
+            raise NotImplementedError(f"x is on {x.device}, but only cpu and cuda tensors are supported")
+        if x.requires_grad:
+            if self.torch.is_grad_enabled():
+                raise NotImplementedError("x requires a gradient, which is not computed: pass x.detach()")
+            x = x.detach()
+        return x.resolve_conj().resolve_neg()  # DLPack has no room for a pending operation.
+
+    def device(self, x: Any) -> str:
+        return str(x.device)
+
+    def element(self, dtype: Any) -> Element:
+        inexact = dtype.is_floating_point or dtype.is_complex
+        return Element(dtype.is_complex, not inexact or dtype in (self.torch.float64, self.torch.complex128))
+
+    def dtype(self, element: Element) -> Any:
+        return getattr(self.torch, element.name)
+
+    def empty(self, shape: Shape, dtype: Any, like: Any) -> Any:
+        return like.new_empty(shape, dtype=dtype)
+
+    def conjugate(self, x: Any, out: Any, reversed_axes: Shape = ()) -> None:
+        self.torch.conj_physical(x.flip(reversed_axes) if reversed_axes else x, out=out)
+
+    def may_overlap(self, x: Any, out: Any) -> bool:
+        first, second = x.untyped_storage(), out.untyped_storage()
+        return bool(-second.nbytes() < second.data_ptr() - first.data_ptr() < first.nbytes())
+
+    def can_hold_result(self, x: Any) -> bool:
+        return bool(x.is_contiguous())
+
+    def run(self, transform: Transform, x: Any, out: Any) -> bool:
+        if out.is_conj() or out.is_neg() or out.requires_grad:
+            raise ValueError("out must not be a conjugated or negated view, nor require a gradient")
+        self.torch.autograd.graph.increment_version(out)  # In case it was saved for a backward pass.
+        if not x.is_cuda:
+            return transform.run_dlpack(x.__dlpack__(), out.__dlpack__(), -1, 0)
+        with self.torch.cuda.device(x.device):
+            tensors = x.__dlpack__(stream=SAME_STREAM), out.__dlpack__(stream=SAME_STREAM)
+            return transform.run_dlpack(
+                *tensors, x.device.index, self.torch.cuda.current_stream().cuda_stream
+            )
+
+
+def find_library(array_type: type) -> Library:
+    """Whatever is not CuPy's or PyTorch's goes through numpy.asarray."""
+    for module, name, library in ("cupy", "ndarray", CuPy), ("torch", "Tensor", PyTorch):
+        if issubclass(array_type, getattr(sys.modules.get(module), name, ())):
+            return library()
+    return Library()
+
+
+library_of: Callable[[type], Library] = functools.lru_cache(find_library)

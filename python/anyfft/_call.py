@@ -1,0 +1,100 @@
+"""A request as one native transform, with the copy before it and the conjugations after it that some need."""
+
+import itertools
+from typing import Any
+
+from ._arrays import Element, Library, Shape
+from ._native import Kind, Precision, Transform
+from ._request import Request
+
+Index = tuple[slice, ...]
+
+
+def mirrored_blocks(request: Request) -> list[tuple[Index, Index, Shape]]:
+    """The rest of a real array's spectrum, X[-k] = conj(X[k]), as (source, target, axes to reverse).
+
+    Along each axis but the last, bin 0 is its own image and the others change ends.
+    """
+    *others, last = request.axes
+    length = request.lengths[-1]
+    blocks = []
+    for reverses in itertools.product((False, True), repeat=len(others)):
+        index = [slice(None)] * len(request.shape)
+        for axis, reverse in zip(others, reverses, strict=True):
+            index[axis] = slice(1, None) if reverse else slice(1)
+        source = (*index[:last], slice(1, (length + 1) // 2), *index[last + 1 :])
+        target = (*index[:last], slice(length // 2 + 1, None), *index[last + 1 :])
+        blocks.append((source, target, (*itertools.compress(others, reverses), last)))
+    return blocks
+
+
+class Call:
+    """Everything that does not depend on where the input's elements lie."""
+
+    def __init__(
+        self, library: Library, request: Request, dtype: Any, threads: int, keeps_plan: bool
+    ) -> None:
+        given = library.element(dtype)
+        if request.takes_reals and given.is_complex:
+            raise TypeError(f"x must be real for {request.name}, but its dtype is {dtype}")
+        if request.gives_reals:
+            kind = Kind.real_backward
+        elif given.is_complex:
+            kind = Kind.forward if request.name == "fft" else Kind.backward
+        else:
+            kind = Kind.real_forward
+        precision = Precision.f64 if given.is_double else Precision.f32
+        self.transform = Transform(
+            precision, kind, request.axes, request.lengths, request.scale, threads, keeps_plan
+        )
+
+        self.library = library
+        self.request = request
+        self.dtype = dtype
+        self.in_dtype = library.dtype(Element(kind != Kind.real_forward, given.is_double))
+        self.out_dtype = library.dtype(Element(kind != Kind.real_backward, given.is_double))
+        self.in_shape = request.side_shape(halved=request.gives_reals)
+        self.out_shape = request.side_shape(halved=request.takes_reals)
+        self.is_empty = 0 in self.out_shape
+        self.is_complex = self.in_dtype == self.out_dtype
+
+        sizes = list(zip(request.shape, self.in_shape, strict=True))
+        self.common = tuple(slice(min(pair)) for pair in sizes)
+        self.pads = any(has < needs for has, needs in sizes)
+        # The engines' real transforms have one sign each. Conjugating the bins gives the other.
+        self.conjugates_input = request.name == "hfft"
+        self.conjugates_output = kind == Kind.real_forward and request.name.startswith("i")
+        self.copies = self.pads or self.conjugates_input or dtype != self.in_dtype
+        self.mirrors = (
+            mirrored_blocks(request) if kind == Kind.real_forward and not request.takes_reals else []
+        )
+
+    def copy_of(self, x: Any) -> Any:
+        library = self.library
+        copy = library.empty(self.in_shape, self.in_dtype, x)
+        if self.pads:
+            library.copy(0, copy)
+        library.copy(x[self.common], copy[self.common])
+        if self.conjugates_input:
+            library.conjugate(copy, copy)
+        return copy
+
+    def run(self, x: Any, overwrite: bool, out: Any = None) -> Any:
+        """`out` is `x` itself or apart from it."""
+        library = self.library
+        if self.copies:
+            x, overwrite = self.copy_of(x), True
+        if out is None:
+            reuses = (
+                overwrite and self.is_complex and x.shape == self.out_shape and library.can_hold_result(x)
+            )
+            out = x if reuses else library.empty(self.out_shape, self.out_dtype, x)
+        if self.is_empty:
+            return out
+        if not library.run(self.transform, x, out):
+            library.run(self.transform, self.copy_of(x), out)
+        for source, target, axes in self.mirrors:
+            library.conjugate(out[source], out[target], axes)
+        if self.conjugates_output:
+            library.conjugate(out, out)
+        return out

@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# anywhere.sh [STEP...]
+# Installs the last commit in the ways that users do, outside the checkout. Each step compiles the library
+# again, so ./dev test leaves this out. It uses the system's python3, c++ and $CLANG, and PyPI.
+#   wheel    The wheel of ./dev package in a new environment: our Python tests, and SciPy's on our backend.
+#   pip      pip install from the git URL.
+#   fetch    A C, an ISO C++ and a SYCL program, with FetchContent from the git URL.
+#   clang    Plain CMake with Clang, checked by the anyfft command.
+set -euo pipefail
+root=$(realpath "$(dirname "$0")/../..")
+url=file://$root commit=$(git -C "$root" rev-parse HEAD)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# python_tests FOLDER REQUIREMENT
+python_tests() {
+  python3 -m venv "$1"
+  "$1/bin/pip" install --quiet "$2" hypothesis pytest scipy
+  "$1/bin/pytest" --quiet "$root/tests/python"
+}
+
+step_wheel() {
+  "$root/dev" package
+  python_tests wheel "$root"/dist/anyfft-*.whl
+  wheel/bin/python "$root/tests/python/scipy_suite.py"
+}
+
+step_pip() { python_tests pip "git+$url@$commit"; }
+
+step_fetch() {
+  "$root/dev" exec cmake -S "$root/tests/package" -B fetch -G Ninja -DANYFFT_URL="$url" -DANYFFT_COMMIT="$commit"
+  "$root/dev" exec cmake --build fetch
+  for program in dfti native sycl; do "$root/dev" exec "fetch/$program"; done
+}
+
+step_clang() {
+  cmake -S "$root" -B clang -DCMAKE_CXX_COMPILER="${CLANG:-clang++}" -DANYFFT_CLI=OFF
+  cmake --build clang --parallel "$(nproc)"
+  cmake --install clang --prefix clang/prefix
+  "$root/dev" build anyfft_cli
+  # shellcheck disable=SC2046 # The benchmark's shapes, but for the largest.
+  LD_PRELOAD=$(echo "$work"/clang/prefix/lib*/libanyfft.so) "$root/build/default/bin/anyfft" verify \
+    $(grep -Ev '^(group|long|multi)|interleaved' "$root/bench/cpu.csv" | cut -d, -f2-) r2c,f32,96x96x96 c2c,f64,1000000
+}
+
+(($# > 0)) || set -- wheel pip fetch clang
+for step; do "step_$step"; done
+echo "Passed: $*"

@@ -1,0 +1,48 @@
+"""Runs SciPy's own tests of its transforms with the backend selected, and counts those that reach it.
+
+SciPy's wheels have those tests, which need hypothesis too. The arguments are pytest's.
+"""
+
+import collections
+import sys
+
+import pytest
+import scipy.fft
+
+import anyfft
+
+
+class Counter:
+    __ua_domain__ = anyfft.scipy_backend.__ua_domain__
+
+    def __init__(self):
+        self.calls = collections.Counter()
+        self.tests = collections.Counter()
+
+    def __ua_function__(self, method, args, kwargs):
+        try:
+            result = anyfft.scipy_backend.__ua_function__(method, args, kwargs)
+        except Exception:
+            self.calls["refused"] += 1
+            raise
+        self.calls["left to SciPy" if result is NotImplemented else "computed"] += 1
+        return result
+
+    def pytest_runtest_logreport(self, report):
+        if report.when == "call" and report.passed:
+            self.tests[" and ".join(sorted(self.calls)) or "no call"] += 1
+        self.calls.clear()
+
+
+def main():
+    counter = Counter()
+    scipy.fft.register_backend(counter)
+    modules = [f"scipy.fft.tests.test_{name}" for name in ("basic", "multithreading")]
+    status = pytest.main(["--quiet", "--pyargs", *modules, *sys.argv[1:]], plugins=[counter])
+    for what, count in counter.tests.most_common():
+        print(f"{count} passed with: {what}")
+    return status or counter.tests["computed"] == 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
