@@ -12,8 +12,8 @@
 namespace anyfft::detail::descriptor {
 namespace {
 
-using enum Param;
-using enum Choice;
+using enum oneapi::mkl::dft::config_param;
+using enum oneapi::mkl::dft::config_value;
 
 std::size_t number(Param id) { return static_cast<std::size_t>(id); }
 

@@ -7,7 +7,7 @@
 namespace anyfft::detail::descriptor {
 namespace {
 
-using enum Param;
+using enum oneapi::mkl::dft::config_param;
 
 struct Pair {
   Param in, out;

@@ -7,8 +7,8 @@
 namespace anyfft::detail::descriptor {
 namespace {
 
-using enum Param;
-using enum Choice;
+using enum oneapi::mkl::dft::config_param;
+using enum oneapi::mkl::dft::config_value;
 
 constexpr std::uint8_t none = 0;
 constexpr auto in_c = static_cast<std::uint8_t>(Dialect::c);

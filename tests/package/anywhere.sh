@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # anywhere.sh [STEP...]
 # Installs the last commit in the ways that users do, outside the checkout. Each step compiles the library
-# again, so ./dev test leaves this out. It uses the system's python3, c++ and $CLANG, and PyPI.
+# again, so ./dev test leaves this out. It uses the system's python3, compilers and cmake, and PyPI.
 #   wheel    The wheel of ./dev package in a new environment: our Python tests, and SciPy's on our backend.
 #   pip      pip install from the git URL.
 #   fetch    A C, an ISO C++ and a SYCL program, with FetchContent from the git URL.
@@ -13,20 +13,23 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-# python_tests FOLDER REQUIREMENT
+# python_tests ENVIRONMENT REQUIREMENT
 python_tests() {
-  python3 -m venv "$1"
   "$1/bin/pip" install --quiet "$2" hypothesis pytest scipy
   "$1/bin/pytest" --quiet "$root/tests/python"
 }
 
 step_wheel() {
   "$root/dev" package
+  "$root/dev" exec python -m venv wheel
   python_tests wheel "$root"/dist/anyfft-*.whl
   wheel/bin/python "$root/tests/python/scipy_suite.py"
 }
 
-step_pip() { python_tests pip "git+$url@$commit"; }
+step_pip() {
+  python3 -m venv pip
+  python_tests pip "git+$url@$commit"
+}
 
 step_fetch() {
   "$root/dev" exec cmake -S "$root/tests/package" -B fetch -G Ninja -DANYFFT_URL="$url" -DANYFFT_COMMIT="$commit"
@@ -35,7 +38,7 @@ step_fetch() {
 }
 
 step_clang() {
-  cmake -S "$root" -B clang -DCMAKE_CXX_COMPILER="${CLANG:-clang++}" -DANYFFT_CLI=OFF
+  cmake -S "$root" -B clang -DCMAKE_CXX_COMPILER=clang++ -DANYFFT_CLI=OFF
   cmake --build clang --parallel "$(nproc)"
   cmake --install clang --prefix clang/prefix
   "$root/dev" build anyfft_cli
