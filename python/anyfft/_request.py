@@ -96,6 +96,9 @@ def checked_request(name: Name, shape: Shape, s: Shape | None, axes: Shape | Non
 def checked_threads(workers: int | None) -> int:
     cpus = os.cpu_count() or 1
     workers = 1 if workers is None else operator.index(workers)
-    if workers == 0 or workers < -cpus:
-        raise ValueError(f"workers is {workers}, but must be positive, or from -1 (every CPU) to {-cpus}")
+    # SciPy's tests of a backend look for the first words of these two messages.
+    if workers == 0:
+        raise ValueError("workers must not be zero: -1 is every CPU")
+    if workers < -cpus:
+        raise ValueError(f"workers value out of range: it is {workers}, and there are {cpus} CPUs")
     return min(workers, cpus) if workers > 0 else cpus + 1 + workers

@@ -25,7 +25,12 @@ class Counter:
         except Exception:
             self.calls["refused"] += 1
             raise
-        self.calls["left to SciPy" if result is NotImplemented else "computed"] += 1
+        if result is not NotImplemented:
+            self.calls["computed"] += 1
+        elif hasattr(anyfft, method.__name__):
+            self.calls["beyond the limits, left to SciPy"] += 1
+        else:
+            self.calls["another transform, left to SciPy"] += 1
         return result
 
     def pytest_runtest_logreport(self, report):
@@ -34,9 +39,12 @@ class Counter:
         self.calls.clear()
 
 
+# On import, so that the processes which the tests start have the backend too.
+counter = Counter()
+scipy.fft.register_backend(counter)
+
+
 def main():
-    counter = Counter()
-    scipy.fft.register_backend(counter)
     modules = [f"scipy.fft.tests.test_{name}" for name in ("basic", "multithreading")]
     status = pytest.main(["--quiet", "--pyargs", *modules, *sys.argv[1:]], plugins=[counter])
     for what, count in counter.tests.most_common():
