@@ -22,12 +22,12 @@ struct View {
   [[nodiscard]] bool is_regular(anyfft::precision precision) const {
     const std::uintptr_t real_bytes = precision == anyfft::precision::f32 ? 4 : 8;
     return reinterpret_cast<std::uintptr_t>(data) % real_bytes == 0 &&
-           std::ranges::all_of(strides, [&](std::int64_t stride) { return stride % unit == 0; });
+           std::ranges::all_of(strides, [&](std::int64_t stride) { return stride % element_bytes == 0; });
   }
 
   void* data;
-  Extents shape, strides;
-  std::int64_t unit;  // What `strides` count for one element.
+  Extents shape, strides;  // Strides count bytes.
+  std::int64_t element_bytes;
 };
 
 // NumPy exports a buffer in a fraction of the time that it takes for DLPack.
@@ -49,9 +49,26 @@ class Buffer {
   Py_buffer buffer_{};
 };
 
-View view_of(const nb::ndarray<>& array) {
-  return {array.data(), {array.shape_ptr(), array.ndim()}, {array.stride_ptr(), array.ndim()}, 1};
-}
+class Tensor {
+ public:
+  explicit Tensor(const nb::ndarray<>& array) : array_(array) {
+    // CuPy divides its negative strides as unsigned numbers. An unsigned product undoes that.
+    for (const std::uint64_t stride : Extents(array.stride_ptr(), array.ndim())) {
+      strides_.push_back(static_cast<std::int64_t>(stride * array.itemsize()));
+    }
+  }
+
+  [[nodiscard]] View view() const {
+    return {array_.data(),
+            {array_.shape_ptr(), array_.ndim()},
+            strides_,
+            static_cast<std::int64_t>(array_.itemsize())};
+  }
+
+ private:
+  const nb::ndarray<>& array_;
+  std::vector<std::int64_t> strides_;
+};
 
 // A problem but for its layout. Along a transformed axis the arrays may be longer than it needs.
 struct Transform {
@@ -59,7 +76,7 @@ struct Transform {
     anyfft::problem problem{.precision = precision, .kind = kind, .scale = scale};
     if (in.data == out.data) problem.placement = anyfft::placement::in_place;
     const auto along = [&](std::size_t i, std::int64_t length) {
-      return anyfft::axis{length, in.strides[i] / in.unit, out.strides[i] / out.unit};
+      return anyfft::axis{length, in.strides[i] / in.element_bytes, out.strides[i] / out.element_bytes};
     };
     problem.axes.reserve(axes.size());
     for (std::size_t i = 0; i < axes.size(); ++i) problem.axes.push_back(along(axes[i], lengths[i]));
@@ -145,6 +162,8 @@ NB_MODULE(_native, module) {     // NOLINT(performance-unnecessary-value-param)
            })
       .def("run_dlpack",
            [](Transform& self, const nb::ndarray<>& in, const nb::ndarray<>& out, int device,
-              std::uintptr_t stream) { return self.run(view_of(in), view_of(out), device, stream); })
+              std::uintptr_t stream) {
+             return self.run(Tensor(in).view(), Tensor(out).view(), device, stream);
+           })
       .def_prop_ro("recipe", [](const Transform& self) { return self.kept ? self.kept->recipe() : ""; });
 }

@@ -84,7 +84,7 @@ class CuPy(Library):
 
     def conjugate(self, x: Any, out: Any, reversed_axes: Shape = ()) -> None:
         with out.device:
-            self.cupy.conjugate(self.cupy.flip(x, reversed_axes), out=out)
+            self.cupy.conjugate(self.cupy.flip(x, reversed_axes) if reversed_axes else x, out=out)
 
     def may_overlap(self, x: Any, out: Any) -> bool:
         return bool(self.cupy.may_share_memory(x, out))
