@@ -69,6 +69,9 @@ class CuPy(Library):
         self.cupy.cuda.nvrtc.getVersion()  # Loads CuPy's NVRTC, which need not be on the library path.
 
     def adopt(self, x: Any) -> Any:
+        # DLPack would round such strides, and CuPy's own kernels cannot copy the array.
+        if any(stride % x.itemsize for stride in x.strides):
+            raise ValueError(f"the strides {x.strides} are not multiples of an element's {x.itemsize} bytes")
         return x
 
     def device(self, x: Any) -> str:
@@ -93,11 +96,7 @@ class CuPy(Library):
         return bool(x.flags.c_contiguous)
 
     def run(self, transform: Transform, x: Any, out: Any) -> bool:
-        # DLPack would round these strides to whole elements.
-        if any(stride % out.itemsize for stride in out.strides):
-            raise ValueError("out is not aligned to its elements")
-        if any(stride % x.itemsize for stride in x.strides):
-            return False
+        self.adopt(out)
         with x.device:
             tensors = x.__dlpack__(stream=SAME_STREAM), out.__dlpack__(stream=SAME_STREAM)
             return transform.run_dlpack(*tensors, x.device.id, self.cupy.cuda.get_current_stream().ptr)

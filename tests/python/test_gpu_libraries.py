@@ -38,10 +38,12 @@ def test_cupy_stream(cupy, random):
         assert_transform(anyfft.fft(late).get(), "fft", x)
 
 
-def test_cupy_strides_of_half_an_element(cupy, random):
-    reals = random((4, 9), "float32")
-    result = anyfft.fft(cupy.asarray(reals)[:, :8].view("complex64"))
-    assert_transform(result.get(), "fft", reals[:, :8].view("complex64"))
+def test_cupy_strides_of_half_an_element(cupy):
+    odd = cupy.ones((4, 9), "float32")[:, :8].view("complex64")
+    regular = cupy.ones((4, 4), "complex64")
+    for call in lambda: anyfft.fft(odd), lambda: anyfft.Plan("fft", regular)(regular, odd):
+        with pytest.raises(ValueError, match="strides"):
+            call()
 
 
 def test_torch_stream(torch_cuda, random):
