@@ -11,8 +11,12 @@ dependencies:
   - cmake=4.4.4
   - ninja=1.13.2
   - libhwy=1.4.0
-  # The SYCL compiler and its CPU device. It brings clang-format and clang-tidy 21.
+  # The SYCL compiler and its CPU device. It brings clang-format 21.
   - dpcpp_linux-64=2025.3.2
+  # clang-tidy and its headers. From 22 on it skips system headers, and takes a third of the time.
+  - clang-tools=22.1.0
+  - clang-22=22.1.5
+  - libclang13=22.1.6
   # The Python package.
   - python=3.12.15
   - nanobind=2.12.0

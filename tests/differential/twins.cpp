@@ -79,6 +79,7 @@ Twins::Twins(DFTI_CONFIG_VALUE precision, DFTI_CONFIG_VALUE domain, const Length
   });
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has already opened both libraries.
 Twins::~Twins() {
   statuses([](const DftiLibrary& library, Handle& handle) { return library.free(&handle); });
 }
