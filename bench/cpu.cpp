@@ -125,11 +125,7 @@ void run(const Options& options) {
   setenv("MKL_NUM_THREADS", std::to_string(options.threads).c_str(), 1);
   if (options.threads == 1) setenv("MKL_THREADING_LAYER", "SEQUENTIAL", 0);
   setenv("KMP_BLOCKTIME", "1", 0);  // Milliseconds that idle OpenMP threads spin.
-  Table table(options);
-  for (const Case& each : options.cases) {
-    (each.problem.precision == precision::f32 ? measure<float> : measure<double>)(options, each, table);
-  }
-  table.print_means();
+  tabulate(options, measure<float>, measure<double>);
 }
 
 }  // namespace

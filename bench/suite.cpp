@@ -90,4 +90,11 @@ void Table::print_means() const {
   std::cout << "Median commit: " << commits[commits.size() / 2] * 1e3 << " ms\n";
 }
 
+void tabulate(const Options& options, Measure* f32, Measure* f64) {
+  Table table(options);
+  for (const Case& each : options.cases)
+    (each.problem.precision == precision::f32 ? f32 : f64)(options, each, table);
+  table.print_means();
+}
+
 }  // namespace anyfft::bench

@@ -74,4 +74,8 @@ class Table {
   std::ofstream csv_;
 };
 
+// Fills and prints a table, with the function for each case's precision.
+using Measure = void(const Options& options, const Case& each, Table& table);
+void tabulate(const Options& options, Measure* f32, Measure* f64);
+
 }  // namespace anyfft::bench

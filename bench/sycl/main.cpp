@@ -49,13 +49,7 @@ void measure(const Options& options, const Case& each, Table& table) {
             plan(each.problem, {.threads = 1}).recipe());
 }
 
-void run(const Options& options) {
-  Table table(options);
-  for (const Case& each : options.cases) {
-    (each.problem.precision == precision::f32 ? measure<float> : measure<double>)(options, each, table);
-  }
-  table.print_means();
-}
+void run(const Options& options) { tabulate(options, measure<float>, measure<double>); }
 
 }  // namespace
 }  // namespace anyfft::bench
