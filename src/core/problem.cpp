@@ -72,19 +72,18 @@ class Side {
     }
   }
 
-  [[nodiscard]] Extent checked_extent() const {
+  void refuse_overflow() const {
     constexpr const char* overflow = "takes an index, in bytes, beyond 64 bits";
-    if (offset_ < -max_elements || offset_ > max_elements) refuse(name_ + "_offset", overflow);
-    std::int64_t first = offset_, last = offset_, count = 1;
+    constexpr std::int64_t max_index = max_elements - 1;  // The end of the last element must fit too.
+    if (offset_ < -max_index || offset_ > max_index) refuse(name_ + "_offset", overflow);
+    std::int64_t first = offset_, last = offset_;
     for (std::size_t i = 0; i < runs_.size(); ++i) {
       const auto [length, stride] = runs_[i];
       if (length == 1) continue;
-      const std::int64_t room = max_elements - std::max({last, -first, last - first});
+      const std::int64_t room = max_index - std::max({last, -first, last - first});
       if (stride > room / (length - 1) || stride < -room / (length - 1)) refuse(stride_name(i), overflow);
       (stride < 0 ? first : last) += (length - 1) * stride;
-      count *= length;
     }
-    return {first * unit_, last * unit_ + unit_ - 1, last - first + 1 == count && overlap() == Overlap::none};
   }
 
   [[nodiscard]] Overlap overlap() const { return find_overlap(runs_); }
@@ -132,8 +131,9 @@ bool layouts_cross(const Problem& problem, const Side& in) {
 }
 
 int count_separate_batch_axes(const Problem& problem) {
-  std::int64_t span = std::max(problem.in_extent.last, problem.out_extent.last) -
-                      std::min(problem.in_extent.first, problem.out_extent.first) + 1;
+  const auto real_bytes = static_cast<std::int64_t>(problem.real_bytes());
+  const Footprint &in = problem.in_footprint, &out = problem.out_footprint;
+  std::int64_t span = std::max(in.end, out.end) / real_bytes - std::min(in.begin, out.begin) / real_bytes;
   int count = 0;
   for (const Axis& each : problem.batch) {
     span -= (each.length - 1) * std::abs(each.out_stride);
@@ -170,9 +170,12 @@ Problem validated(const problem& request) {
   }
 
   const Side in(request, false), out(request, true);
-  result.in_extent = in.checked_extent();
-  result.out_extent = out.checked_extent();
+  in.refuse_overflow();
+  out.refuse_overflow();
   out.refuse_overlap();
+  result.in_footprint = footprint(request, false);
+  result.out_footprint = footprint(request, true);
+  if (result.in_footprint.dense) result.in_footprint.dense = in.overlap() == Overlap::none;
   result.in_offset = in.offset_in_reals();
   result.out_offset = out.offset_in_reals();
 

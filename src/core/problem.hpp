@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/footprint.hpp"
+
 namespace anyfft::detail {
 
 // Strides count reals on both sides, so neighbours in an interleaved complex array are 2 apart.
@@ -13,12 +15,6 @@ using Axis = axis;
 
 constexpr bool is_real(kind kind) { return kind == kind::real_forward || kind == kind::real_backward; }
 constexpr bool is_backward(kind kind) { return kind == kind::backward || kind == kind::real_backward; }
-
-// The first and last real that one side touches, counted from its pointer.
-struct Extent {
-  std::int64_t first = 0, last = 0;
-  bool dense = false;  // Every real between them is touched.
-};
 
 struct Problem {
   anyfft::precision precision = anyfft::precision::f64;
@@ -37,7 +33,7 @@ struct Problem {
   // one.
   int separate_batch_axes = 0;
   double scale = 1;
-  Extent in_extent, out_extent;
+  Footprint in_footprint, out_footprint;  // Never dense if elements share an address.
 
   [[nodiscard]] bool is_real() const { return detail::is_real(kind); }
   [[nodiscard]] bool is_backward() const { return detail::is_backward(kind); }

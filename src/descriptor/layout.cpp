@@ -161,22 +161,4 @@ error reworded(const error& native, const Layout& layout) {
   return {native.code(), subject, native.reason()};
 }
 
-Footprint footprint(const problem& problem, bool output) {
-  const bool real = problem.kind == (output ? kind::real_backward : kind::real_forward);
-  const bool halved = problem.kind == (output ? kind::real_forward : kind::real_backward);
-  const std::int64_t offset = output ? problem.out_offset : problem.in_offset;
-  std::int64_t first = offset, last = offset, count = 1;
-  for (const auto* axes : {&problem.axes, &problem.batch}) {
-    for (const axis& each : *axes) {
-      const std::int64_t length = halved && &each == &problem.axes.back() ? each.length / 2 + 1 : each.length;
-      const std::int64_t reach = (length - 1) * (output ? each.out_stride : each.in_stride);
-      (reach < 0 ? first : last) += reach;
-      count *= length;
-    }
-  }
-  const std::int64_t real_bytes = problem.precision == precision::f32 ? 4 : 8;
-  const std::int64_t bytes = real || problem.storage == storage::split ? real_bytes : 2 * real_bytes;
-  return {offset * bytes, first * bytes, (last + 1) * bytes, last - first + 1 == count};
-}
-
 }  // namespace anyfft::detail::descriptor

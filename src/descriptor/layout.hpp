@@ -5,6 +5,7 @@
 #include <anyfft/problem.hpp>
 #include <cstdint>
 
+#include "core/footprint.hpp"
 #include "descriptor/configuration.hpp"
 
 namespace anyfft::detail::descriptor {
@@ -32,14 +33,5 @@ problem to_problem(const Configuration& configuration, const Layout& layout);
 
 // The native API's complaint about that problem, in the descriptor's words.
 error reworded(const error& native, const Layout& layout);
-
-// The elements that one side describes, in bytes from its pointer.
-struct Footprint {
-  std::int64_t offset = 0, begin = 0, end = 0;
-  bool dense = false;
-};
-
-// Of a valid problem.
-Footprint footprint(const problem& problem, bool output);
 
 }  // namespace anyfft::detail::descriptor

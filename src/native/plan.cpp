@@ -23,17 +23,15 @@ namespace {
   throw error(errc::invalid_argument, parameter, reason);
 }
 
-// What one side's array must look like, and where its elements are in bytes from the pointer.
+// What one side's array must look like, and where its elements are.
 struct ArrayRule {
-  ArrayRule(const Problem& problem, bool real, std::int64_t offset_in_reals, const Extent& extent)
+  ArrayRule(const Problem& problem, bool real, const Footprint& footprint)
       : type((problem.precision == precision::f32 ? element_f32 : element_f64) |
              (real            ? element_real
               : problem.split ? element_split
                               : element_complex)),
         real_bytes(static_cast<std::int64_t>(problem.real_bytes())),
-        offset(offset_in_reals * real_bytes),
-        begin(extent.first * real_bytes),
-        end((extent.last + 1) * real_bytes) {}
+        footprint(footprint) {}
 
   [[nodiscard]] bool is_split() const { return (type & element_split) != 0; }
 
@@ -71,15 +69,16 @@ struct ArrayRule {
   }
   template <class Void>
   [[nodiscard]] Void* real_part(const Array<Void>& array) const {
-    return at(array.first, offset);
+    return at(array.first, footprint.offset);
   }
   template <class Void>
   [[nodiscard]] Void* imag_part(const Array<Void>& array) const {
-    return is_split() ? at(array.second, offset) : at(array.first, offset + real_bytes);
+    return is_split() ? at(array.second, footprint.offset) : at(array.first, footprint.offset + real_bytes);
   }
 
   unsigned type;
-  std::int64_t real_bytes, offset, begin, end;
+  std::int64_t real_bytes;
+  Footprint footprint;
 };
 
 std::unique_ptr<Executable> build(const Problem& problem, const options& options) {
@@ -104,19 +103,17 @@ class Plan {
         recipe(executable->recipe()),
         scratch_bytes(executable->scratch_bytes()),
         shortcut_(executable->shortcut()),
-        in_(problem, problem.kind == kind::real_forward, problem.in_offset, problem.in_extent),
-        out_(problem, problem.kind == kind::real_backward, problem.out_offset, problem.out_extent),
+        in_(problem, problem.kind == kind::real_forward, problem.in_footprint),
+        out_(problem, problem.kind == kind::real_backward, problem.out_footprint),
         in_place_(problem.in_place),
-        dense_(problem.in_extent.dense && problem.out_extent.dense),
         needs_scratch_(options.external_scratch && scratch_bytes != 0),
         either_type_(problem.in_place && problem.is_real() ? element_real | element_complex : 0U) {}
 
   void execute(const Input& in, const Output& out, const resources& resources) const {
     if (shortcut_.function != nullptr && in_.accepts(in) && out_.accepts(out) &&
         (in_place_ ? in.first == out.first : !shares_memory(in_, in.first, out.first))) {
-      return shortcut_.function(shortcut_.context,
-                                static_cast<const unsigned char*>(in_.at(in.first, in_.offset)),
-                                static_cast<unsigned char*>(out_.at(out.first, out_.offset)));
+      return shortcut_.function(shortcut_.context, static_cast<const unsigned char*>(in_.real_part(in)),
+                                static_cast<unsigned char*>(out_.real_part(out)));
     }
     check_and_run(in, out, resources);
   }
@@ -147,12 +144,10 @@ class Plan {
   const std::size_t scratch_bytes;
 
  private:
-  // Strided arrays may weave through each other, so for them only a common first element is an error.
   [[nodiscard]] bool shares_memory(const ArrayRule& rule, const void* array, const void* out) const {
     const auto gap = static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(array) -
                                                reinterpret_cast<std::uintptr_t>(out));
-    return dense_ ? gap < out_.end - rule.begin && gap > out_.begin - rule.end
-                  : gap == out_.offset - rule.offset;
+    return collide(rule.footprint, out_.footprint, gap);
   }
 
   void refuse_shared(const void* in, const void* out) const {
@@ -173,7 +168,7 @@ class Plan {
 
   Shortcut shortcut_;
   ArrayRule in_, out_;
-  bool in_place_, dense_, needs_scratch_;
+  bool in_place_, needs_scratch_;
   unsigned either_type_;  // One array holds the reals and then the bins, so it may have either type.
 };
 

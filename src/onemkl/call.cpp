@@ -10,7 +10,6 @@ namespace {
 
 using descriptor::Configuration;
 using descriptor::Direction;
-using descriptor::Footprint;
 using descriptor::Param;
 using descriptor::Plans;
 using descriptor::refuse;
@@ -77,14 +76,11 @@ void check_holds(const char* name, const Buffer* buffer, const Footprint& footpr
                                      room + ", or set it to INPLACE");
 }
 
-// Strided arrays may weave through each other, so for them only a common first element counts.
 template <class Container>
 bool collide(Container* first, const Footprint& a, Container* second, const Footprint& b) {
   const std::optional<std::int64_t> bytes =
       first != nullptr && second != nullptr ? gap(first, second) : std::nullopt;
-  if (!bytes) return false;
-  return a.dense && b.dense ? *bytes < b.end - a.begin && *bytes > b.begin - a.end
-                            : *bytes == b.offset - a.offset;
+  return bytes && detail::collide(a, b, *bytes);
 }
 
 template <class Container>
