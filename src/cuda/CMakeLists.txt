@@ -4,7 +4,8 @@ target_sources(anyfft_objects PRIVATE compiler.cpp device.cpp disk_cache.cpp dri
 block()
   foreach(name IN ITEMS
       anyfft/device/butterflies-inl.hpp anyfft/device/butterflies.hpp anyfft/device/constants.hpp
-      anyfft/device/step.hpp anyfft/device/tile.hpp gpu/kernel/group.hpp gpu/kernel/shape.hpp cuda/kernel.cuh)
+      anyfft/device/step.hpp anyfft/device/tile.hpp gpu/kernel/group.hpp gpu/kernel/shape.hpp cuda/cluster.cuh
+      cuda/kernel.cuh)
     set(path ${PROJECT_SOURCE_DIR}/src/${name})
     if(name MATCHES "^anyfft/")
       set(path ${PROJECT_SOURCE_DIR}/include/${name})

@@ -33,15 +33,19 @@ std::string initialiser(const gpu::Side& side) {
                 side.spacing, side.bins_of, side.period, side.chirped, side.twiddled);
 }
 
+std::string initialiser(const device::Item& item) {
+  return braced(item.slot, item.entry, item.line, item.row, item.point, item.sent);
+}
+
 std::string initialiser(const device::Step& step) {
   std::string loops;
   for (const auto& [extent, stride] : std::span(step.loops, step.loop_count)) {
-    loops += braced(extent, braced(stride.slot, stride.entry, stride.line, stride.row, stride.point)) + ",";
+    loops += braced(extent, initialiser(stride)) + ",";
   }
   return braced(step.radix, enumerator("device::Butterfly", step.butterfly),
                 enumerator("device::Twiddles", step.twiddles), step.items, step.held, step.slot_stride,
                 step.point_stride, step.table, step.table_pitch, step.zero_slot, step.loop_count,
-                "{" + loops + "}");
+                "{" + loops + "}", initialiser(step.member), step.share, step.sent_stride);
 }
 
 void* open_nvrtc(int driver_version) {
@@ -62,9 +66,10 @@ std::string kernel_source(const gpu::Shape& shape, int real_bytes) {
          "\n#define ANYFFT_POSITION " + (shape.wide ? "unsigned long long" : "unsigned") +
          "\n#define ANYFFT_SHAPE " +
          braced(shape.threads, shape.resident, shape.lines, shape.grid_axes, shape.wide, shape.line_origin,
-                initialiser(shape.in), initialiser(shape.out), shape.fine_bits, shape.fine_table,
+                initialiser(shape.in), initialiser(shape.out), shape.root_order, shape.fine_bits,
                 shape.coarse_table, shape.twiddle_slot, shape.chirp_table, shape.spectrum_pitch,
-                shape.step_count, "{" + steps + "}") +
+                shape.step_count, "{" + steps + "}", shape.cluster, shape.ahead, shape.gathered,
+                shape.line_pitch) +
          "\n#include \"cuda/kernel.cuh\"\n";
 }
 
@@ -82,7 +87,11 @@ Compiler::Compiler(int driver_version) {
   int major = 0, minor = 0;
   version(&major, &minor);
   options_ = {"--std=c++17", "--device-as-default-execution-space"};
-  if (std::pair(major, minor) >= std::pair(12, 4)) options_.push_back("--minimal");   // A tenth quicker.
+  if (std::pair(major, minor) >= std::pair(12, 4)) {
+    options_.push_back("--minimal");          // A tenth quicker.
+    options_.push_back("--split-compile=4");  // Optimises the steps side by side: a fifth quicker.
+  }
+
   if (std::pair(major, minor) >= std::pair(12, 9)) options_.push_back("--no-cache");  // We keep our own.
   identity_ = "nvrtc " + text(major) + "." + text(minor) + " " + kernel_headers_digest;
   for (const char* option : options_) identity_.append(" ").append(option);
@@ -105,6 +114,7 @@ std::string Compiler::compile(const std::string& source, int architecture) const
   const std::string target = "--gpu-architecture=sm_" + text(architecture);
   std::vector options = options_;
   options.push_back(target.c_str());
+
   if (compile_(program, static_cast<int>(options.size()), options.data()) != 0) {
     throw error(
         errc::unsupported, "device",

@@ -13,6 +13,11 @@ int attribute(int ordinal, DeviceAttribute which) {
   return value;
 }
 
+bool is_current(Context context) {
+  Context current = nullptr;
+  return driver().current_context(&current) == 0 && current == context;
+}
+
 constexpr int least_architecture = 75;
 
 int architecture_of(int ordinal) {
@@ -34,7 +39,10 @@ gpu::Limits limits_of(int ordinal, int architecture) {
           .l2_bytes = attribute(ordinal, l2_bytes),
           .max_groups = attribute(ordinal, max_grid_x),
           // Older drivers cannot capture such a launch in a graph.
-          .overlapped_launch = architecture >= 90 && driver().version >= 12030};
+          .overlapped_launch = architecture >= 90 && driver().version >= 12030,
+          .max_cluster = attribute(ordinal, launches_clusters) == 0 ? 1
+                         : architecture == 90                       ? 2 * portable_cluster
+                                                                    : portable_cluster};
 }
 
 }  // namespace
@@ -114,7 +122,7 @@ void Device::give_back(SideStream side) {
   idle_.push_back(side);
 }
 
-Scope::Scope(Context context) : pushed_(driver().push_context(context) == 0) {
+Scope::Scope(Context context) : pushed_(!is_current(context) && driver().push_context(context) == 0) {
   driver().exchange_capture_mode(&mode_);
 }
 

@@ -58,7 +58,8 @@ class Scope {
   ~Scope();
 
  private:
-  bool pushed_;  // It fails only when the driver has shut down, and then so does every call in the scope.
+  bool
+      pushed_;  // Pushing fails only when the driver has shut down, and then so does every call in the scope.
   CaptureMode mode_ = CaptureMode::relaxed;
 };
 

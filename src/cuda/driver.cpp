@@ -30,6 +30,8 @@ Driver load() {
   find(api.device_attribute, "cuDeviceGetAttribute");
   find(api.retain_primary_context, "cuDevicePrimaryCtxRetain");
   find(api.current_device, "cuCtxGetDevice");
+  find(api.current_context, "cuCtxGetCurrent");
+  find(api.resident_clusters, "cuOccupancyMaxActiveClusters");
   find(api.push_context, "cuCtxPushCurrent_v2");
   find(api.pop_context, "cuCtxPopCurrent_v2");
   find(api.exchange_capture_mode, "cuThreadExchangeStreamCaptureMode");

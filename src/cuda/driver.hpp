@@ -32,11 +32,13 @@ enum class DeviceAttribute {
   f64_slowdown = 87,
   reads_pageable_memory = 88,
   shared_bytes = 97,
+  launches_clusters = 120,
 };
-enum class FunctionAttribute { dynamic_shared_bytes = 8, shared_percent = 9 };
+enum class FunctionAttribute { dynamic_shared_bytes = 8, shared_percent = 9, large_clusters = 14 };
 enum class PointerAttribute { device_pointer = 3 };
 enum class PoolAttribute { release_threshold = 4 };
 enum class CaptureMode { relaxed = 2 };
+inline constexpr int portable_cluster = 8;  // A kernel has to ask for larger ones, which Hopper has.
 inline constexpr unsigned stream_non_blocking = 1, event_without_timing = 2;
 
 struct PoolProperties {
@@ -44,16 +46,15 @@ struct PoolProperties {
   char unused[72] = {};
 };
 
-struct alignas(8) OverlappedLaunch {
-  int attribute = 6, padding = 0;  // Programmatic stream serialization.
-  int allowed = 1;
-  char unused[60] = {};
+struct alignas(8) LaunchAttribute {
+  enum Which { cluster_shape = 4, overlapped = 6 } which;  // The latter is programmatic stream serialization.
+  alignas(8) unsigned value[16];
 };
 
 struct LaunchConfiguration {
   unsigned grid[3], block[3], shared_bytes;
   Stream stream;
-  const OverlappedLaunch* attributes;
+  const LaunchAttribute* attributes;
   unsigned attribute_count;
 };
 
@@ -65,6 +66,7 @@ struct Driver {
   Result (*device_attribute)(int*, DeviceAttribute, int device);
   Result (*retain_primary_context)(Context*, int device);
   Result (*current_device)(int*);
+  Result (*current_context)(Context*);
   Result (*push_context)(Context);
   Result (*pop_context)(Context*);
   Result (*exchange_capture_mode)(CaptureMode*);
@@ -87,6 +89,7 @@ struct Driver {
   Result (*unload_module)(Module);
   Result (*find_function)(Function*, Module, const char* name);
   Result (*set_function_attribute)(Function, FunctionAttribute, int);
+  Result (*resident_clusters)(int*, Function, const LaunchConfiguration*);
   Result (*launch)(const LaunchConfiguration*, Function, void** parameters, void** extra);
 };
 

@@ -141,6 +141,11 @@ class CudaExecutable final : public Executable {
                     given ? resources.scratch : lent.memory(), call);
   }
 
+  [[nodiscard]] bool fits() const {
+    const Scope scope(device_.context);
+    return std::ranges::all_of(passes_, [](const LoadedPass& pass) { return pass.kernel->fits(); });
+  }
+
   [[nodiscard]] std::string recipe() const override { return gpu::describe(schedule_); }
   [[nodiscard]] std::size_t scratch_bytes() const override { return schedule_.scratch_bytes; }
   [[nodiscard]] std::size_t held_bytes() const override { return table_bytes_ + own_scratch_; }
@@ -261,7 +266,10 @@ std::size_t max_scratch_bytes(const Problem& problem) {
 }
 
 std::unique_ptr<Executable> build(const Problem& problem, const options& options, const gpu::Limits& limits) {
-  return std::make_unique<CudaExecutable>(problem, options, Device::get(options.device), limits);
+  for (gpu::Limits tried = limits;; tried.max_cluster /= 2) {
+    auto executable = std::make_unique<CudaExecutable>(problem, options, Device::get(options.device), tried);
+    if (executable->fits()) return executable;
+  }
 }
 
 std::unique_ptr<Executable> build(const Problem& problem, const options& options) {

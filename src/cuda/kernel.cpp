@@ -1,6 +1,7 @@
 #include "cuda/kernel.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/lru_cache.hpp"
 #include "cuda/compiler.hpp"
@@ -54,8 +55,11 @@ Kernel::~Kernel() {
 
 void Kernel::configure(const gpu::Shape& shape, int shared_bytes) {
   threads_ = shape.threads;
+  cluster_ = shape.cluster;
   shared_bytes_ = shared_bytes;
   check(driver().find_function(&function_, module_, "anyfft_pass"), "load a kernel");
+  if (cluster_ > portable_cluster)
+    check(driver().set_function_attribute(function_, FunctionAttribute::large_clusters, 1), "load a kernel");
   // What the resident groups do not need is left to the L1 cache.
   const std::int64_t percent =
       100 * std::int64_t{shape.resident} * (shared_bytes + 1024) / device_.limits.resident_shared_bytes;
@@ -66,10 +70,22 @@ void Kernel::configure(const gpu::Shape& shape, int shared_bytes) {
         "give a kernel its shared memory");
 }
 
+bool Kernel::fits() const {
+  if (cluster_ == 1) return true;
+  const LaunchAttribute cluster{LaunchAttribute::cluster_shape, {cluster_, 1, 1}};
+  const LaunchConfiguration configuration{{cluster_, 1, 1}, {threads_, 1, 1}, shared_bytes_,
+                                          nullptr,          &cluster,         1};
+  int clusters = 0;
+  return driver().resident_clusters(&clusters, function_, &configuration) == 0 && clusters > 0;
+}
+
 void Kernel::launch(unsigned groups, gpu::Arguments<>& arguments, Stream stream, bool overlapped) const {
-  const OverlappedLaunch attribute;
-  const LaunchConfiguration configuration{{groups, 1, 1}, {threads_, 1, 1}, shared_bytes_,
-                                          stream,         &attribute,       overlapped ? 1U : 0U};
+  std::array<LaunchAttribute, 2> attributes;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  unsigned count = 0;
+  if (overlapped) attributes.at(count++) = {LaunchAttribute::overlapped, {1}};
+  if (cluster_ > 1) attributes.at(count++) = {LaunchAttribute::cluster_shape, {cluster_, 1, 1}};
+  const LaunchConfiguration configuration{
+      {groups * cluster_, 1, 1}, {threads_, 1, 1}, shared_bytes_, stream, attributes.data(), count};
   void* parameter = &arguments;
   check(driver().launch(&configuration, function_, &parameter, nullptr), "launch a kernel");
 }

@@ -1,4 +1,5 @@
 // The CUDA engine's one kernel. NVRTC compiles it with ANYFFT_REAL, ANYFFT_POSITION and ANYFFT_SHAPE defined.
+#include "cuda/cluster.cuh"
 #include "gpu/kernel/group.hpp"
 
 namespace anyfft::detail::gpu {
@@ -11,9 +12,37 @@ struct FixedKernel {
   static constexpr const Shape& shape = fixed_shape;
 };
 
+using Real = FixedKernel::Real;
+using FixedArguments = Arguments<fixed_shape.grid_axes>;
+
+extern __shared__ device::Pair<Real> slots[];
+
+ANYFFT_DEVICE Cluster<Real> cluster() { return {slots, slots + fixed_shape.twiddle_slot - 1}; }
+
+ANYFFT_DEVICE int this_thread() {
+  const int thread = static_cast<int>(threadIdx.x);
+  __builtin_assume(thread < fixed_shape.threads);
+  return thread;
+}
+
+ANYFFT_DEVICE Group<FixedKernel> group_of(const FixedArguments& arguments, unsigned ahead = 0) {
+  return {{}, arguments, blockIdx.x / fixed_shape.cluster + ahead, slots};
+}
+
+// Asks for the input of a tile that will start soon, so that its block finds it in the L2 cache.
+template <class Which>
+ANYFFT_DEVICE void prefetch(const Which& which, const FixedArguments& arguments) {
+  if (blockIdx.x + fixed_shape.ahead * fixed_shape.cluster >= gridDim.x) return;
+  const Group<FixedKernel> next = group_of(arguments, fixed_shape.ahead);
+  ANYFFT_ROLLED
+  for (int i = this_thread(); i < Which::step.items; i += fixed_shape.threads) {
+    next.for_each_input(Which::step, device::locate(Which::step, i, which.member),
+                        [](const Real* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); });
+  }
+}
+
 template <int I>
-struct FixedStep
-    : device::Butterflies<fixed_shape.steps[I].butterfly, fixed_shape.steps[I].radix, FixedKernel::Real> {
+struct FixedStep : device::Butterflies<fixed_shape.steps[I].butterfly, fixed_shape.steps[I].radix, Real> {
   static constexpr int max_radix = fixed_shape.steps[I].radix;
   static constexpr int max_held = fixed_shape.steps[I].held;
 
@@ -21,29 +50,64 @@ struct FixedStep
   static constexpr int threads = fixed_shape.threads;
   static constexpr bool is_first = I == 0;
   static constexpr bool is_last = I + 1 == fixed_shape.step_count;
+  static constexpr bool prepares = is_first && (fixed_shape.in.twiddled || fixed_shape.out.twiddled);
+  static constexpr bool sends = step.share != 0;
+  static constexpr bool gathers = is_last && fixed_shape.gathered != 0;
+  static constexpr bool has_barrier = prepares || sends || gathers;
+
+  const FixedArguments* arguments = nullptr;  // For the first step.
+  int member = static_cast<int>(blockIdx.x % fixed_shape.cluster);
+
+  // What is done here overlaps the wait for memory.
+  ANYFFT_DEVICE void loaded() const {
+    if constexpr (is_first && fixed_shape.ahead != 0) prefetch(*this, *arguments);
+    if constexpr (prepares) group_of(*arguments).prepare_twiddles(this_thread());
+    if constexpr (sends) {
+      if (this_thread() == 0) cluster().expect(step.items * step.radix);
+    }
+    if constexpr (is_first ? prepares && (fixed_shape.in.twiddled || is_last || sends) : has_barrier)
+      __syncthreads();
+    if constexpr (sends) cluster().arrive();
+  }
+  ANYFFT_DEVICE static void await_vacancy() {
+    if constexpr (sends) cluster().await_vacancy();
+  }
+  ANYFFT_DEVICE static void send(int member, int slot, device::Complex<Real> x) {
+    if constexpr (sends) cluster().send(member, slot, x);
+  }
 };
 
+// The steps share no registers, so a call costs next to nothing, and NVRTC optimises functions side by side.
+template <int I>
+__noinline__ void run_later_step(Group<FixedKernel> group) {
+  group.use_memory(slots, slots);
+  if constexpr (FixedStep<I - 1>::sends) {
+    cluster().await_points();
+  } else {
+    __syncthreads();
+  }
+  device::run_step(FixedStep<I>{}, this_thread(), group.tile(), group);
+  if constexpr (FixedStep<I>::gathers) {
+    __syncthreads();
+    group.store_gathered(this_thread());
+  }
+}
+
 template <int... I>
-ANYFFT_DEVICE void run_steps(int thread, const Group<FixedKernel>& group, Indices<I...> /*steps*/) {
-  ((I > 0 ? __syncthreads() : void(), device::run_step(FixedStep<I>{}, thread, group.tile(), group)), ...);
+ANYFFT_DEVICE void run_steps(const FixedArguments& arguments, Indices<I...> /*later steps*/) {
+  const Group<FixedKernel> group = group_of(arguments);
+  device::run_step(FixedStep<0>{{}, &arguments}, this_thread(), group.tile(), group);
+  (run_later_step<I + 1>(group_of(arguments)), ...);
 }
 
 extern "C" __global__ void __launch_bounds__(fixed_shape.threads, fixed_shape.resident)
-    anyfft_pass(const Arguments<fixed_shape.grid_axes> arguments) {
-  extern __shared__ device::Pair<FixedKernel::Real> slots[];
-  const int thread = static_cast<int>(threadIdx.x);
-  __builtin_assume(thread < fixed_shape.threads);
-  const Group<FixedKernel> group({}, arguments, blockIdx.x, slots);
-  if constexpr (fixed_shape.in.twiddled || fixed_shape.out.twiddled) {
-    group.prepare_twiddles(thread);
-    if constexpr (fixed_shape.in.twiddled || fixed_shape.step_count == 1) __syncthreads();
-  }
+    anyfft_pass(const __grid_constant__ FixedArguments arguments) {
 #if __CUDA_ARCH__ >= 900
   // An overlapped launch starts while the pass before it is still running. These do nothing in any other.
   asm volatile("griddepcontrol.wait;" ::: "memory");
   asm volatile("griddepcontrol.launch_dependents;");
 #endif
-  run_steps(thread, group, IndicesBelow<fixed_shape.step_count>::Type{});
+  run_steps(arguments, IndicesBelow<fixed_shape.step_count - 1>::Type{});
 }
 
 }  // namespace anyfft::detail::gpu

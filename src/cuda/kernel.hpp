@@ -20,6 +20,9 @@ class Kernel {
   Kernel& operator=(const Kernel&) = delete;
   ~Kernel();
 
+  // Whether the device has room for its cluster. A part of a GPU may not.
+  [[nodiscard]] bool fits() const;
+
   // The device's context must be current. An overlapped launch may start before the pass ahead of it ends.
   void launch(unsigned groups, gpu::Arguments<>& arguments, Stream stream, bool overlapped) const;
 
@@ -30,7 +33,7 @@ class Kernel {
   std::string source_;
   Module module_ = nullptr;
   Function function_ = nullptr;
-  unsigned threads_ = 0, shared_bytes_ = 0;
+  unsigned threads_ = 0, cluster_ = 1, shared_bytes_ = 0;
 };
 
 }  // namespace anyfft::detail::cuda

@@ -24,12 +24,13 @@ struct Work {
   double load_rounds = 0;          // Times that a thread waits for memory.
   double code = 0;                 // Instructions in the kernel.
   int tile_bytes = 0;
+  bool holds = false;  // Some step loads all its items before it stores one.
   double tiles = 0;
   double filled = 1;  // The share of the lines in all tiles that exist.
 };
 
 // The registers that a thread needs so as not to spill.
-int needed_registers(const Stages& stages, int real_bytes);
+int needed_registers(const Stages& stages, int real_bytes, int threads);
 
 // The registers that each thread can have while the tiling's groups are resident.
 int allowed_registers(const Tiling& tiling, const Limits& limits);

@@ -78,10 +78,10 @@ void launch_all(const Problem& problem, const Schedule& schedule, std::int64_t m
 
       const std::int64_t groups = fill_grid(
           pass, schedule.chunk, std::min(schedule.chunk, schedule.chunked.length - start), arguments);
-      for (arguments.first_group = 0; arguments.first_group < groups; arguments.first_group += max_groups) {
+      const std::int64_t most = std::max<std::int64_t>(1, max_groups / pass.shape.cluster);
+      for (arguments.first_group = 0; arguments.first_group < groups; arguments.first_group += most) {
         launch.follows = index >= schedule.lanes || launch.pass > 0;
-        launch.groups =
-            static_cast<unsigned>(std::min<std::int64_t>(max_groups, groups - arguments.first_group));
+        launch.groups = static_cast<unsigned>(std::min<std::int64_t>(most, groups - arguments.first_group));
         launcher.launch(launch);
       }
     }

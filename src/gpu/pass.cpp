@@ -22,6 +22,12 @@ using device::Twiddles;
 // The tile's dimensions are its digits and, after them, its lines.
 using PerDimension = std::array<int, max_digits + 1>;
 
+// Where a tile's points are in the group's memory.
+struct Layout {
+  PerDimension order{};  // The dimensions, from the fastest on.
+  PerDimension padding{}, strides{};
+};
+
 // A side with its strides. Its points run along the axis that its step transforms.
 Side placed(Side side, const Task& task, const Dimension& lines, bool along_rows,
             std::int64_t Dimension::* stride) {
@@ -34,24 +40,30 @@ Side placed(Side side, const Task& task, const Dimension& lines, bool along_rows
 class StepWriter {
  public:
   StepWriter(const Task& task, const Tiling& tiling, const Stages& stages, const Target& target)
-      : task_(task), tiling_(tiling), stages_(stages), target_(target), line_(tiling.digit_count) {}
+      : task_(task), tiling_(tiling), stages_(stages), target_(target), line_(tiling.digit_count) {
+    for (Layout& layout : layouts_) {
+      for (int i = 0; i <= line_; ++i) layout.order[i] = i < line_ ? line_ - 1 - i : line_;
+    }
+    if (tiling.cluster > 1) order_for_sending();
+  }
 
   // Tries each padding of each dimension in turn, and keeps those that remove bank conflicts.
   void choose_layout(int most_slots) {
     const int banks = 64 / target_.real_bytes;
     double fewest = lay_out();
     for (int sweep = 0; sweep < 2 && stages_.size() > 1; ++sweep) {
-      for (int dimension = 0; dimension <= line_; ++dimension) {
-        int best = padding_[dimension];
+      for (int i = 0; i < (tiling_.cluster > 1 ? 2 : 1) * (line_ + 1); ++i) {
+        int& chosen = layouts_[i / (line_ + 1)].padding[i % (line_ + 1)];
+        int best = chosen;
         for (int padding = 0; padding < banks; ++padding) {
-          padding_[dimension] = padding;
+          chosen = padding;
           const double cost = lay_out();
           if (slots_ <= most_slots && cost < fewest) {
             fewest = cost;
             best = padding;
           }
         }
-        padding_[dimension] = best;
+        chosen = best;
       }
     }
     lay_out();
@@ -59,24 +71,36 @@ class StepWriter {
 
   [[nodiscard]] Step step(int index) const {
     const Stage& stage = stages_[index];
+    const PerDimension &strides = layout(stage).strides, &sent = layouts_[0].strides;
     Step step{.radix = stage.radix,
               .butterfly = stage.butterfly,
               .twiddles = stage.twiddles,
               .items = stage.items,
               .held = held_items(stages_, index, tiling_, target_),
-              .slot_stride = stage.digit < 0 ? 0 : strides_[stage.digit],
+              .slot_stride = stage.digit < 0 ? 0 : strides[stage.digit],
               .point_stride = stage.digit < 0 ? 0 : weight(stage.digit, stage.digit > 0),
               .table = 0,
               .table_pitch = stage.twiddles != Twiddles::none ? weight(stage.digit, false) : 0,
               .zero_slot =
                   tiling_.method == Method::rader && stage.butterfly == Butterfly::convolve ? zero_slot_ : 0,
               .loop_count = 0,
-              .loops = {}};
-    if (stage.butterfly == Butterfly::permute) add_loop(step, {tiling_.length + 1, {0, 0, 0, 0, 1}});
+              .loops = {},
+              .member = {},
+              .share = 0,
+              .sent_stride = 0};
+    if (stage.butterfly == Butterfly::permute) add_loop(step, {tiling_.length + 1, {0, 0, 0, 0, 1, 0}});
     for (int digit = line_ - 1; digit >= 0 && stage.butterfly != Butterfly::permute; --digit) {
       if (digit != stage.digit) add_loop(step, digit_loop(stage, digit));
     }
-    add_loop(step, {tiling_.lines, {strides_[line_], 0, 1, 0, 0}});
+    add_loop(step, {tiling_.lines, {strides[line_], 0, 1, 0, 0, sent[line_]}});
+    if (stage.divided >= 0) {
+      const auto [extent, each] = digit_loop(stage, stage.divided);
+      step.member = {0, extent * each.entry, 0, extent * each.row, extent * each.point, extent * each.sent};
+    }
+    if (stage.sends) {
+      step.share = stage.radix / tiling_.cluster;
+      step.sent_stride = sent[stage.digit];
+    }
     std::stable_sort(step.loops, step.loops + step.loop_count,
                      [&](const Loop& a, const Loop& b) { return distance(index, a) < distance(index, b); });
     if (stage.butterfly == Butterfly::convolve) {
@@ -96,20 +120,43 @@ class StepWriter {
   }
   [[nodiscard]] int slots() const { return stages_.size() > 1 ? slots_ : 0; }
   [[nodiscard]] std::vector<int> digit_strides() const {
-    return {strides_.begin(), strides_.begin() + line_};
+    return {layouts_[0].strides.begin(), layouts_[0].strides.begin() + line_};
   }
 
  private:
+  // A cluster's tile has a second layout until it is sent.
+  [[nodiscard]] const Layout& layout(const Stage& stage) const {
+    return layouts_[stage.divided != stages_[stages_.size() - 1].divided ? 1 : 0];
+  }
+
   static void add_loop(Step& step, const Loop& loop) {
     if (loop.extent > 1) step.loops[step.loop_count++] = loop;
   }
 
+  // Points reach another member quickly only in long runs. So the tile that receives them is in the order of
+  // the output, or of the input if the first step sends, but with the digits that members divide last.
+  void order_for_sending() {
+    const Stage& sender = *std::ranges::find_if(stages_, &Stage::sends);
+    const bool first = &sender == stages_.begin(), of_bins = first == is_reversed(task_, tiling_);
+    const auto stride = first ? &Dimension::in_stride : &Dimension::out_stride;
+    std::ranges::stable_sort(std::span(layouts_[0].order).first(line_ + 1), {}, [&](int dimension) {
+      if (dimension == line_)
+        return std::pair(tiling_.lines > 1 ? 0 : 3, std::abs(task_.lines[tiling_.line_axis].*stride));
+      const Dimension& axis = tiling_.digits[dimension].of_rows ? task_.rows : task_.axis;
+      return std::pair(dimension == sender.digit               ? 2
+                       : dimension == sender.divided && !first ? 1
+                                                               : 0,
+                       std::abs(weight(dimension, of_bins) * axis.*stride));
+    });
+  }
+
   // The mirror of a bin has the first digit's negative, and every other digit's complement.
   void add_mirrors(Step& step) const {
+    const PerDimension& strides = layouts_[0].strides;
     step.table_pitch = tiling_.digits[0].radix;
-    step.table = strides_[0];
+    step.table = strides[0];
     for (int digit = 0; digit < line_; ++digit)
-      step.table += (tiling_.digits[digit].radix - 1) * strides_[digit];
+      step.table += (tiling_.digits[digit].radix - 1) * strides[digit];
     for (Loop& loop : std::span(step.loops, step.loop_count)) {
       loop.stride.entry = loop.stride.line != 0 ? loop.stride.slot : -loop.stride.slot;
     }
@@ -131,12 +178,14 @@ class StepWriter {
     const int index = weight(digit, digit < stage.finished);
     const bool turns = stage.twiddles != Twiddles::none && same_axis && digit > stage.digit;
     return {stages_.extent(digit, stage),
-            {strides_[digit], turns ? index : 0, 0, same_axis ? 0 : index, same_axis ? index : 0}};
+            {layout(stage).strides[digit], turns ? index : 0, 0, same_axis ? 0 : index, same_axis ? index : 0,
+             layouts_[0].strides[digit]}};
   }
 
   // How far a loop moves in whatever is slowest to reach: memory if the step touches it, else the tile.
   [[nodiscard]] std::int64_t distance(int index, const Loop& loop) const {
-    if (index > 0 && index + 1 < stages_.size()) return loop.stride.slot;
+    if (index > 0 && index + 1 < stages_.size())
+      return stages_[index].sends ? loop.stride.sent : loop.stride.slot;
     const auto in_memory = [&](std::int64_t Dimension::* stride) {
       const bool rows = along_rows(index);
       return std::abs(loop.stride.line * task_.lines[tiling_.line_axis].*stride +
@@ -146,22 +195,30 @@ class StepWriter {
     return in_memory(index + 1 == stages_.size() ? &Dimension::out_stride : &Dimension::in_stride);
   }
 
-  // Sets the strides from the padding, and returns the shared-memory cycles that a tile then takes.
-  double lay_out() {
+  // Sets the strides from the padding, and returns the slots that they span.
+  int place_digits(Layout& layout, const Stage& stage) {
     int stride = 1;
-    for (int digit = line_ - 1; digit >= 0; --digit) {
-      strides_[digit] = stride + (digit + 1 < line_ ? padding_[digit] : 0);
-      stride = strides_[digit] * stages_.tile_extent(digit);
+    for (const int dimension : std::span(layout.order).first(line_ + 1)) {
+      if (dimension == line_ && tiling_.method == Method::rader) zero_slot_ = stride++;
+      const int extent = dimension == line_ ? tiling_.lines : stages_.tile_extent(dimension, stage);
+      layout.strides[dimension] = stride + (stride > 1 && extent > 1 ? layout.padding[dimension] : 0);
+      stride = layout.strides[dimension] * extent;
     }
-    zero_slot_ = stride;
-    strides_[line_] =
-        stride + (tiling_.method == Method::rader ? 1 : 0) + (tiling_.lines > 1 ? padding_[line_] : 0);
-    slots_ = strides_[line_] * tiling_.lines;
-    double cycles = 0.25 * slots_;  // So that padding has to earn its room.
+    return stride;
+  }
+
+  // Returns the shared-memory cycles that a tile takes with the present padding.
+  double lay_out() {
+    slots_ = place_digits(layouts_[0], stages_[stages_.size() - 1]);
+    if (tiling_.cluster > 1) slots_ = std::max(slots_, place_digits(layouts_[1], stages_[0])) + 1;
+    double cycles = 0.5 * slots_;  // So that padding has to earn its room.
     for (int i = 0; i < stages_.size(); ++i) {
-      if (stages_[i].butterfly == Butterfly::permute) continue;
-      const int accesses = (i > 0 ? 1 : 0) + (i + 1 < stages_.size() ? 1 : 0);
-      cycles += conflict_factor(step(i)) * accesses * stages_[i].items * stages_[i].radix;
+      const Stage& stage = stages_[i];
+      if (stage.butterfly == Butterfly::permute) continue;
+      const Step written = step(i);
+      const int accesses = (i > 0 ? 1 : 0) + (i + 1 < stages_.size() && !stage.sends ? 1 : 0);
+      const double sending = stage.sends ? sending_factor(written) : 0;
+      cycles += (conflict_factor(written) * accesses + sending) * stage.items * stage.radix;
     }
     return cycles;
   }
@@ -181,12 +238,24 @@ class StepWriter {
     return static_cast<double>(cycles) / groups;
   }
 
+  // Between members, each aligned 128 bytes that a warp touches is a message, and costs several such cycles.
+  [[nodiscard]] double sending_factor(const Step& step) const {
+    constexpr double message_cycles = 4;
+    const int banks = 64 / target_.real_bytes, items = std::min(step.items, 4 * warp_threads);
+    int messages = 0;
+    for (int i = 0, previous = 0; i < items; ++i) {
+      const int line = (device::locate(step, i, 1).sent + (step.share - 1) * step.sent_stride) / banks;
+      if (std::exchange(previous, line) != line || i % warp_threads == 0) ++messages;
+    }
+    return message_cycles * messages * banks / items;
+  }
+
   const Task& task_;
   const Tiling& tiling_;
   const Stages& stages_;
   const Target& target_;
   int line_;
-  PerDimension padding_{}, strides_{};
+  std::array<Layout, 2> layouts_{};
   int slots_ = 0, zero_slot_ = 0;
 };
 
@@ -204,6 +273,15 @@ std::vector<Dimension> grid_of(const Task& task, const Tiling& tiling) {
     if (each.origin != 0 && task.out.side.spacing > 1) each.out_stride = 0;
   }
   return grid;
+}
+
+// Far enough to hide the wait for memory. From three times as far, prefetched data is evicted unread.
+int tiles_ahead(const Task& task, const Tiling& tiling, const Target& target) {
+  const bool real =
+      task.in.side.format == Format::real || (task.in.side.bins_of != 0 && task.in.side.spacing == 1);
+  const std::int64_t bytes =
+      task.axis.length * task.rows.length * tiling.lines * target.real_bytes * (real ? 1 : 2);
+  return static_cast<int>(ceil_div(target.limits.multiprocessors * (std::int64_t{28} << 10), bytes));
 }
 
 // The tables that 32-bit offsets reach come first. Only one of the others is ever long.
@@ -224,9 +302,11 @@ void place_tables(Pass& pass, const Stages& stages) {
     step.table = table;
   }
   if (shape.in.twiddled || shape.out.twiddled) {
-    shape.fine_bits =
-        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(pass.task.root_order)) - 1) / 2;
-    shape.fine_table = static_cast<int>(take(std::int64_t{1} << shape.fine_bits));
+    shape.root_order = pass.task.root_order;
+    shape.fine_bits = std::max(
+        0,
+        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(shape.root_order / least_coarse_roots))) -
+            1);
     shape.coarse_table = static_cast<int>(take(((pass.task.root_order - 1) >> shape.fine_bits) + 1));
   }
   const bool whole_lines = pass.tiling.method != Method::convolution;
@@ -253,7 +333,10 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
   const int slot_bytes = 2 * target.real_bytes;
   const int room = std::min(limits.shared_bytes, limits.resident_shared_bytes / tiling.resident - 1024);
   StepWriter writer(task, tiling, stages, target);
-  writer.choose_layout(room / slot_bytes - stages.twiddle_slots());
+  // Padding takes from the L1 cache, so a large tile has little.
+  const int padded =
+      stages.tile_slots() + std::max(stages.tile_slots() / 7, (8 << 10) / tiling.resident / slot_bytes);
+  writer.choose_layout(std::min(padded, room / slot_bytes - stages.twiddle_slots()));
 
   Pass pass{.task = task,
             .tiling = tiling,
@@ -276,7 +359,13 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
       .out = placed(task.out.side, task, pass.grid[0], writer.along_rows(stages.size() - 1),
                     &Dimension::out_stride),
       .twiddle_slot = writer.slots(),
-      .step_count = stages.size()};
+      .step_count = stages.size(),
+      .cluster = tiling.cluster};
+  if (tiling.prefetches) pass.shape.ahead = tiles_ahead(task, tiling, target);
+  if (tiling.gathers) {
+    pass.shape.gathered = static_cast<int>(stored_points(task.out.side, task.axis.length));
+    pass.shape.line_pitch = std::exchange(pass.shape.out.line_stride, 2 * pass.shape.gathered);
+  }
   for (int i = 0; i < stages.size(); ++i) pass.shape.steps[i] = writer.step(i);
   place_tables(pass, stages);
   return pass;
@@ -292,7 +381,9 @@ std::string describe(const Pass& pass) {
   text += std::to_string(pass.task.axis.length) + "(";
   for (int i = 0; i < tiling.digit_count; ++i)
     text += (i > 0 ? "*" : "") + std::to_string(tiling.digits[i].radix);
-  return text + "; " + std::to_string(tiling.lines) + " on " + std::to_string(tiling.threads) + " threads)";
+  text += "; " + std::to_string(tiling.lines) + " on ";
+  if (tiling.cluster > 1) text += std::to_string(tiling.cluster) + "x";
+  return text + std::to_string(tiling.threads) + " threads)";
 }
 
 }  // namespace anyfft::detail::gpu

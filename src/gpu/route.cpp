@@ -62,7 +62,7 @@ std::vector<Factors> splits(std::int64_t n, int count, int half_octaves) {
   const double root = std::pow(static_cast<double>(n), 1.0 / count);
   std::vector<Factors> found;
   std::int64_t previous = 1;
-  for (int shift = -half_octaves; shift <= half_octaves; shift += count == 2 && half_octaves > 2 ? 1 : 2) {
+  for (int shift = -half_octaves; shift <= half_octaves; shift += half_octaves > 2 ? 1 : 2) {
     const double aim = root * std::exp2(shift / 2.0);
     const std::int64_t first = std::ranges::min(all, {}, [&](std::int64_t each) {
       return std::max(static_cast<double>(each) / aim, aim / static_cast<double>(each));
@@ -99,7 +99,10 @@ class Router {
       return std::move(best_);
     for (int count = 2; count <= most_factors && is_promising(count, length); ++count) {
       // The awkward factor goes first, where it needs no twiddles.
-      for (Factors& factors : splits(length / rough, rough > 1 ? count - 1 : count, count == 2 ? 6 : 2)) {
+      for (Factors& factors : splits(length / rough, rough > 1 ? count - 1 : count,
+                                     count == 2   ? 6
+                                     : count == 3 ? 3
+                                                  : 2)) {
         if (rough > 1) factors.insert(factors.begin(), rough);
         if (factors.back() > 1) consider(by_factors(factors));
       }

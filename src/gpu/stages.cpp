@@ -30,14 +30,21 @@ Stages::Stages(const Task& task, const Tiling& tiling)
   for (int digit = end - 1; digit >= 0 && (reversed || convolves); --digit) {
     add_digit(digit, Butterfly::to_real, Twiddles::before);
   }
+  stages_[count_ - 1].holds = tiling.gathers;
   if (!tiling.staged_last) return;
   const bool unfolds = halved_ && !reversed && last > 0;
   add(-1, reversed || convolves ? 0 : end, unfolds ? Butterfly::unfold : copy, Twiddles::none);
 }
 
 void Stages::add(int digit, int finished, Butterfly butterfly, Twiddles twiddles) {
+  const int split = tiling_.split, divided = tiling_.cluster == 1 ? -1 : digit > split ? split : split + 1;
+  if (count_ > 0 && stages_[count_ - 1].divided != divided) {
+    stages_[count_ - 1].sends = true;
+    stages_[count_ - 1].holds = count_ > 1;
+  }
   Stage& stage = stages_[count_++];
-  stage = {digit, finished, digit < 0 ? 1 : tiling_.digits[digit].radix, butterfly, twiddles, 1};
+  stage = {digit, finished, digit < 0 ? 1 : tiling_.digits[digit].radix, butterfly, twiddles, 1, divided,
+           false, false};
   for (int other = 0; other < tiling_.digit_count; ++other) {
     if (other != digit) stage.items *= extent(other, stage);
   }
@@ -48,8 +55,8 @@ void Stages::add(int digit, int finished, Butterfly butterfly, Twiddles twiddles
 int Stages::tile_slots() const {
   if (count_ == 1) return 0;
   int slots = 1;
-  for (int digit = 0; digit < tiling_.digit_count; ++digit) slots *= tile_extent(digit);
-  return (slots + (tiling_.method == Method::rader ? 1 : 0)) * tiling_.lines;
+  for (int digit = 0; digit < tiling_.digit_count; ++digit) slots *= tile_extent(digit, stages_[0]);
+  return (slots + (tiling_.method == Method::rader ? 1 : 0)) * tiling_.lines + (tiling_.cluster > 1 ? 1 : 0);
 }
 
 int Stages::twiddle_slots() const {

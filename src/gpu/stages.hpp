@@ -13,7 +13,10 @@ struct Stage {
   int radix;
   device::Butterfly butterfly;
   device::Twiddles twiddles;
-  int items;  // In the whole tile.
+  int items;    // In one group's tile.
+  int divided;  // The digit that a cluster's members divide, or -1.
+  bool sends;   // The next stage divides another.
+  bool holds;   // It writes over other items' slots, so the threads first load all of theirs.
 };
 
 class Stages {
@@ -28,20 +31,22 @@ class Stages {
   // How many values a digit takes during a stage.
   [[nodiscard]] int extent(int digit, const Stage& stage) const {
     const bool unfolds = stage.butterfly == device::Butterfly::unfold;
-    return values(digit,
+    return values(digit, stage,
                   unfolds ? digit + 1 == tiling_.digit_count : halved_ && digit == 0 && stage.finished > 0);
   }
   // And in the tile, which holds unhalved reals only if a copying step puts them there.
-  [[nodiscard]] int tile_extent(int digit) const {
-    return values(digit, halved_ && digit == 0 && !copies_points_);
+  [[nodiscard]] int tile_extent(int digit, const Stage& stage) const {
+    return values(digit, stage, halved_ && digit == 0 && !copies_points_);
   }
 
-  // The group's memory in complex numbers, before padding: the tile, and the sets of twiddles.
+  // The group's memory in complex numbers, before padding: the tile, which in a cluster ends with a counter
+  // of the points received, and the sets of twiddles.
   [[nodiscard]] int tile_slots() const;
   [[nodiscard]] int twiddle_slots() const;
 
  private:
-  [[nodiscard]] int values(int digit, bool half) const {
+  [[nodiscard]] int values(int digit, const Stage& stage, bool half) const {
+    if (digit == stage.divided) return tiling_.digits[digit].radix / tiling_.cluster;
     return half ? tiling_.digits[digit].radix / 2 + 1 : tiling_.digits[digit].radix;
   }
   void add(int digit, int finished, device::Butterfly butterfly, device::Twiddles twiddles);

@@ -25,12 +25,6 @@ template <class Real>
 void fill_roots(const Pass& pass, std::complex<Real>* tables) {
   const Shape& shape = pass.shape;
   const Roots roots(pass.task.root_order);
-  for (std::int64_t i = 0; i < std::int64_t{1} << shape.fine_bits; ++i) {
-    const Exact root = roots[i];
-    const double less_one =
-        root.real() > 0 ? -root.imag() * root.imag() / (1 + root.real()) : root.real() - 1;
-    tables[shape.fine_table + i] = std::complex<Real>(Exact(less_one, root.imag()));
-  }
   for (std::int64_t i = 0; i << shape.fine_bits < pass.task.root_order; ++i) {
     tables[shape.coarse_table + i] = std::complex<Real>(roots[i << shape.fine_bits]);
   }

@@ -52,6 +52,7 @@ enum class Method { direct, rader, bluestein, convolution };
 inline constexpr int max_digits = 5;
 inline constexpr int max_radix = 32;  // Twice this for an even radix on real data.
 inline constexpr int warp_threads = 32;
+inline constexpr int sector_bytes = 32;  // Memory is read and written in aligned blocks of this size.
 inline constexpr double impossible = std::numeric_limits<double>::infinity();
 
 struct Digit {
@@ -65,8 +66,12 @@ struct Tiling {
   int digit_count = 0;
   std::array<Digit, max_digits> digits{};          // In the order of decimation in frequency.
   bool staged_first = false, staged_last = false;  // A copying step comes before or after those.
-  int line_axis = 0;                               // Which of the task's lines a tile runs along.
+  bool gathers = false;  // The last step leaves the output in the tile, to be copied out in whole sectors.
+  bool prefetches = false;
+  int line_axis = 0;  // Which of the task's lines a tile runs along.
   int lines = 1;
+  // Groups that share the tile. On the side of the bins they divide digit `split`, and on the other the next.
+  int cluster = 1, split = 0;
   int threads = 0, resident = 1;
   double clocks = impossible;
 };

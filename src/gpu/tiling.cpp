@@ -14,6 +14,8 @@ namespace {
 
 using Radices = std::vector<int>;
 
+constexpr int long_run_bytes = 256;
+
 bool has_radix(const Limits& limits, int radix) {
   return limits.specialised || radix <= max_general_radix || smallest_factor(radix) == radix;
 }
@@ -37,17 +39,22 @@ void list_products(int n, int count, int most, Radices& so_far, std::vector<Radi
   }
 }
 
-// The most even factorisation into the fewest radices, and into one more, which needs fewer registers.
-std::vector<Radices> factorisations(int n, int most_digits, const Limits& limits) {
+// The most even factorisation into the fewest radices, and into one more, which needs fewer registers. For a
+// cluster, the first two radices are multiples of its size.
+std::vector<Radices> factorisations(int n, int most_digits, const Limits& limits, int cluster = 1) {
+  const auto divisible = [&](int radix) { return radix % cluster == 0; };
   std::vector<Radices> chosen;
   for (int count = 1; count <= most_digits && chosen.size() < 2; ++count) {
     Radices so_far;
     std::vector<Radices> found;
     list_products(n, count, max_radix, so_far, found);
     std::erase_if(found, [&](const Radices& radices) {
-      return !std::ranges::all_of(radices, [&](int radix) { return has_radix(limits, radix); });
+      return (cluster > 1 && std::ranges::count_if(radices, divisible) < 2) ||
+             !std::ranges::all_of(radices, [&](int radix) { return has_radix(limits, radix); });
     });
-    if (!found.empty()) chosen.push_back(found.back());
+    if (found.empty()) continue;
+    std::ranges::stable_partition(found.back(), divisible);
+    chosen.push_back(found.back());
   }
   return chosen;
 }
@@ -70,34 +77,47 @@ class Search {
   }
 
   void try_length(Method method, std::int64_t length) {
-    if (length > target_.limits.shared_bytes / target_.real_bytes) return;
-    Tiling tiling{.method = method, .length = static_cast<int>(length)};
+    if (length / cluster_ > target_.limits.shared_bytes / target_.real_bytes) return;
+    Tiling tiling{.method = method, .length = static_cast<int>(length), .cluster = cluster_};
     if (is_halved(task_, tiling)) {
       try_real_radices(tiling);
       return;
     }
-    for (Radices& radices : factorisations(tiling.length, max_digits, target_.limits)) {
+    for (Radices& radices : factorisations(tiling.length, max_digits, target_.limits, cluster_)) {
       try_radices(tiling, radices);
       if (radices.front() == radices.back()) continue;
-      std::ranges::reverse(radices);
+      // A cluster reaches memory in the longest runs when the digits that it divides are in the middle.
+      cluster_ > 1 ? void(std::ranges::rotate(radices, radices.end() - 1))
+                   : void(std::ranges::reverse(radices));
       try_radices(tiling, radices);
     }
   }
 
   // The rows' digits come first and last, where their steps can run across the whole of the other axis.
   void try_plane() {
-    if (task_.axis.length * task_.rows.length > target_.limits.shared_bytes / slot_bytes_) return;
-    Tiling tiling{.length = static_cast<int>(task_.axis.length)};
-    for (const Radices& rows : factorisations(static_cast<int>(task_.rows.length), 3, target_.limits)) {
+    const Limits& limits = target_.limits;
+    if (task_.axis.length * task_.rows.length / cluster_ > limits.shared_bytes / slot_bytes_) return;
+    Tiling tiling{.length = static_cast<int>(task_.axis.length), .cluster = cluster_};
+    for (const Radices& rows : factorisations(static_cast<int>(task_.rows.length), 3, limits)) {
       for (const Radices& inner :
-           factorisations(tiling.length, max_digits - static_cast<int>(rows.size()), target_.limits)) {
+           factorisations(tiling.length, max_digits - static_cast<int>(rows.size()), limits)) {
         tiling.digit_count = 0;
         tiling.digits[tiling.digit_count++] = {rows[0], true};
         for (const int radix : inner) tiling.digits[tiling.digit_count++] = {radix, false};
         for (std::size_t i = 1; i < rows.size(); ++i) tiling.digits[tiling.digit_count++] = {rows[i], true};
-        try_lines(tiling);
+        cluster_ > 1 ? try_splits(tiling) : try_lines(tiling);
       }
     }
+  }
+
+  // Whether to search on with clusters of the next size. They are for tiles that would crowd a
+  // multiprocessor.
+  bool next_cluster() {
+    const std::int64_t points = task_.axis.length * task_.rows.length;
+    const std::int64_t widest = across_lines_ ? points * long_run_bytes / 2 : points * slot_bytes_;
+    do ++cluster_;
+    while (cluster_ <= target_.limits.max_cluster && points % (cluster_ * cluster_) != 0);
+    return cluster_ <= target_.limits.max_cluster && widest > target_.limits.resident_shared_bytes / 3;
   }
 
   [[nodiscard]] const Tiling& best() const { return best_; }
@@ -121,7 +141,8 @@ class Search {
         try_radices(tiling, {first});
         continue;
       }
-      for (Radices& radices : factorisations(tiling.length / first, max_digits - 1, target_.limits)) {
+      for (Radices& radices :
+           factorisations(tiling.length / first, max_digits - 1, target_.limits, cluster_)) {
         radices.insert(radices.begin(), first);
         try_radices(tiling, radices);
       }
@@ -132,6 +153,10 @@ class Search {
     // A step with few butterflies on each line reaches memory in short pieces, which a copy can gather.
     constexpr int short_piece_bytes = 64;
     for (const int radix : radices) tiling.digits[tiling.digit_count++] = {radix, false};
+    if (cluster_ > 1) {
+      try_splits(tiling);
+      return;
+    }
     const bool rader = tiling.method == Method::rader;
     const bool in_pieces = tiling.length / std::ranges::min(radices) * slot_bytes_ < short_piece_bytes;
     const bool halves =
@@ -140,12 +165,37 @@ class Search {
       tiling.staged_last = (staged & 1) != 0;
       tiling.staged_first = (staged & 2) != 0;
       try_lines(tiling);
+      if (tiling.staged_last || !is_worth_gathering(tiling)) continue;
+      tiling.gathers = true;
+      try_lines(tiling);
+      tiling.gathers = false;
+    }
+  }
+
+  // Whether the output is contiguous, and the last step would write some of its sectors in parts.
+  [[nodiscard]] bool is_worth_gathering(const Tiling& tiling) const {
+    const Side& out = task_.out.side;
+    if (!target_.limits.specialised || tiling.digit_count == 1 || out.format != Format::pairs ||
+        out.spacing != 1 || task_.axis.out_stride != 2 || task_.chirp.padded != 0) {
+      return false;
+    }
+    return out.bins_of != 0 || tiling.method != Method::direct ||
+           tiling.length / tiling.digits[tiling.digit_count - 1].radix * slot_bytes_ % sector_bytes != 0;
+  }
+
+  // A real radix's bins cannot be divided.
+  void try_splits(Tiling tiling) {
+    const auto divisible = [&](int digit) { return tiling.digits[digit].radix % cluster_ == 0; };
+
+    for (tiling.split = is_halved(task_, tiling) ? 1 : 0; tiling.split + 1 < tiling.digit_count;
+         ++tiling.split) {
+      if (divisible(tiling.split) && divisible(tiling.split + 1)) try_lines(tiling);
     }
   }
 
   void try_lines(Tiling tiling) {
     // Smaller tiles leave threads idle. Larger ones gain nothing once they reach memory in long runs.
-    constexpr int small_tile_points = 512, large_tile_points = 4096, long_run_bytes = 256, most_lines = 1024;
+    constexpr int small_tile_points = 512, large_tile_points = 4096, most_lines = 1024;
     const auto points = static_cast<int>(tiling.length * task_.rows.length);
     for (const int axis : line_axes_) {
       tiling.line_axis = axis;
@@ -164,42 +214,68 @@ class Search {
     const Stages stages(task_, tiling);
     const Limits& limits = target_.limits;
     const int bytes = (stages.tile_slots() + stages.twiddle_slots()) * slot_bytes_;
-    if (bytes > limits.shared_bytes) return;
-    const int registers = needed_registers(stages, target_.real_bytes);
-    const int most_warps = std::min(limits.resident_threads / warp_threads,
-                                    limits.resident_registers / (4 * warp_threads * registers) * 4);
+    if (bytes > limits.shared_bytes || (cluster_ > 1 && bytes < limits.resident_shared_bytes / 16)) return;
+    const auto most_warps = [&](int threads) {
+      const int registers = needed_registers(stages, target_.real_bytes, threads);
+      if (registers > 255 && (cluster_ > 1 || tiling.gathers)) return 0;
+      return std::min(limits.resident_threads / warp_threads,
+                      limits.resident_registers / (4 * warp_threads * std::min(255, registers)) * 4);
+    };
     int fewest = INT32_MAX, most = 0;
     for (const Stage& stage : stages) {
       if (stage.digit < 0) continue;
       fewest = std::min(fewest, stage.items);
       most = std::max(most, stage.items);
     }
-    const int warp_limit = std::min(limits.max_threads / warp_threads, most_warps);
+    const int warp_limit = std::min(limits.max_threads / warp_threads, most_warps(most));
+    if (warp_limit == 0) return;
     const int least_rounds = static_cast<int>(ceil_div(fewest, std::int64_t{warp_limit} * warp_threads));
-    std::array choices{ceil_div(most, least_rounds), ceil_div(fewest, least_rounds),
+    // From a thread for each item of the largest step, to a few items each of the smallest.
+    std::array choices{ceil_div(most, least_rounds),       ceil_div(most, least_rounds + 1),
+                       ceil_div(most, least_rounds + 2),   ceil_div(fewest, least_rounds),
                        ceil_div(fewest, least_rounds + 1), ceil_div(fewest, 2 * least_rounds + 2)};
+    std::ranges::sort(choices, std::greater{});
     int previous = 0;
     for (const std::int64_t threads : choices) {
       const int warps = std::min(warp_limit, static_cast<int>(ceil_div(threads, warp_threads)));
-      if (warps == previous || (previous != 0 && warps < 2)) continue;
+      if (warps == previous || (previous != 0 && warps < 2 && threads < fewest)) continue;
       previous = warps;
       tiling.threads = warps * warp_threads;
+      const int groups = most_warps(tiling.threads) / warps;
+      if (groups == 0) continue;
       // Fewer groups than fit may be better, since they leave more of the L1 cache. The driver takes 1 KB
       // each.
       tiling.resident = 0;
-      for (const int sevenths : {7, 5, 4}) {
-        const int fitting = limits.resident_shared_bytes * sevenths / 7 / (bytes + bytes / 32 + 1024);
-        const int resident = std::clamp(std::min(most_warps / warps, fitting), 1, 16);
+      for (const int sevenths : {7, 6, 5, 4}) {
+        const int fitting = limits.resident_shared_bytes * sevenths / 7 / (bytes + bytes / 16 + 1024);
+        const int resident = std::clamp(std::min(groups, fitting), 1, 16);
         if (resident == std::exchange(tiling.resident, resident)) continue;
-        tiling.clocks = estimate_clocks(count_work(task_, tiling, stages, target_), tiling, target_);
-        if (tiling.clocks < best_.clocks) best_ = tiling;
+        tiling.prefetches = false;
+        consider(tiling, stages);
+        tiling.prefetches = true;
+        if (is_worth_prefetching(tiling)) consider(tiling, stages);
       }
     }
+  }
+
+  // The tiles that start first gain nothing.
+  [[nodiscard]] bool is_worth_prefetching(const Tiling& tiling) const {
+    const Limits& limits = target_.limits;
+    double groups = 1.0 * cluster_ / tiling.lines;
+    for (const Dimension& each : task_.lines) groups *= static_cast<double>(each.length);
+    return limits.specialised && task_.in.side.format != Format::parts &&
+           groups > 4.0 * limits.multiprocessors * tiling.resident;
+  }
+
+  void consider(Tiling& tiling, const Stages& stages) {
+    tiling.clocks = estimate_clocks(count_work(task_, tiling, stages, target_), tiling, target_);
+    if (tiling.clocks < best_.clocks) best_ = tiling;
   }
 
   const Task& task_;
   const Target& target_;
   int slot_bytes_;
+  int cluster_ = 1;
   std::vector<int> line_axes_;
   bool across_lines_ = false;  // On one side at least, lines are closer together than a line's points.
   Tiling best_;
@@ -223,12 +299,16 @@ std::vector<std::int64_t> paddings(std::int64_t least, std::size_t count) {
 
 Tiling choose_tiling(const Task& task, const Target& target) {
   const std::int64_t length = task.axis.length;
-  if (length > target.limits.shared_bytes) return {};
+  if (length / target.limits.max_cluster > target.limits.shared_bytes) return {};
   Search search(task, target);
   if (task.rows.length > 1) {
-    search.try_plane();
+    do search.try_plane();
+    while (search.next_cluster());
+  } else if (task.chirp.padded != 0) {
+    search.try_length(Method::convolution, length);
   } else if (is_smooth(length)) {
-    search.try_length(task.chirp.padded != 0 ? Method::convolution : Method::direct, length);
+    do search.try_length(Method::direct, length);
+    while (search.next_cluster());
   } else {
     if (is_smooth(length - 1) && prime_factors(length).size() == 1)
       search.try_length(Method::rader, length - 1);

@@ -12,8 +12,6 @@ namespace {
 using device::Butterfly;
 using device::Twiddles;
 
-constexpr double sector_bytes = 32;
-
 // With fused multiply-adds.
 double butterfly_instructions(int radix) {
   static const auto table = [] {
@@ -70,6 +68,17 @@ double run_bytes(std::array<Spread, 3> spreads, double element_bytes) {
   return run;
 }
 
+// How many neighbours along its axis a member of a cluster has, if the members divide this digit.
+double member_run(const Tiling& tiling, int divided, bool folded) {
+  if (folded) return tiling.digits[0].radix / 2.0;  // The mirrored bins between them are another member's.
+  const bool of_bins = divided == tiling.split;
+  double run = 1.0 / tiling.cluster;
+  for (int digit = of_bins ? 0 : divided; digit < (of_bins ? divided + 1 : tiling.digit_count); ++digit) {
+    if (tiling.digits[digit].of_rows == tiling.digits[divided].of_rows) run *= tiling.digits[digit].radix;
+  }
+  return run;
+}
+
 Traffic count_traffic(const Task& task, const Tiling& tiling, const Stage& stage, bool output,
                       int real_bytes) {
   const Side& side = (output ? task.out : task.in).side;
@@ -92,15 +101,25 @@ Traffic count_traffic(const Task& task, const Tiling& tiling, const Stage& stage
                                  {static_cast<double>(tiling.lines), stride(task.lines[tiling.line_axis])}}};
   Traffic traffic;
   traffic.bytes = points * spreads[1].count * tiling.lines * element * (side.format == Format::parts ? 2 : 1);
-  traffic.runs = traffic.bytes / run_bytes(spreads, element);
-
-  if (stage.digit >= 0 && tiling.digits[stage.digit].of_rows) {
-    spreads[1].count /= stage.radix;
-  } else if (stage.radix > 1) {
-    spreads[0].count = static_cast<double>(tiling.length) / stage.radix;
-  }
   const bool folded = side.bins_of != 0 && is_halved(task, tiling) && tiling.digit_count > 1 &&
                       stage.butterfly != Butterfly::unfold;
+  if (stage.divided >= 0) {
+    traffic.bytes /= tiling.cluster;
+    spreads[tiling.digits[stage.divided].of_rows ? 1 : 0].count = member_run(tiling, stage.divided, folded);
+  }
+  traffic.runs = traffic.bytes / run_bytes(spreads, element);
+
+  if (output && tiling.gathers) {
+    traffic.requests = traffic.bytes / std::min(traffic.bytes / traffic.runs, warp_threads * element);
+    traffic.sectors = traffic.bytes / sector_bytes + traffic.runs;
+    return traffic;
+  }
+  if (stage.radix > 1) {
+    const bool rows = tiling.digits[stage.digit].of_rows;
+    const auto length = static_cast<double>(rows ? task.rows.length : tiling.length);
+    double& count = spreads[rows ? 1 : 0].count;
+    count = stage.divided >= 0 ? std::min(count, length / stage.radix) : length / stage.radix;
+  }
   if (folded) {
     const int kept = tiling.digits[0].radix / 2 + 1;
     spreads[0].count = std::min<double>(spreads[0].count, kept);
@@ -121,21 +140,23 @@ Traffic count_traffic(const Task& task, const Tiling& tiling, const Stage& stage
 // What a loader or storer adds to each point.
 void count_side(const Side& side, double points, Work& work) {
   work.arithmetic += points * (1 + (side.twiddled ? 8 : 0) + (side.chirped != 0 ? 3 : 0));
-  work.other_instructions += points * ((side.bins_of != 0 ? 8 : 0) + (side.chirped != 0 ? 2 : 0));
+  work.other_instructions += points * ((side.bins_of != 0 ? 2 : 0) + (side.chirped != 0 ? 1 : 0));
   work.shared_accesses += side.twiddled ? points : 0;
   work.table_accesses += side.chirped != 0 ? points / 2 : 0;
 }
 
 }  // namespace
 
-int needed_registers(const Stages& stages, int real_bytes) {
+int needed_registers(const Stages& stages, int real_bytes, int threads) {
   int most = 0;
   for (const Stage& stage : stages) {
     // A large prime's sums and differences stay live until its last bin is made.
     const bool large_prime = stage.radix > 13 && smallest_factor(stage.radix) == stage.radix;
-    most = std::max(most, data_registers(stage, real_bytes) * (large_prime ? 12 : 9) / 8);
+    const auto held = stage.holds ? ceil_div(stage.items, threads) : 1;
+    most = std::max(
+        most, data_registers(stage, real_bytes) * (static_cast<int>(held) * 8 + (large_prime ? 4 : 1)) / 8);
   }
-  return static_cast<int>(std::min<std::int64_t>(255, round_up(most + 12 + 4 * real_bytes, 8)));
+  return static_cast<int>(round_up(most + 12 + 4 * real_bytes, 8));
 }
 
 int allowed_registers(const Tiling& tiling, const Limits& limits) {
@@ -149,6 +170,7 @@ int held_items(const Stages& stages, int index, const Tiling& tiling, const Targ
   const Stage& stage = stages[index];
   if (!target.limits.specialised && stage.radix > 1) return 1;
   const auto rounds = ceil_div(stage.items, tiling.threads);
+  if (stage.holds) return static_cast<int>(rounds);
   // Loads from memory are worth every spare register. Loads from the tile need only a few in flight.
   const int room = index == 0 ? std::min(64, allowed_registers(tiling, target.limits) - 32) : 12;
   const int most = std::clamp(room / data_registers(stage, target.real_bytes), 1, 16);
@@ -156,7 +178,7 @@ int held_items(const Stages& stages, int index, const Tiling& tiling, const Targ
 }
 
 Work count_work(const Task& task, const Tiling& tiling, const Stages& stages, const Target& target) {
-  constexpr double instructions_to_locate = 16, gather_accesses = 16;
+  constexpr double instructions_to_locate = 16, root_instructions = 24;
   const int last = stages.size() - 1;
   Work work{.in = count_traffic(task, tiling, stages[0], false, target.real_bytes),
             .out = count_traffic(task, tiling, stages[last], true, target.real_bytes)};
@@ -172,19 +194,28 @@ Work count_work(const Task& task, const Tiling& tiling, const Stages& stages, co
     if (i == 0) count_side(task.in.side, warps * item.points, work);
     if (i == last) count_side(task.out.side, warps * item.points, work);
     if ((i == 0 && task.in.side.twiddled) || (i == last && task.out.side.twiddled)) {
-      work.table_accesses += gather_accesses * (warps + 1.0 * stages.twiddle_slots() / warp_threads);
+      const double roots = warps + 1.0 * stages.twiddle_slots() / warp_threads;
+      work.table_accesses += 2 * roots;
+      work.other_instructions += root_instructions * roots;
+    }
+    if (i == 0 && tiling.prefetches)
+      work.other_instructions += warps * (item.points + instructions_to_locate);
+    if (i == last && tiling.gathers) {
+      work.shared_accesses += 2 * warps * item.points;
+      work.other_instructions += 4 * warps * item.points;
     }
     const double instructions = work.arithmetic + work.other_instructions - before;
     work.serial_instructions += instructions / warps * static_cast<double>(rounds);
     const int held = held_items(stages, i, tiling, target);
     if (target.limits.specialised) work.code += instructions / warps * held;
+    work.holds = work.holds || stages[i].holds;
     if (i == 0) work.load_rounds = static_cast<double>(ceil_div(rounds, held));
   }
   work.tile_bytes = (stages.tile_slots() + stages.twiddle_slots()) * 2 * target.real_bytes;
 
   const std::int64_t along = task.lines[tiling.line_axis].length;
   work.filled = static_cast<double>(along) / static_cast<double>(round_up(along, tiling.lines));
-  work.tiles = target.lanes / (tiling.lines * work.filled);
+  work.tiles = target.lanes * tiling.cluster / (tiling.lines * work.filled);
   for (const Dimension& each : task.lines) work.tiles *= static_cast<double>(each.length);
   return work;
 }

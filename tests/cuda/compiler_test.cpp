@@ -19,6 +19,8 @@ constexpr int any_driver = 13000;
 // The branches of the kernel's source that a shape takes.
 std::set<std::string> features(const gpu::Shape& shape) {
   std::set<std::string> found{shape.wide ? "wide" : "narrow"};
+  if (shape.ahead != 0) found.insert("prefetch");
+  if (shape.gathered != 0) found.insert("gather");
   for (const auto& [side, name] : {std::pair(shape.in, std::string("load ")), {shape.out, "store "}}) {
     found.insert(name + "format " + std::to_string(static_cast<int>(side.format)));
     if (side.bins_of != 0) found.insert(name + (side.spacing > 1 ? "spaced bins" : "bins"));
@@ -26,6 +28,7 @@ std::set<std::string> features(const gpu::Shape& shape) {
     if (side.twiddled) found.insert(name + "twiddled");
   }
   for (const auto& step : std::span(shape.steps, shape.step_count)) {
+    if (step.share != 0) found.insert(&step == shape.steps ? "first step sends" : "later step sends");
     found.insert("butterfly " + std::to_string(static_cast<int>(step.butterfly)));
   }
   return found;
@@ -43,7 +46,8 @@ void expect_every_family_compiles(Limits limits, int architecture) {
       covered.merge(features(pass.shape));
     }
   }
-  EXPECT_EQ(covered.size(), 2 + 2 * (3 + 2 + 2 + 1) + 6) << testing::PrintToString(covered);
+  EXPECT_EQ(covered.size(), 2 + 2 * (3 + 2 + 2 + 1) + 6 + (limits.max_cluster > 1 ? 4 : 2))
+      << testing::PrintToString(covered);
 }
 
 TEST(Compiler, TakesEveryFamilyForTuring) { expect_every_family_compiles(t4, 75); }

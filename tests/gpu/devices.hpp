@@ -9,7 +9,7 @@ namespace anyfft::test {
 
 using detail::gpu::Limits;
 
-inline constexpr Limits h100{};
+inline constexpr Limits h100{.max_cluster = 16};
 inline constexpr Limits a100{.multiprocessors = 108,
                              .shared_bytes = 163 << 10,
                              .resident_shared_bytes = 164 << 10,
@@ -37,7 +37,12 @@ inline constexpr Limits tiny{.multiprocessors = 1,
                              .l2_bytes = 700 << 10,
                              .max_groups = 7,
                              .overlapped_launch = false};
+inline constexpr Limits tiny_clusters = [] {
+  Limits limits = tiny;
+  limits.max_cluster = 8;
+  return limits;
+}();
 
-inline constexpr std::array devices{h100, a100, rtx4090, t4, tiny};
+inline constexpr std::array devices{h100, a100, rtx4090, t4, tiny, tiny_clusters};
 
 }  // namespace anyfft::test

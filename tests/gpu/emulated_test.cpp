@@ -52,6 +52,23 @@ TEST(Emulated, LongLengths) {
   for (int i = 0; i < 8; i += 2) ASSERT_TRUE(is_right(nth_transform(i, {i < 4 ? 262139 : 3 << 19}), tiny));
 }
 
+TEST(Emulated, Clusters) {
+  Random random(5 + GTEST_FLAG_GET(random_seed));
+  int clustered = 0;
+  for (int i = 0; i < 96; ++i) {
+    const std::int64_t n = random.pick({4096, 4900, 5000, 5184, 6480, 7680, 8192});
+    problem problem = nth_transform(i, {n}, 3);
+    if (i % 5 == 1) problem = nth_transform(i, {random.pick({48, 64, 75}), random.pick({60, 64, 90})}, 3);
+    if (i % 5 == 2) problem = interleaved(problem.precision, problem.kind, n / 4, 19);
+    if (i % 24 == 3) problem = nth_transform(i / 12, {n * 60});
+    ASSERT_TRUE(is_right(problem, tiny_clusters));
+    for (const auto& pass : detail::gpu::plan(detail::validated(problem), tiny_clusters).passes) {
+      clustered += pass.shape.cluster > 1 ? 1 : 0;
+    }
+  }
+  EXPECT_GE(clustered, 48);
+}
+
 TEST(Emulated, RandomLayouts) {
   Random random(2 + GTEST_FLAG_GET(random_seed));
   for (int i = 0; i < 900; ++i) {

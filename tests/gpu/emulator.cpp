@@ -24,18 +24,31 @@ struct AnyKernel {
 };
 
 template <class Real>
+using Tiles = std::vector<std::vector<device::Pair<Real>>>;
+
+template <class Real>
 struct AnyStep {
   static constexpr int max_radix = 2 * gpu::max_radix, max_held = 16;
 
-  AnyStep(const gpu::Shape& shape, int index)
+  AnyStep(const gpu::Shape& shape, int index, int member, Tiles<Real>& received)
       : step(shape.steps[index]),
         threads(shape.threads),
         is_first(index == 0),
-        is_last(index + 1 == shape.step_count) {}
+        is_last(index + 1 == shape.step_count),
+        has_barrier(step.share != 0 || (is_last && shape.gathered != 0) ||
+                    (is_first && (shape.in.twiddled || shape.out.twiddled))),
+        member(member),
+        received(received) {}
 
   const device::Step& step;
   int threads;
-  bool is_first, is_last;
+  bool is_first, is_last, has_barrier;
+  int member;
+  Tiles<Real>& received;  // The members run in turn, so what they send is kept apart until all have.
+
+  static void loaded() {}
+  static void await_vacancy() {}
+  void send(int to, int slot, device::Complex<Real> x) const { device::write(&received.at(to).at(slot), x); }
 
   void butterfly(device::Complex<Real>* x) const {
     static constexpr auto all = by_radix(std::make_integer_sequence<int, max_radix>{});
@@ -86,24 +99,39 @@ class Emulator final : public gpu::Launcher {
         gpu::is_misaligned(pass.shape, launch, sizeof(Real)) ? gpu::in_parts(pass.shape) : pass.shape;
     launch.arguments.tables = tables_[launch.pass].data();
     launch.arguments.permutation = permutations_[launch.pass].data();
-    constexpr Real nan = std::numeric_limits<Real>::quiet_NaN();
-    std::vector<device::Pair<Real>> slots(pass.shared_bytes / sizeof(device::Pair<Real>));
-
-    for (unsigned index = 0; index < launch.groups; ++index) {
-      std::ranges::fill(slots, device::Pair<Real>{nan, nan});
-      const gpu::Group<AnyKernel<Real>> group({shape}, launch.arguments, index, slots.data());
-      for (int thread = 0; thread < shape.threads && (shape.in.twiddled || shape.out.twiddled); ++thread) {
-        group.prepare_twiddles(thread);
-      }
-      for (int step = 0; step < shape.step_count; ++step) {
-        for (int thread = 0; thread < shape.threads; ++thread) {
-          device::run_step(AnyStep<Real>(shape, step), thread, group.tile(), group);
-        }
-      }
-    }
+    for (unsigned index = 0; index < launch.groups; ++index)
+      run_cluster(pass, shape, launch.arguments, index);
   }
 
  private:
+  static void run_cluster(const gpu::Pass& pass, const gpu::Shape& shape, const gpu::Arguments<>& arguments,
+                          unsigned index) {
+    constexpr Real nan = std::numeric_limits<Real>::quiet_NaN();
+    Tiles<Real> tiles(shape.cluster, std::vector(pass.shared_bytes / sizeof(device::Pair<Real>),
+                                                 device::Pair<Real>{nan, nan}));
+    Tiles<Real> received(shape.cluster);
+    const auto for_each_thread = [&](const auto& run) {
+      for (int member = 0; member < shape.cluster; ++member) {
+        gpu::Group<AnyKernel<Real>> group({shape}, arguments, index, tiles[member].data());
+        group.use_memory(tiles[member].data(), received[member].data());
+        for (int thread = 0; thread < shape.threads; ++thread) run(group, member, thread);
+      }
+    };
+    if (shape.in.twiddled || shape.out.twiddled) {
+      for_each_thread([](const auto& group, int /*member*/, int thread) { group.prepare_twiddles(thread); });
+    }
+    received = tiles;
+    for (int step = 0; step < shape.step_count; ++step) {
+      for_each_thread([&](const auto& group, int member, int thread) {
+        device::run_step(AnyStep<Real>(shape, step, member, received), thread, group.tile(), group);
+      });
+      if (shape.steps[step].share != 0) tiles.swap(received);
+    }
+    if (shape.gathered != 0) {
+      for_each_thread([](const auto& group, int /*member*/, int thread) { group.store_gathered(thread); });
+    }
+  }
+
   const gpu::Schedule& schedule_;
   std::vector<std::vector<std::complex<Real>>> tables_;
   std::vector<std::vector<int>> permutations_;

@@ -57,10 +57,18 @@ void expect_within(const gpu::Pass& pass, const Limits& limits, std::size_t real
   EXPECT_TRUE(shape.threads > 0 && shape.threads <= limits.max_threads && shape.threads % 32 == 0);
   EXPECT_LE(shape.threads * shape.resident, limits.resident_threads);
   EXPECT_LE(pass.shared_bytes, limits.shared_bytes);
+  EXPECT_LE(shape.cluster, limits.max_cluster);
   EXPECT_LE(shape.twiddle_slot * 2 * real_bytes, pass.shared_bytes);
   for (const auto& step : std::span(shape.steps, shape.step_count)) {
     using enum detail::device::Butterfly;
     if (shape.step_count == 1 || step.butterfly == permute || step.butterfly == unfold) continue;
+    if (step.share != 0) {
+      EXPECT_LT(detail::device::locate(step, step.items - 1, shape.cluster - 1).sent +
+                    (step.share - 1) * step.sent_stride,
+                shape.twiddle_slot - 1);
+      if (&step == shape.steps) continue;
+      EXPECT_GE(step.held * shape.threads, step.items);
+    }
     const int points = std::min(step.inputs(), step.outputs());
     EXPECT_LT(detail::device::locate(step, step.items - 1).slot + (points - 1) * step.slot_stride,
               shape.twiddle_slot);
@@ -94,10 +102,18 @@ TEST(Planner, TakesOnePassForWhatFitsAGroup) {
   EXPECT_EQ(schedule_of(dense(precision::f32, kind::forward, {16384}, 10000), t4).passes.size(), 2);
 }
 
+TEST(Planner, TakesOnePassForWhatFitsACluster) {
+  for (const Lengths& lengths : std::vector<Lengths>{{32768}, {65536}, {256, 256}}) {
+    const problem problem = dense(precision::f32, kind::forward, lengths, 1000);
+    EXPECT_EQ(schedule_of(problem).passes.size(), 1);
+    EXPECT_EQ(schedule_of(problem, a100).passes.size(), 2);
+  }
+}
+
 TEST(Planner, TakesTwoOrThreePassesForALongTransform) {
   for (const kind kind : kinds) {
     EXPECT_EQ(schedule_of(dense(precision::f32, kind, {1000000}, 64)).passes.size(), 2);
-    EXPECT_EQ(schedule_of(dense(precision::f32, kind, {1 << 28})).passes.size(), 3);
+    EXPECT_EQ(schedule_of(dense(precision::f32, kind, {1 << 28}), a100).passes.size(), 3);
     EXPECT_EQ(schedule_of(dense(precision::f32, kind, {100003}, 64)).passes.size(), 3);
   }
 }

@@ -5,6 +5,9 @@
 // the twiddles of decimation in frequency (Gentleman and Sande 1966). The first step reads the caller's
 // data and the last writes it, each in the order that suits that data, so reordering and transposing cost
 // nothing. The same steps in reverse, with the twiddles first, are decimation in time.
+//
+// A cluster of groups can share a tile, each member holding a range of one digit. One step sends its results
+// to the members, which divides the tile along that step's digit instead of the next one's.
 #ifndef ANYFFT_DEVICE_STEP_HPP
 #define ANYFFT_DEVICE_STEP_HPP
 
@@ -35,6 +38,7 @@ struct Item {
   int slot;   // In the tile.
   int entry;  // In the step's table.
   int line, row, point;
+  int sent;  // The slot at the members that it is sent to.
 };
 
 // A dimension that a step does not transform, and what moving one along it adds to an item.
@@ -68,6 +72,9 @@ struct Step {
   int zero_slot;  // Rader's convolution: where each line keeps its point 0. Otherwise 0.
   int loop_count;
   Loop loops[max_loops];  // Neighbouring threads are neighbours in the first.
+  Item member;            // From one member's items to the next one's.
+  int share;              // If the step sends: how many of a butterfly's points go to each member,
+  int sent_stride;        // and how far apart they are there.
 
   [[nodiscard]] ANYFFT_INLINE constexpr int inputs() const {
     return butterfly == Butterfly::to_real ? radix / 2 + 1 : radix;
@@ -83,8 +90,9 @@ ANYFFT_INLINE constexpr int twiddle_split(int count) {
   return count <= 4 ? count : count <= 9 ? 3 : count <= 20 ? 4 : 6;
 }
 
-ANYFFT_INLINE constexpr Item locate(const Step& step, unsigned index) {
-  Item item{};
+ANYFFT_INLINE constexpr Item locate(const Step& step, unsigned index, int member = 0) {
+  const Item& each = step.member;
+  Item item{0, member * each.entry, 0, member * each.row, member * each.point, member * each.sent};
   ANYFFT_UNROLLED
   for (int i = 0; i < step.loop_count; ++i) {
     const Loop& loop = step.loops[i];
@@ -95,6 +103,7 @@ ANYFFT_INLINE constexpr Item locate(const Step& step, unsigned index) {
     item.line += at * loop.stride.line;
     item.row += at * loop.stride.row;
     item.point += at * loop.stride.point;
+    item.sent += at * loop.stride.sent;
   }
   return item;
 }

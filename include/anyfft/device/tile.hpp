@@ -3,7 +3,12 @@
 // The functions take a `Which`, an object that stands for one step:
 //   step, threads, is_first and is_last;
 //   butterfly(x), that of the step's Butterflies;
-//   max_radix and max_held, constants that size the arrays.
+//   max_radix and max_held, constants that size the arrays;
+//   member, the group's place in its cluster;
+//   loaded(), called once when the thread's first loads are under way, and has_barrier, which says that every
+//   thread must get there;
+//   for a step that sends: await_vacancy(), which waits until every member has read its tile, and
+//   send(member, slot, value).
 // When these are all constants a step compiles to straight-line code in registers, and when they are not,
 // one compiled copy runs every step.
 //
@@ -54,6 +59,7 @@ ANYFFT_DEVICE void apply_twiddles(const Which& which, const Pair<Real>* table, C
       x[r] = x[r] * low[r];
     } else if (r % split == 0) {
       high = read(&table[(split - 2 + r / split) * step.table_pitch]);
+
       x[r] = x[r] * high;
     } else {
       x[r] = x[r] * (high * low[r % split]);
@@ -96,36 +102,41 @@ ANYFFT_DEVICE Pair<Real>* first_slot(const Which& which, const Tile<Real>& tile,
   return tile.slots + (is_folded(which, item) ? which.step.table + item.entry : item.slot);
 }
 
-// One thread's share of a step. The first step takes its points from data.load(which, item, x), and the
-// last gives them to data.store(which, item, x). A load may be repeated and its result dropped.
+// One thread's share of a step. The first step takes its points from data.fetch(which, item, x) and
+// data.adjust(which, item, x), and the last gives them to data.store(which, item, x). A fetch may be repeated
+// and its result dropped.
 template <class Which, class Real, class Data>
 ANYFFT_DEVICE void run_step(const Which& which, int thread, const Tile<Real>& tile, const Data& data) {
   const Step& step = which.step;
   const int threads = which.threads, inputs = step.inputs(), outputs = step.outputs();
   const bool ragged = step.items % (threads * step.held) != 0;
+  const bool stays = which.has_barrier;  // Then spare threads repeat an item, and drop the result.
   ANYFFT_ROLLED
   for (int done = 0; done < step.items; done += threads * step.held) {
-    if (ragged && done + thread >= step.items) break;
+    if (ragged && !stays && done + thread >= step.items) break;
     Complex<Real> x[Which::max_held][Which::max_radix];
     ANYFFT_UNROLLED
     for (int h = 0; h < step.held; ++h) {
       const int index = done + h * threads + thread;
-      const bool exists = !ragged || h == 0 || index < step.items;
-      const Item item = locate(step, exists ? index : step.items - 1);
+      const bool exists = !ragged || (h == 0 && !stays) || index < step.items;
+      const Item item = locate(step, exists ? index : step.items - 1, which.member);
       if (which.is_first) {
-        data.load(which, item, x[h]);  // With no branch around it, so that all the loads overlap.
-      } else if (exists) {
+        data.fetch(which, item, x[h]);  // With no branch around it, so that all the loads overlap.
+      } else if (exists || stays) {
         const Pair<Real>* const from = first_slot(which, tile, item);
         ANYFFT_UNROLLED
         for (int r = 0; r < inputs; ++r) x[h][r] = read(&from[r * step.slot_stride]);
         if (is_folded(which, item)) x[h][0] = conjugate(x[h][0]);
       }
     }
+    if (done == 0) which.loaded();
     ANYFFT_UNROLLED
     for (int h = 0; h < step.held; ++h) {
       const int index = done + h * threads + thread;
-      if (ragged && h > 0 && index >= step.items) continue;
-      const Item item = locate(step, index);
+      const bool exists = !ragged || (h == 0 && !stays) || index < step.items;
+      if (!exists && h > 0) continue;
+      const Item item = locate(step, exists ? index : step.items - 1, which.member);
+      if (which.is_first) data.adjust(which, item, x[h]);
       const int entry = step.table + item.entry;
       if (step.twiddles == Twiddles::before) apply_twiddles(which, tile.tables + entry, x[h]);
       which.butterfly(x[h]);
@@ -135,8 +146,14 @@ ANYFFT_DEVICE void run_step(const Which& which, int thread, const Tile<Real>& ti
       }
       if (step.twiddles == Twiddles::after) apply_twiddles(which, tile.tables + entry, x[h]);
       if (which.is_last) {
-        data.store(which, item, x[h]);
-      } else {
+        if (exists) data.store(which, item, x[h]);
+      } else if (step.share != 0) {
+        if (done == 0 && h == 0) which.await_vacancy();
+        ANYFFT_UNROLLED
+        for (int r = 0; r < outputs; ++r) {
+          if (exists) which.send(r / step.share, item.sent + r % step.share * step.sent_stride, x[h][r]);
+        }
+      } else if (exists) {
         Pair<Real>* const to = first_slot(which, tile, item);
         ANYFFT_UNROLLED
         for (int r = 0; r < outputs; ++r) write(&to[r * step.slot_stride], x[h][r]);

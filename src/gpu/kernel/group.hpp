@@ -24,6 +24,7 @@ class Group {
   ANYFFT_DEVICE Group(const Kernel& kernel, const Arguments& arguments, unsigned group, Pair* slots)
       : kernel_(kernel),
         tile_{slots, static_cast<const Pair*>(arguments.tables), arguments.permutation},
+        gathered_(slots),
         in_imag_factor_(value(arguments.in_imag_factor)),
         out_factors_{value(arguments.out_real_factor), value(arguments.out_imag_factor)} {
     const Shape& shape = kernel.shape;
@@ -51,6 +52,19 @@ class Group {
 
   [[nodiscard]] ANYFFT_DEVICE const device::Tile<Real>& tile() const { return tile_; }
 
+  // Tells a function that was handed this group what kind of memory each pointer is to. A host that runs the
+  // threads one after another gathers lines apart from the tile, since some of it is still unread.
+  ANYFFT_DEVICE void use_memory(Pair* slots, Pair* gathered) {
+    tile_.slots = slots;
+    gathered_ = gathered;
+#if defined(__CUDACC_RTC__)
+    __builtin_assume(__isGlobal(tile_.tables));
+    __builtin_assume(__isGlobal(tile_.permutation));
+    __builtin_assume(__isGlobal(out_));
+    __builtin_assume(__isGlobal(out_imag_));
+#endif
+  }
+
   // A butterfly's twiddles on a twiddled side are one root times a set that depends only on the line.
   // This makes the sets, and needs a barrier before they are used.
   ANYFFT_DEVICE void prepare_twiddles(int thread) const {
@@ -68,22 +82,50 @@ class Group {
     return static_cast<long long>(origin(existing(item.line))) * kernel_.shape.spectrum_pitch;
   }
 
+  // Starts the loads of a butterfly's points. Nothing here waits for them.
   template <class Which>
-  ANYFFT_DEVICE void load(const Which& which, const device::Item& item, Complex* x) const {
+  ANYFFT_DEVICE void fetch(const Which& which, const device::Item& item, Complex* x) const {
     const Side& side = kernel_.shape.in;
-    const device::Step& step = which.step;
+    const int line = existing(item.line), inputs = which.step.inputs();
+    const long long base = line * side.line_stride + item.row * side.row_stride;
+    const long long first = position(side, line, item.point);
+    ANYFFT_UNROLLED
+    for (int r = 0; r < Which::max_radix; ++r) {
+      if (r < inputs) x[r] = fetch_point(base, place(side, which.step, first, r));
+    }
+  }
+
+  // Calls visit(address) for each point that fetch() loads.
+  template <class Visit>
+  ANYFFT_DEVICE void for_each_input(const device::Step& step, const device::Item& item,
+                                    const Visit& visit) const {
+    const Side& side = kernel_.shape.in;
     const int line = existing(item.line), inputs = step.inputs();
     const long long base = line * side.line_stride + item.row * side.row_stride;
-    const long long first = position(side, line, item.point), gap = jump(side, step);
     ANYFFT_UNROLLED
-    for (int r = 0; r < Which::max_radix; ++r) {
-      if (r < inputs) x[r] = fetch(base, first + r * gap);  // All are under way before one is needed.
+    for (int r = 0; r < inputs; ++r) {
+      const Place at = place(side, step, position(side, line, item.point), r);
+      if (is_stored(side, at)) visit(in_ + offset(side, base, at));
     }
+  }
+
+  // Turns what was fetched into the butterfly's input.
+  template <class Which>
+  ANYFFT_DEVICE void adjust(const Which& which, const device::Item& item, Complex* x) const {
+    const Side& side = kernel_.shape.in;
+    const int line = existing(item.line), inputs = which.step.inputs();
+    const long long first = position(side, line, item.point);
     ANYFFT_UNROLLED
     for (int r = 0; r < Which::max_radix; ++r) {
-      if (r < inputs) x[r] = adjusted(first + r * gap, x[r]);
+      if (r < inputs) x[r] = adjusted(place(side, which.step, first, r), x[r]);
     }
     if (side.twiddled) twiddle(which, line, item.point, x);
+  }
+
+  template <class Which>
+  ANYFFT_DEVICE void load(const Which& which, const device::Item& item, Complex* x) const {
+    fetch(which, item, x);
+    adjust(which, item, x);
   }
 
   template <class Which>
@@ -93,17 +135,46 @@ class Group {
     if (existing(item.line) != item.line) return;
     if (side.twiddled) twiddle(which, item.line, item.point, x);
     const long long base = item.line * side.line_stride + item.row * side.row_stride;
-    const auto first = static_cast<Position>(position(side, item.line, item.point));
+    const long long first = position(side, item.line, item.point);
     const int outputs = step.outputs();
-    const bool has_own_mirrors = 2 * first % static_cast<Position>(side.period) == 0;
+    const bool has_own_mirrors = 2 * static_cast<Position>(first) % static_cast<Position>(side.period) == 0;
     ANYFFT_UNROLLED
     for (int r = 0; r < Which::max_radix; ++r) {
-      if (r >= outputs) continue;
-      store_point(base, position(side, item.line, item.point) + r * jump(side, step), has_own_mirrors, x[r]);
+      if (r < outputs) store_point(base, place(side, step, first, r), has_own_mirrors, x[r]);
+    }
+  }
+
+  // Copies gathered lines to memory, after a barrier. A sector that a warp writes in part costs about two
+  // whole ones, so the threads shift until their accesses are aligned.
+  ANYFFT_DEVICE void store_gathered(int thread) const {
+    const Shape& shape = kernel_.shape;
+    const bool one_run = shape.lines == 1 || shape.line_pitch == 2 * shape.gathered;
+    const int unit = (one_run ? 128 : 32) / static_cast<int>(sizeof(Pair));
+    const int most = shape.gathered * (one_run ? shape.lines : 1), span = (most + 2 * unit - 2) / unit * unit;
+    const unsigned length = shape.gathered * (one_run ? lines_ : 1);
+    const int rounds = (span * (one_run ? 1 : shape.lines) + shape.threads - 1) / shape.threads;
+    ANYFFT_UNROLLED
+    for (int round = 0; round < rounds; ++round) {
+      const int index = round * shape.threads + thread, run = one_run ? 0 : index / span;
+      const long long base = run * shape.line_pitch;
+      const auto first =
+          static_cast<unsigned>(reinterpret_cast<unsigned long long>(out_) / sizeof(Pair) + base / 2);
+      const int start = thread - run * span - static_cast<int>(first % unit),
+                point = start + round * shape.threads;
+      const bool inside = shape.lines == 1 && round > 0 && (round + 1) * shape.threads <= shape.gathered;
+      if (!inside && (static_cast<unsigned>(point) >= length || run >= lines_)) continue;
+      put(base + 2LL * start + 2LL * round * shape.threads,
+          device::read(gathered_ + run * shape.gathered + start + round * shape.threads));
     }
   }
 
  private:
+  // The position start + rest, where rest < span. In a kernel of fixed shape only `rest` is not a constant,
+  // so most comparisons are settled when it is compiled.
+  struct Place {
+    long long start, span, rest;
+  };
+
   [[nodiscard]] ANYFFT_DEVICE static Real value(Real factor) { return factor; }
   [[nodiscard]] ANYFFT_DEVICE static Real value(const Factor& factor) {
     if constexpr (sizeof(Real) == sizeof(float)) {
@@ -126,19 +197,32 @@ class Group {
     return static_cast<long long>(spaced);
   }
 
-  [[nodiscard]] ANYFFT_DEVICE static long long jump(const Side& side, const device::Step& step) {
-    return side.spacing * step.point_stride;
+  [[nodiscard]] ANYFFT_DEVICE static Place place(const Side& side, const device::Step& step, long long first,
+                                                 int r) {
+    const long long jump = side.spacing * step.point_stride;
+    return {r * jump, step.radix > 1 ? jump : 1LL << 62, first};
   }
 
   [[nodiscard]] ANYFFT_DEVICE int twiddle_sets() const {
     return kernel_.shape.line_origin != 0 ? kernel_.shape.lines : 1;
   }
 
+  // The small angle's series is exact to the last bit. A table of such angles would be read in 32 places by a
+  // warp.
   [[nodiscard]] ANYFFT_DEVICE Complex root(Position power) const {
     const Shape& shape = kernel_.shape;
-    const Position fine_power = power & ((Position{1} << shape.fine_bits) - 1);
+    constexpr auto turn = static_cast<Real>(-6.283185307179586);
     const Complex coarse = device::read(tile_.tables + shape.coarse_table + (power >> shape.fine_bits));
-    return coarse + coarse * device::read(tile_.tables + shape.fine_table + fine_power);
+    const Real angle = static_cast<Real>(power & ((Position{1} << shape.fine_bits) - 1)) *
+                       (turn / static_cast<Real>(shape.root_order));
+    const Real square = angle * angle;
+    Real cosine = 1, sine = 1;  // Horner's rule, from the last term that counts.
+    ANYFFT_UNROLLED
+    for (int n = sizeof(Real) == sizeof(float) ? 2 : 6; n > 0; n -= 2) {
+      cosine = 1 - cosine * (square * (1 / static_cast<Real>((n + 1) * (n + 2))));
+      sine = 1 - sine * (square * (1 / static_cast<Real>(n * (n + 1))));
+    }
+    return coarse + coarse * Complex{-square / 2 * cosine, angle * sine};
   }
 
   template <class Which>
@@ -156,65 +240,81 @@ class Group {
     }
   }
 
-  [[nodiscard]] ANYFFT_DEVICE Complex chirp(long long position) const {
-    return device::read(tile_.tables + kernel_.shape.chirp_table + position);
+  [[nodiscard]] ANYFFT_DEVICE Complex chirp(const Place& at) const {
+    return device::read(tile_.tables + kernel_.shape.chirp_table + at.start + at.rest);
   }
 
-  // The comparisons are in the narrowest type that holds a position.
-  [[nodiscard]] ANYFFT_DEVICE static bool below(long long position, long long limit) {
-    return static_cast<Position>(position) < static_cast<Position>(limit);
+  // The comparisons that are left are in the narrowest type that holds a position.
+  [[nodiscard]] ANYFFT_DEVICE static bool below(const Place& at, long long limit) {
+    const long long room = limit - at.start;
+    return at.span <= room || (room > 0 && static_cast<Position>(at.rest) < static_cast<Position>(room));
   }
-  [[nodiscard]] ANYFFT_DEVICE static bool is_real_bin(const Side& side, long long position) {
-    const auto bin = static_cast<Position>(position);
-    return side.bins_of != 0 &&
-           (bin == 0 || (side.bins_of % 2 == 0 && bin == static_cast<Position>(side.bins_of / 2)));
+  [[nodiscard]] ANYFFT_DEVICE static bool equals(const Place& at, long long position) {
+    const long long rest = position - at.start;
+    return rest >= 0 && rest < at.span && static_cast<Position>(at.rest) == static_cast<Position>(rest);
   }
-  [[nodiscard]] ANYFFT_DEVICE static bool is_mirrored(const Side& side, long long position) {
-    return side.bins_of != 0 && side.chirped == 0 && !below(position, side.bins_of / 2 + 1);
+  [[nodiscard]] ANYFFT_DEVICE static bool is_real_bin(const Side& side, const Place& at) {
+    return side.bins_of != 0 && (equals(at, 0) || (side.bins_of % 2 == 0 && equals(at, side.bins_of / 2)));
   }
-  [[nodiscard]] ANYFFT_DEVICE static long long offset(const Side& side, long long position) {
-    if (side.bins_of == 0 || side.chirped != 0) return position * side.stride;
-    const auto bin = static_cast<Position>(position), mirror = static_cast<Position>(side.bins_of) - bin;
-    return static_cast<long long>(bin < mirror ? bin : mirror) * side.stride;
+  [[nodiscard]] ANYFFT_DEVICE static bool is_mirrored(const Side& side, const Place& at) {
+    return side.bins_of != 0 && side.chirped == 0 && !below(at, side.bins_of / 2 + 1);
+  }
+  [[nodiscard]] ANYFFT_DEVICE static bool is_stored(const Side& side, const Place& at) {
+    return side.chirped == 0 || below(at, side.chirped);
+  }
+  [[nodiscard]] ANYFFT_DEVICE static long long offset(const Side& side, long long base, const Place& at) {
+    const long long rest = at.rest * side.stride;
+    return is_mirrored(side, at) ? base - rest + (side.bins_of - at.start) * side.stride
+                                 : base + rest + at.start * side.stride;
   }
 
-  [[nodiscard]] ANYFFT_DEVICE Complex fetch(long long base, long long position) const {
+  [[nodiscard]] ANYFFT_DEVICE Complex fetch_point(long long base, const Place& at) const {
     const Side& side = kernel_.shape.in;
-    const long long at = base + offset(side, position);
-    if (side.chirped != 0 && !below(position, side.chirped)) return {};
-    return side.format == Format::pairs ? device::read(reinterpret_cast<const Pair*>(in_ + at))
-                                        : Complex{in_[at], side.format == Format::parts ? in_imag_[at] : 0};
+    if (!is_stored(side, at)) return {};
+    const long long index = offset(side, base, at);
+    if (side.format == Format::pairs) return device::read(reinterpret_cast<const Pair*>(in_ + index));
+    return {in_[index], side.format == Format::parts ? in_imag_[index] : 0};
   }
 
-  [[nodiscard]] ANYFFT_DEVICE Complex adjusted(long long position, Complex x) const {
+  [[nodiscard]] ANYFFT_DEVICE Complex adjusted(const Place& at, Complex x) const {
     const Side& side = kernel_.shape.in;
-    if (side.format != Format::real) x.im *= is_mirrored(side, position) ? -in_imag_factor_ : in_imag_factor_;
+    if (side.format != Format::real) x.im *= is_mirrored(side, at) ? -in_imag_factor_ : in_imag_factor_;
     // A convolution leaves out the mirrored bins and counts the others twice.
-    if (is_real_bin(side, position)) x = {side.chirped != 0 ? x.re * Real{0.5} : x.re, 0};
+    if (is_real_bin(side, at)) x = {side.chirped != 0 ? x.re * Real{0.5} : x.re, 0};
     if (side.chirped == 0) return x;
-    const Complex factor = below(position, side.chirped) ? chirp(position) : Complex{};
-    return side.format == Format::real ? factor * x.re : factor * x;
+    if (!is_stored(side, at)) return {};
+    return side.format == Format::real ? chirp(at) * x.re : chirp(at) * x;
   }
 
-  ANYFFT_DEVICE void store_point(long long base, long long position, bool has_own_mirrors, Complex x) const {
+  ANYFFT_DEVICE void store_point(long long base, const Place& at, bool has_own_mirrors, Complex x) const {
     const Side& side = kernel_.shape.out;
-    const bool exists = side.chirped == 0 || below(position, side.chirped);
-    if (side.chirped != 0) x = device::conjugate(x) * chirp(exists ? position : 0);
-    const bool mirrored = is_mirrored(side, position);
+    if (!is_stored(side, at)) return;
+    if (side.chirped != 0) x = device::conjugate(x) * chirp(at);
+    const bool mirrored = is_mirrored(side, at);
     x = {x.re * out_factors_.re, x.im * (mirrored ? -out_factors_.im : out_factors_.im)};
-    if (is_real_bin(side, position)) x.im = 0;
-    if (!exists || (mirrored && has_own_mirrors)) return;
-    const long long at = base + offset(side, position);
-    if (side.format == Format::pairs) {
-      device::write(reinterpret_cast<Pair*>(out_ + at), x);
+    if (is_real_bin(side, at)) x.im = 0;
+    if (mirrored && has_own_mirrors) return;
+    const long long index = offset(side, base, at);
+    if (kernel_.shape.gathered == 0) {
+      put(index, x);
     } else {
-      out_[at] = x.re;
-      if (side.format == Format::parts) out_imag_[at] = x.im;
+      device::write(reinterpret_cast<Pair*>(&gathered_->re + static_cast<int>(index)), x);
+    }
+  }
+
+  ANYFFT_DEVICE void put(long long index, Complex x) const {
+    const Side& side = kernel_.shape.out;
+    if (side.format == Format::pairs) {
+      device::write(reinterpret_cast<Pair*>(out_ + index), x);
+    } else {
+      out_[index] = x.re;
+      if (side.format == Format::parts) out_imag_[index] = x.im;
     }
   }
 
   Kernel kernel_;
   device::Tile<Real> tile_;
+  Pair* gathered_;
   Real in_imag_factor_;
   Complex out_factors_;
   const Real *in_ = nullptr, *in_imag_ = nullptr;

@@ -9,6 +9,8 @@ namespace anyfft::detail::gpu {
 inline constexpr int max_steps = 11;
 inline constexpr int max_grid_axes = 64;  // More than a problem with 2^59 elements can have.
 
+inline constexpr int least_coarse_roots = 256;  // Which leaves angles below 0.025.
+
 enum class Format {
   pairs,  // Interleaved, and aligned to a complex number.
   parts,  // A pointer for each part.
@@ -38,13 +40,21 @@ struct Shape {
   bool wide = false;          // Positions or group numbers need 64 bits.
   long long line_origin = 0;  // From one line of a tile to the next.
   Side in{}, out{};
-  // For a twiddled side: power e of the root is coarse[e >> fine_bits] * (1 + fine[the other bits]).
-  int fine_bits = 0, fine_table = 0, coarse_table = 0;
+  // For a twiddled side: power e of the root is coarse[e >> fine_bits], turned by the other bits' small
+  // angle.
+  long long root_order = 1;
+  int fine_bits = 0, coarse_table = 0;
   int twiddle_slot = 0;  // The group's memory after the tile.
   long long chirp_table = 0;
   long long spectrum_pitch = 0;  // From one origin's part of a convolution's table to the next.
   int step_count = 0;
   device::Step steps[max_steps]{};
+  int cluster = 1;  // Groups that share a tile.
+  int ahead = 0;    // If not 0, the input of the tile so far ahead is prefetched.
+  // If not 0, the last step gathers lines of so many points in the tile, where `out` has their strides. They
+  // are then copied in whole sectors, to lines that are `line_pitch` apart.
+  int gathered = 0;
+  long long line_pitch = 0;
 };
 
 // Axis 0 counts tiles, and the others single lines.
