@@ -20,3 +20,7 @@ target_link_libraries(anyfft-bench-gpu PRIVATE anyfft_bench_suite Threads::Threa
 if(TARGET anyfft_sycl AND ANYFFT_INTEL_SYCL)
   add_sycl_target(anyfft-bench-sycl anyfft-bench-sycl anyfft_sycl anyfft_bench_suite)
 endif()
+
+if(TARGET anyfft_mpi)
+  add_subdirectory(mpi)
+endif()

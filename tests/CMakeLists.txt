@@ -27,6 +27,9 @@ endif()
 if(ANYFFT_PYTHON)
   anyfft_pytest(python ${CMAKE_CURRENT_SOURCE_DIR}/python)
 endif()
+if(TARGET anyfft_mpi)
+  add_subdirectory(mpi)
+endif()
 
 if(ANYFFT_BUNDLE_HIGHWAY)
   add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER}

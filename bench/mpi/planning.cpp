@@ -1,0 +1,29 @@
+// Plans an 18432-cubed complex transform for rank 0 of many, with no MPI and no data, and prints what that
+// rank would send and how long the planning took.
+#include <cstdio>
+
+#include "mpi/layouts.hpp"
+#include "support/timing.hpp"
+
+int main() {
+  using namespace anyfft;
+  struct Case {
+    const char* name;
+    std::vector<int> in, out;
+  };
+  std::printf("ranks layout   exchanges messages  GB sent  GB local  GB scratch  planning ms\n");
+  for (const auto [rows, columns, side] : {std::array{8, 8, 4}, {16, 32, 8}, {64, 64, 16}}) {
+    const int ranks = rows * columns;
+    for (const Case& each : {Case{"slabs", {ranks, 1, 1}, {1, ranks, 1}},
+                             Case{"pencils", {rows, columns, 1}, {1, rows, columns}},
+                             Case{"bricks", {side, side, side}, {side, side, side}}}) {
+      const test::GridLayout layout({.lengths = {18432, 18432, 18432}}, each.in, each.out, ranks);
+      detail::distributed::Schedule schedule;
+      const double seconds = test::host_timer([&] { schedule = layout.schedule(0); })(1);
+      const test::Traffic sent = test::traffic(schedule);
+      std::printf("%5d %-8s %9.0f %8.0f %8.1f %9.1f %11.1f %12.1f\n", ranks, each.name, 1.0 * sent.exchanges,
+                  1.0 * sent.messages, 1e-9 * sent.bytes, 1e-9 * layout.request(0).array_bytes(false),
+                  1e-9 * schedule.scratch_bytes(), 1e3 * seconds);
+    }
+  }
+}

@@ -1,0 +1,100 @@
+// The library's use of MPI: a private communicator, on which no wait keeps the CPU and every failure
+// reaches all ranks.
+#pragma once
+
+#include <mpi.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <initializer_list>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+namespace anyfft::detail::distributed {
+
+// The collective calls, so that ranks which make different ones find out.
+enum class Call { create, commit, execute, compute_forward, compute_backward };
+
+using Requests = std::vector<MPI_Request>;
+
+// Throws unless MPI is running and `comm` is an intracommunicator.
+struct Membership {
+  int rank, ranks;
+};
+Membership membership(MPI_Comm comm);
+
+class Communicator {
+ public:
+  // Collective. Duplicates `comm`.
+  explicit Communicator(MPI_Comm comm);
+  Communicator(const Communicator&) = delete;
+  Communicator& operator=(const Communicator&) = delete;
+  ~Communicator();
+
+  [[nodiscard]] int rank() const { return membership_.rank; }
+  [[nodiscard]] int ranks() const { return membership_.ranks; }
+  // How many ranks, this one included, have this process's CPUs.
+  [[nodiscard]] int sharers() const { return sharers_; }
+
+  // Collective. If any rank has a failure, all throw that of the lowest as an anyfft::error.
+  void agree(Call call, const std::exception_ptr& failure);
+
+  // Collective. Runs `action`, which must not communicate, and agrees on its outcome.
+  template <class Action>
+  void together(Call call, const Action& action) {
+    std::exception_ptr failure;
+    try {
+      action();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    agree(call, failure);
+  }
+
+  // Collective.
+  template <class T>
+    requires std::is_trivially_copyable_v<T>
+  std::vector<T> gather(const T& own) {
+    std::vector<T> all(ranks());
+    gather_bytes(&own, sizeof own, all.data());
+    return all;
+  }
+
+  // Collective. Throws, naming the first setting that differs between ranks.
+  struct Setting {
+    const char* name;
+    std::int64_t value;
+  };
+  void require_same(std::initializer_list<Setting> settings);
+
+  // Messages between two ranks keep their order.
+  void send(int peer, const std::byte* data, int bytes, Requests& requests);
+  void receive(int peer, std::byte* data, int bytes, Requests& requests);
+  // Says whether all have finished, and then forgets them.
+  bool finished(Requests& requests);
+  // For loops that wait. Lets MPI and other processes run.
+  void pause();
+
+  // After an MPI error, on any rank, every call throws. MPI may still use the memory of unfinished messages.
+  [[nodiscard]] bool is_broken() const { return broken_; }
+  static void abandon(Requests& requests, bool receives) noexcept;
+
+ private:
+  void check(int status);
+  void listen_for_alarm();
+  void wait(MPI_Request& request);
+  void gather_bytes(const void* own, std::size_t bytes, void* all);
+
+  Membership membership_;
+  MPI_Comm comm_ = MPI_COMM_NULL;
+  int sharers_ = 1;
+  bool crowded_ = true;  // They are more than its CPUs.
+  bool broken_ = false;
+  std::int64_t polls_ = 0;  // Since something last finished.
+  // Of collectives, which cannot be cancelled: it is never freed if one may be unfinished.
+  std::unique_ptr<std::vector<std::byte>> buffer_ = std::make_unique<std::vector<std::byte>>();
+};
+
+}  // namespace anyfft::detail::distributed

@@ -1,0 +1,103 @@
+// The native front of distributed transforms.
+#include <anyfft/mpi.hpp>
+#include <optional>
+
+#include "mpi/pipeline.hpp"
+
+namespace anyfft {
+namespace detail::distributed {
+
+class Plan {
+ public:
+  Plan(MPI_Comm comm, const mpi::problem& request, const options& options)
+      : comm_(comm), external_scratch_(options.external_scratch) {
+    comm_.together(Call::create, [&] { backend_ = make_backend(options, comm_.sharers()); });
+    pipeline.emplace(comm_, *backend_, request);
+    comm_.together(Call::commit, [&] {
+      problem = with_strides(request, pipeline->request());
+      workspace_ = allocate_workspace(*backend_, external_scratch_ ? 0 : pipeline->scratch_bytes(),
+                                      pipeline->staging_bytes());
+    });
+  }
+
+  void execute(const Input& in, const Output& out, bool one_array, const resources& resources) {
+    comm_.together(Call::execute, [&] {
+      if (one_array && problem.placement != placement::in_place)
+        throw error(errc::invalid_argument, "placement", "is out of place, but the call has only one array");
+      check_type(false, in.type);
+      check_type(true, out.type);
+      pipeline->check_arrays(in.first, out.first, "placement");
+      if (external_scratch_ && resources.scratch == nullptr && pipeline->scratch_bytes() != 0) {
+        throw error(errc::invalid_argument, "scratch",
+                    "is a null pointer, but the plan was made with external_scratch and needs " +
+                        std::to_string(pipeline->scratch_bytes()) + " bytes");
+      }
+    });
+    Workspace workspace = workspace_;
+    if (resources.scratch != nullptr)
+      workspace.scratch = {Backend::Memory(), static_cast<std::byte*>(resources.scratch)};
+    pipeline->run(Call::execute, in.first, out.first, workspace, resources.stream);
+  }
+
+ private:
+  void check_type(bool output, unsigned given) const {
+    const Transform& transform = pipeline->request().transform;
+    const bool single = transform.precision == precision::f32, reals = transform.has_reals(output);
+    const unsigned needed = (single ? element_f32 : element_f64) | (reals ? element_real : element_complex);
+    // One array holds the reals and then the bins, so it may have either type.
+    if (transform.in_place && transform.is_real() && (given & element_split) == 0)
+      given |= element_real | element_complex;
+    if ((given & needed) == needed) return;
+    const std::string real = single ? "float" : "double";
+    throw error(errc::invalid_argument, output ? "out" : "in",
+                "has the wrong element type: this plan takes a pointer to " +
+                    (reals ? real : "std::complex<" + real + ">"));
+  }
+
+  Communicator comm_;
+  std::shared_ptr<Backend> backend_;
+  Workspace workspace_;
+  bool external_scratch_;
+
+ public:
+  std::optional<Pipeline> pipeline;
+  mpi::problem problem;
+};
+
+}  // namespace detail::distributed
+
+namespace mpi {
+
+problem slabs(MPI_Comm comm, precision precision, kind kind, const std::vector<std::int64_t>& lengths,
+              placement placement) {
+  using namespace detail::distributed;
+  problem result{.precision = precision, .kind = kind, .lengths = lengths, .placement = placement};
+  const Transform transform = validated_transform(result);
+  const auto [rank, ranks] = membership(comm);
+  const bool backward = transform.is_backward();
+  (backward ? result.out : result.in) = slab(transform, transform.is_real(), 0, rank, ranks);
+  (backward ? result.in : result.out) = slab(transform, false, 1, rank, ranks);
+  return result;
+}
+
+plan::plan(MPI_Comm comm, const mpi::problem& problem, const options& options)
+    : plan_(std::make_shared<detail::distributed::Plan>(comm, problem, options)) {}
+
+void plan::execute(const detail::Input& in, const detail::Output& out, const resources& resources) const {
+  plan_->execute(in, out, false, resources);
+}
+
+void plan::execute(const detail::Output& data, const resources& resources) const {
+  detail::Input in(data.first);
+  in.type = data.type;
+  plan_->execute(in, data, true, resources);
+}
+
+const problem& plan::problem() const noexcept { return plan_->problem; }
+std::size_t plan::in_bytes() const noexcept { return plan_->pipeline->request().array_bytes(false); }
+std::size_t plan::out_bytes() const noexcept { return plan_->pipeline->request().array_bytes(true); }
+std::size_t plan::scratch_bytes() const noexcept { return plan_->pipeline->scratch_bytes(); }
+const std::string& plan::recipe() const noexcept { return plan_->pipeline->recipe(); }
+
+}  // namespace mpi
+}  // namespace anyfft

@@ -1,0 +1,24 @@
+add_library(anyfft_mpi_harness STATIC harness.cpp)
+target_link_libraries(anyfft_mpi_harness PUBLIC anyfft_test_support MPI::MPI_CXX GTest::gtest)
+target_compile_options(anyfft_mpi_harness PRIVATE -O1)  # It visits every element on every rank.
+set_target_properties(anyfft_mpi_harness PROPERTIES
+  POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+
+add_executable(mpi_tests native_test.cpp planner_test.cpp)
+target_link_libraries(mpi_tests PRIVATE anyfft_mpi_objects anyfft_mpi_harness)
+
+# Ranks that wait yield their core, and would lose whole time slices to a test that runs beside them.
+function(add_mpi_test name ranks)
+  add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS} ${ARGN})
+  set_tests_properties(${name} PROPERTIES PROCESSORS ${ranks} TIMEOUT 300)
+endfunction()
+
+add_mpi_test(mpi-1 1 $<TARGET_FILE:mpi_tests> --gtest_filter=-SeveralRanks.*)
+foreach(ranks 2 3 4 7)
+  add_mpi_test(mpi-${ranks} ${ranks} $<TARGET_FILE:mpi_tests> --gtest_filter=-Planner.*)
+endforeach()
+
+if(ANYFFT_BUNDLE_HIGHWAY)
+  add_test(NAME mpi-package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR}
+    ${CMAKE_CXX_COMPILER} ${MPIEXEC_EXECUTABLE})
+endif()

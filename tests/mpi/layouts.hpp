@@ -1,0 +1,65 @@
+// The boxes of any number of ranks, for planning without MPI.
+#pragma once
+
+#include "mpi/schedule.hpp"
+
+namespace anyfft::test {
+
+// Each side is cut by a grid, as by mpi::block.
+class GridLayout {
+ public:
+  GridLayout(mpi::problem problem, std::vector<int> in_grid, std::vector<int> out_grid, int ranks)
+      : problem_(std::move(problem)), grids_{std::move(in_grid), std::move(out_grid)} {
+    for (int rank = 0; rank < ranks; ++rank) {
+      const auto each = request(rank);
+      boxes_[0].push_back(each.in.box);
+      boxes_[1].push_back(each.out.box);
+    }
+  }
+
+  [[nodiscard]] detail::distributed::Request request(int rank) const {
+    const auto transform = detail::distributed::validated_transform(problem_);
+    mpi::problem own = problem_;
+    for (const bool output : {false, true}) {
+      const auto shape = transform.array(transform.has_reals(output)).upper;
+      (output ? own.out : own.in) =
+          mpi::block({shape.end() - transform.dimensions, shape.end()}, grids_[output ? 1 : 0], rank);
+    }
+    return detail::distributed::validated(own);
+  }
+
+  // All that a rank of the CPU engine does between learning the boxes and making its local plans.
+  [[nodiscard]] detail::distributed::Schedule schedule(int rank) const {
+    const auto own = request(rank);
+    return make_schedule(
+        {own.transform, static_cast<int>(boxes_[0].size()),
+         checked_tiling(own.transform, false, boxes_[0], rank),
+         checked_tiling(own.transform, true, boxes_[1], rank)},
+        own, rank, {.chunk_bytes = detail::distributed::make_backend({.threads = 1}, 1)->chunk_bytes()});
+  }
+
+ private:
+  mpi::problem problem_;
+  std::array<std::vector<int>, 2> grids_;
+  std::array<std::vector<detail::distributed::Box>, 2> boxes_;
+};
+
+struct Traffic {
+  std::int64_t exchanges = 0, messages = 0, bytes = 0;
+};
+
+// What the rank sends.
+inline Traffic traffic(const detail::distributed::Schedule& schedule) {
+  Traffic total;
+  for (const auto& stage : schedule.stages) {
+    const std::int64_t before = total.messages;
+    for (const auto& batch : stage.outgoing) {
+      total.messages += std::ssize(batch.messages);
+      for (const auto& message : batch.messages) total.bytes += message.bytes;
+    }
+    total.exchanges += total.messages != before ? 1 : 0;
+  }
+  return total;
+}
+
+}  // namespace anyfft::test

@@ -1,0 +1,8 @@
+# A user's project, which check.sh builds against the installed package.
+cmake_minimum_required(VERSION 3.25)
+project(User LANGUAGES CXX)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+find_package(AnyFFT REQUIRED COMPONENTS mpi)
+add_executable(poisson ../../../examples/mpi/poisson.cpp)
+target_link_libraries(poisson PRIVATE AnyFFT::mpi)
