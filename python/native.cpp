@@ -10,6 +10,7 @@
 #include <anyfft/plan.hpp>
 #include <optional>
 #include <span>
+#include <thread>
 
 namespace nb = nanobind;
 
@@ -70,6 +71,25 @@ class Tensor {
   std::vector<std::int64_t> strides_;
 };
 
+// Before 3.14, Python ends a daemon thread that asks for the GIL at exit by unwinding it, which through C++
+// aborts the process. Here the thread sleeps instead, as it does in later versions.
+class WithoutGil {
+ public:
+  WithoutGil() = default;
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+    }
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
 // A problem but for its layout. Along a transformed axis the arrays may be longer than it needs.
 struct Transform {
   [[nodiscard]] anyfft::problem problem_for(const View& in, const View& out) const {
@@ -94,7 +114,7 @@ struct Transform {
     std::optional<anyfft::plan> plan;
     if (kept && kept->problem() == problem) plan = kept;
     {
-      const nb::gil_scoped_release released;
+      const WithoutGil released;
       const auto engine = device < 0 ? anyfft::engine::cpu : anyfft::engine::cuda;
       if (!plan) plan.emplace(problem, anyfft::options{engine, threads, device});
       // NOLINTNEXTLINE(performance-no-int-to-ptr): Python has streams as integers.
@@ -141,7 +161,7 @@ NB_MODULE(_native, module) {     // NOLINT(performance-unnecessary-value-param)
 
   module.attr("version") = ANYFFT_VERSION;
   module.attr("max_rank") = anyfft::max_rank;
-  module.def("clear_plan_cache", anyfft::clear_plan_cache, nb::call_guard<nb::gil_scoped_release>(),
+  module.def("clear_plan_cache", anyfft::clear_plan_cache, nb::call_guard<WithoutGil>(),
              "Free the tables and scratch of recent transforms. Plan objects keep theirs.");
 
   nb::enum_<anyfft::precision>(module, "Precision")

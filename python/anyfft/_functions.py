@@ -179,7 +179,7 @@ def many_axes(name: Name, default_axes: Shape | None) -> Any:
     ) -> Any:
         s, axes = integers("s", s), integers("axes", axes)
         if name in ("fft", "ifft") and not s and not axes and (() in (s, axes) or np.ndim(x) == 0):
-            return x  # Nothing is transformed.
+            return library_of(type(x)).adopt(x)  # Nothing is transformed.
         return transform(name, x, s, axes, norm, overwrite_x, workers, plan)
 
     suffix, which = ("2", "the last two") if default_axes else ("n", "the last len(s), or else all")

@@ -2,6 +2,7 @@
 
 import inspect
 import pickle
+import subprocess
 import sys
 import threading
 import tracemalloc
@@ -131,6 +132,20 @@ def test_the_gil_is_released():
     finally:
         sys.setswitchinterval(interval)
         other.join()
+
+
+def test_exit_while_daemon_threads_transform():
+    program = """
+import threading, anyfft, numpy
+def work():
+    while anyfft.fft(numpy.ones(1 << 14, complex)).size:
+        started.set()
+started = threading.Event()
+for _ in range(3):
+    threading.Thread(target=work, daemon=True).start()
+started.wait()
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 ROW = np.ones(8)
