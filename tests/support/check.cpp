@@ -75,14 +75,14 @@ class Arena {
   }
 
   // Returns the input as the transform sees it, which for aliased elements is the last value written.
-  Values fill(const Values& input) {
+  Doubles fill(const Doubles& input) {
     for (std::int64_t i = 0; i < size_; ++i) data_[i] = guard(i);
     for (std::size_t k = 0; k < input.size(); ++k) {
       data_[in_.pointer + in_.places[k]] = static_cast<Real>(input[k].real());
       if (!in_.real) data_[in_.imag_pointer + in_.places[k]] = static_cast<Real>(input[k].imag());
     }
     before_.assign(data_.get(), data_.get() + size_);
-    Values seen(input.size());
+    Doubles seen(input.size());
     for (std::size_t k = 0; k < input.size(); ++k) seen[k] = at(in_, k);
     return seen;
   }
@@ -96,7 +96,7 @@ class Arena {
          out_.pointer * bytes, out_.imag_pointer * bytes, scratch_ * bytes});
   }
 
-  [[nodiscard]] Value result(std::size_t k) const { return at(out_, k); }
+  [[nodiscard]] Double result(std::size_t k) const { return at(out_, k); }
 
   // The first real that changed and should not have.
   [[nodiscard]] std::string damage() const {
@@ -162,7 +162,7 @@ class Arena {
     }
   }
 
-  [[nodiscard]] Value at(const Side& side, std::size_t k) const {
+  [[nodiscard]] Double at(const Side& side, std::size_t k) const {
     return {data_[side.pointer + side.places[k]], side.real ? 0 : data_[side.imag_pointer + side.places[k]]};
   }
 
@@ -176,20 +176,37 @@ class Arena {
   std::vector<Role> roles_;
 };
 
-bool is_nan(Value value) { return std::isnan(value.real()) || std::isnan(value.imag()); }
+bool is_nan(Double value) { return std::isnan(value.real()) || std::isnan(value.imag()); }
 
 // The same data often comes again with another layout, and a long reference takes seconds.
-const Values& expected_for(const problem& problem, Values input) {
+template <class Real>
+const auto& expected_for(const problem& problem, Doubles input) {
+  constexpr bool single = sizeof(Real) == 4;
   thread_local struct {
     anyfft::kind kind{};
     Lengths lengths;
-    Values input, output;
+    Doubles input;
+    std::conditional_t<single, Doubles, Values> output;
   } last;
   if (last.kind != problem.kind || last.lengths != lengths_of(problem) || last.input != input) {
     last = {problem.kind, lengths_of(problem), std::move(input), {}};
-    last.output = reference(last.kind, last.lengths, last.input);
+    if constexpr (single) {
+      last.output = reference_for_f32(last.kind, last.lengths, last.input);
+    } else {
+      last.output = reference(last.kind, last.lengths, Values(last.input.begin(), last.input.end()));
+    }
   }
   return last.output;
+}
+
+Doubles random_input(Random& random, std::int64_t points, const Settings& settings) {
+  Doubles input(points);
+  for (Double& value : input) value = {random.real(), random.real()};
+  if (!settings.edit) return input;
+  Values edited(input.begin(), input.end());
+  settings.edit(edited);
+  std::ranges::transform(edited, input.begin(), [](Value value) { return Double(value); });
+  return input;
 }
 
 template <class Real>
@@ -199,40 +216,42 @@ Verdict check_in(const std::function<void(const Call&)>& run, const problem& pro
   Random random(settings.seed);
   ErrorSum sum;
   std::ostringstream failure;
-  double worst = 0;
-  std::string worst_text;
+  struct {
+    double miss;
+    std::size_t element;
+    Double actual, right;
+  } worst{};
   // Aliased points are no new evidence, so they count for a sixteenth.
   const std::int64_t evidence = std::max(arena.distinct_points(), arena.points() / 16);
   for (std::int64_t pooled = 0; pooled < pooled_points && failure.view().empty(); pooled += evidence) {
-    Values input(arena.points());
-    for (Value& value : input) value = {random.real(), random.real()};
-    if (settings.edit) settings.edit(input);
-    input = arena.fill(input);
+    Doubles input = arena.fill(random_input(random, arena.points(), settings));
     arena.run(run);
     failure << arena.damage();
 
-    const Values& expected = expected_for(problem, std::move(input));
+    const auto& expected = expected_for<Real>(problem, std::move(input));
+    using Exact = typename std::remove_cvref_t<decltype(expected)>::value_type;
+    const typename Exact::value_type scale = problem.scale;
     bool wants_nan = false, has_nan = false;
     for (std::size_t k = 0; k < expected.size(); ++k) {
-      const Value actual = arena.result(k), right = expected[k] * static_cast<long double>(problem.scale);
+      const Exact exact = problem.scale == 1 ? expected[k] : expected[k] * scale;
+      const Double actual = arena.result(k), right(exact), difference(Exact(actual) - exact);
       if (is_nan(right)) {
         wants_nan = true;
         has_nan = has_nan || is_nan(actual);
         continue;
       }
-      sum.add(actual, right);
-      const double miss = std::abs(static_cast<double>(actual.real() - right.real())) +
-                          std::abs(static_cast<double>(actual.imag() - right.imag()));
-      if (miss <= worst || std::isnan(worst)) continue;
-      worst = miss;
-      worst_text = (std::ostringstream() << "element " << k << " is " << actual << " for " << right).str();
+      sum.add_difference(difference, right);
+      const double miss = std::abs(difference.real()) + std::abs(difference.imag());
+      if (miss <= worst.miss || std::isnan(worst.miss)) continue;
+      worst = {miss, k, actual, right};
     }
     if (wants_nan && !has_nan) failure << "a NaN in the input did not reach the output";
   }
 
   Verdict verdict{{}, sum.relative(), error_bound(problem.precision, lengths_of(problem))};
   if (failure.view().empty() && !(verdict.error <= verdict.bound)) {
-    failure << "the error is " << verdict.error << ", above " << verdict.bound << "; " << worst_text;
+    failure << "the error is " << verdict.error << ", above " << verdict.bound << "; element "
+            << worst.element << " is " << worst.actual << " for " << worst.right;
   }
   if (!failure.view().empty()) {
     failure << "\n  problem " << describe(problem) << "\n  settings {Position{"

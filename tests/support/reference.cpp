@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <numbers>
+#include <type_traits>
 
 namespace anyfft::test {
 namespace {
@@ -16,10 +17,10 @@ namespace {
 static_assert(std::numeric_limits<long double>::digits >= 64);
 
 // 64 bits of a long double as the sum of two doubles, which x86 loads and stores several times faster.
-class Stored {
+class Halves {
  public:
-  Stored() = default;
-  Stored(Value value) {  // NOLINT(google-explicit-constructor)
+  Halves() = default;
+  Halves(Value value) {  // NOLINT(google-explicit-constructor)
     real_ = static_cast<double>(value.real());
     imag_ = static_cast<double>(value.imag());
     real_rest_ = static_cast<double>(value.real() - real_);
@@ -33,12 +34,29 @@ class Stored {
   double real_, imag_, real_rest_, imag_rest_;
 };
 
+class Whole {
+ public:
+  Whole() = default;
+  Whole(Double value) : value_(value) {}  // NOLINT(google-explicit-constructor)
+  Double operator*() const { return value_; }
+
+ private:
+  Double value_;
+};
+
+// How the arrays of a transform hold a Number.
+template <class Number>
+using StoredAs = std::conditional_t<std::is_same_v<Number, Value>, Halves, Whole>;
+
 // Up to here the direct sum is quicker than a convolution.
 constexpr int max_direct = 61;
 
 // The forward transform of one length.
+template <class Number>
 class Dft {
  public:
+  using Stored = StoredAs<Number>;
+
   explicit Dft(std::int64_t n) : n_(n), radix_(small_factor(n)) {
     if (radix_ == 0) {
       prepare_convolution();
@@ -47,7 +65,7 @@ class Dft {
     if (n > radix_) inner_ = std::make_unique<Dft>(n / radix_);
     const RootTable roots(n);
     table_.resize(radix_ == 2 ? n / 2 : n);
-    for (std::int64_t k = 0; k < std::ssize(table_); ++k) table_[k] = roots[k];
+    for (std::int64_t k = 0; k < std::ssize(table_); ++k) table_[k] = Number(roots[k]);
   }
 
   void operator()(const Stored* in, std::int64_t stride, Stored* out) const {
@@ -65,7 +83,7 @@ class Dft {
     }
     if (radix_ == 2) {
       for (std::int64_t k = 0; k < m; ++k) {
-        const Value odd = *out[k + m] * *table_[k], even = *out[k];
+        const Number odd = *out[k + m] * *table_[k], even = *out[k];
         out[k + m] = even - odd;
         out[k] = even + odd;
       }
@@ -86,7 +104,7 @@ class Dft {
     std::array<Stored, max_direct> column;
     for (int j = 0; j < radix_; ++j) column[j] = out[k + j * m];
     for (std::int64_t bin = k; bin < n_; bin += m) {
-      Value sum = *column[0];
+      Number sum = *column[0];
       for (std::int64_t j = 1, power = bin; j < radix_; ++j) {
         sum += *column[j] * *table_[power];
         power += power + bin < n_ ? bin : bin - n_;
@@ -102,8 +120,9 @@ class Dft {
     const RootTable roots(2 * n_);
     std::vector<Stored> wrapped(padded);
     for (std::int64_t k = 0; k < n_; ++k) {
-      table_.emplace_back(roots[k * k % (2 * n_)]);
-      wrapped[k] = wrapped[(padded - k) % padded] = std::conj(*table_[k]) / static_cast<long double>(padded);
+      table_.emplace_back(Number(roots[k * k % (2 * n_)]));
+      wrapped[k] = wrapped[(padded - k) % padded] =
+          std::conj(*table_[k]) / static_cast<typename Number::value_type>(padded);
     }
     filter_.resize(padded);
     (*inner_)(wrapped.data(), 1, filter_.data());
@@ -126,16 +145,18 @@ class Dft {
 };
 
 // Tests ask for one length many times in a row.
-const Dft& dft_of(std::int64_t n) {
-  thread_local std::map<std::int64_t, Dft> recent;
+template <class Number>
+const Dft<Number>& dft_of(std::int64_t n) {
+  thread_local std::map<std::int64_t, Dft<Number>> recent;
   if (!recent.contains(n) && (recent.size() > max_rank || n > 65536)) recent.clear();
   return recent.try_emplace(n, n).first->second;
 }
 
 // Along the middle axis of a [any][n][inner] array. The backward transform is the forward one, reversed.
-void transform_axis(Values& data, std::int64_t n, std::int64_t inner, bool backward) {
-  const Dft& dft = dft_of(n);
-  std::vector<Stored> line(n), result(n);
+template <class Number>
+void transform_axis(std::vector<Number>& data, std::int64_t n, std::int64_t inner, bool backward) {
+  const Dft<Number>& dft = dft_of<Number>(n);
+  std::vector<StoredAs<Number>> line(n), result(n);
   for (std::int64_t first = 0; first < std::ssize(data); first += n * inner) {
     for (std::int64_t column = first; column < first + inner; ++column) {
       for (std::int64_t k = 0; k < n; ++k) line[k] = data[column + k * inner];
@@ -145,9 +166,10 @@ void transform_axis(Values& data, std::int64_t n, std::int64_t inner, bool backw
   }
 }
 
-Values whole_rows(const Values& halves, std::int64_t n) {
+template <class Numbers>
+Numbers whole_rows(const Numbers& halves, std::int64_t n) {
   const std::int64_t bins = n / 2 + 1;
-  Values rows;
+  Numbers rows;
   rows.reserve(halves.size() / bins * n);
   for (auto row = halves.begin(); row != halves.end(); row += bins) {
     for (std::int64_t k = 0; k < n; ++k) {
@@ -157,12 +179,32 @@ Values whole_rows(const Values& halves, std::int64_t n) {
   return rows;
 }
 
-Values half_rows(const Values& rows, std::int64_t n) {
-  Values halves;
+template <class Numbers>
+Numbers half_rows(const Numbers& rows, std::int64_t n) {
+  Numbers halves;
   halves.reserve(rows.size() / n * (n / 2 + 1));
   for (auto row = rows.begin(); row != rows.end(); row += n)
     halves.insert(halves.end(), row, row + n / 2 + 1);
   return halves;
+}
+
+template <class Numbers>
+Numbers transform(kind kind, const Lengths& lengths, Numbers data) {
+  const bool backward = kind == kind::backward || kind == kind::real_backward;
+  const bool real = kind == kind::real_forward || kind == kind::real_backward;
+  const std::int64_t n = lengths.back();
+  if (kind != kind::real_backward) transform_axis(data, n, 1, backward);
+  if (kind == kind::real_forward) data = half_rows(data, n);
+  std::int64_t inner = real ? n / 2 + 1 : n;
+  for (auto length = lengths.rbegin() + 1; length != lengths.rend(); inner *= *length++) {
+    transform_axis(data, *length, inner, backward);
+  }
+  if (kind == kind::real_backward) {
+    data = whole_rows(data, n);
+    transform_axis(data, n, 1, backward);
+    for (auto& value : data) value.imag(0);
+  }
+  return data;
 }
 
 }  // namespace
@@ -180,22 +222,11 @@ RootTable::RootTable(std::int64_t n) {
 }
 
 Values reference(kind kind, const Lengths& lengths, Values input) {
-  const bool backward = kind == kind::backward || kind == kind::real_backward;
-  const bool real = kind == kind::real_forward || kind == kind::real_backward;
-  const std::int64_t n = lengths.back();
-  Values data = std::move(input);
-  if (kind != kind::real_backward) transform_axis(data, n, 1, backward);
-  if (kind == kind::real_forward) data = half_rows(data, n);
-  std::int64_t inner = real ? n / 2 + 1 : n;
-  for (auto length = lengths.rbegin() + 1; length != lengths.rend(); inner *= *length++) {
-    transform_axis(data, *length, inner, backward);
-  }
-  if (kind == kind::real_backward) {
-    data = whole_rows(data, n);
-    transform_axis(data, n, 1, backward);
-    for (Value& value : data) value.imag(0);
-  }
-  return data;
+  return transform(kind, lengths, std::move(input));
+}
+
+Doubles reference_for_f32(kind kind, const Lengths& lengths, Doubles input) {
+  return transform(kind, lengths, std::move(input));
 }
 
 double error_bound(precision precision, const Lengths& lengths) {

@@ -10,6 +10,8 @@ namespace anyfft::test {
 
 using Value = std::complex<long double>;
 using Values = std::vector<Value>;
+using Double = std::complex<double>;
+using Doubles = std::vector<Double>;
 using Lengths = std::vector<std::int64_t>;
 
 // exp(-2 pi i k / n).
@@ -32,6 +34,9 @@ class RootTable {
 // and n/2.
 Values reference(kind kind, const Lengths& lengths, Values input);
 
+// The same in double: several times as fast, and still 29 bits more than single precision has.
+Doubles reference_for_f32(kind kind, const Lengths& lengths, Doubles input);
+
 // The most relative L2 error that a transform may have on random data, pooled over `pooled_points`.
 double error_bound(precision precision, const Lengths& lengths);
 inline constexpr std::int64_t pooled_points = 4096;
@@ -39,10 +44,14 @@ inline constexpr std::int64_t pooled_points = 4096;
 // Pools the relative L2 error of many values.
 class ErrorSum {
  public:
-  void add(Value actual, Value expected) {
-    const std::complex<double> difference(actual - expected), size(expected);
+  void add(Value actual, Value expected) { add_difference(Double(actual - expected), Double(expected)); }
+  void add_difference(Double difference, Double size) {
     error_ += difference.real() * difference.real() + difference.imag() * difference.imag();
     size_ += size.real() * size.real() + size.imag() * size.imag();
+  }
+  void add(const ErrorSum& other) {
+    error_ += other.error_;
+    size_ += other.size_;
   }
   // NaN if any value was.
   [[nodiscard]] double relative() const { return error_ == 0 ? 0 : std::sqrt(error_ / size_); }

@@ -61,6 +61,22 @@ TEST(Reference, MatchesTheDirectSumInEveryKind) {
   }
 }
 
+TEST(Reference, ForSinglePrecisionAgreesToDouble) {
+  for (const Lengths& lengths : {Lengths{60}, {257}, {5, 67, 4}}) {
+    for (const kind each : kinds) {
+      std::int64_t points = each == kind::real_backward ? lengths.back() / 2 + 1 : lengths.back();
+      for (std::size_t i = 0; i + 1 < lengths.size(); ++i) points *= lengths[i];
+      const Values input = random_values(points, each == kind::real_forward);
+      const Values exact = reference(each, lengths, input);
+      const Doubles quick = reference_for_f32(each, lengths, Doubles(input.begin(), input.end()));
+      ASSERT_EQ(quick.size(), exact.size());
+      ErrorSum sum;
+      for (std::size_t k = 0; k < exact.size(); ++k) sum.add(quick[k], exact[k]);
+      EXPECT_LT(sum.relative(), 0x1p-49) << testing::PrintToString(lengths);
+    }
+  }
+}
+
 TEST(Reference, RootsHaveTheirKnownValues) {
   EXPECT_LT(std::abs(root(1, 4) - Value(0, -1)), 1e-19L);
   EXPECT_LT(std::abs(root(11, 12) - Value(std::sqrt(0.75L), 0.5L)), 1e-19L);
