@@ -53,7 +53,7 @@ std::vector<Radices> factorisations(int n, int most_digits, const Limits& limits
              !std::ranges::all_of(radices, [&](int radix) { return has_radix(limits, radix); });
     });
     if (found.empty()) continue;
-    std::ranges::stable_partition(found.back(), divisible);
+    std::stable_partition(found.back().begin(), found.back().end(), divisible);
     chosen.push_back(found.back());
   }
   return chosen;
@@ -87,7 +87,7 @@ class Search {
       try_radices(tiling, radices);
       if (radices.front() == radices.back()) continue;
       // A cluster reaches memory in the longest runs when the digits that it divides are in the middle.
-      cluster_ > 1 ? void(std::ranges::rotate(radices, radices.end() - 1))
+      cluster_ > 1 ? void(std::rotate(radices.begin(), radices.end() - 1, radices.end()))
                    : void(std::ranges::reverse(radices));
       try_radices(tiling, radices);
     }

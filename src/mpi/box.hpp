@@ -59,7 +59,8 @@ struct Part {
 using Distribution = std::vector<Part>;
 
 inline std::span<const Part> parts_of(const Distribution& distribution, int rank) {
-  return std::ranges::equal_range(distribution, rank, {}, &Part::rank);
+  return {std::ranges::lower_bound(distribution, rank, {}, &Part::rank),
+          std::ranges::upper_bound(distribution, rank, {}, &Part::rank)};
 }
 
 // Cuts a box into tiles of at most two shapes. They have all of the `whole` axes, and as much of the others,
