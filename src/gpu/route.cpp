@@ -180,10 +180,10 @@ class Router {
       for (std::size_t digit = 0; digit < count; ++digit) {
         const std::int64_t bins = product(factors, 0, digit);
         const std::int64_t between = middle.stride * (digit == 0 ? 1 : bins / factors[0] * pitch);
-        (digit == i ? leg.axis : leg.lines.emplace_back()) = {
-            digit == 0 && !first ? kept : factors[digit],
-            first ? task.axis.in_stride * product(factors, digit + 1, count) : between,
-            last ? task.axis.out_stride * bins : between, digit < i ? bins : 0};
+        (digit == i ? leg.axis : leg.lines.emplace_back()) =
+            Dimension{digit == 0 && !first ? kept : factors[digit],
+                      first ? task.axis.in_stride * product(factors, digit + 1, count) : between,
+                      last ? task.axis.out_stride * bins : between, digit < i ? bins : 0};
       }
       leg.in.side.twiddled = !first;
       leg.root_order = product(factors, 0, i + 1);
@@ -211,7 +211,7 @@ class Router {
       Task leg = leg_of(task, middle, i == 0, false);
       for (std::size_t digit = 0; digit < count; ++digit) {
         const std::int64_t points = product(factors, digit + 1, count);
-        (digit == i ? leg.axis : leg.lines.emplace_back()) = {
+        (digit == i ? leg.axis : leg.lines.emplace_back()) = Dimension{
             factors[digit], points * (i == 0 ? task.axis.in_stride : middle.stride), points * middle.stride,
             convolves   ? product(factors, 0, digit)
             : digit > i ? points

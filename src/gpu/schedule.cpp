@@ -78,8 +78,8 @@ class ChunkPlanner {
     for (std::size_t i = 0; i < dimensions_.size(); ++i) {
       (i == axis   ? result.axis
        : i == rows ? result.rows
-                   : result.lines.emplace_back()) = {dimensions_[i].length, from.strides[i], to.strides[i], 0,
-                                                     dimensions_[i].chunked};
+                   : result.lines.emplace_back()) =
+          Dimension{dimensions_[i].length, from.strides[i], to.strides[i], 0, dimensions_[i].chunked};
     }
     return result;
   }
