@@ -26,8 +26,8 @@ include(cmake/library.cmake)
 include(cmake/highway.cmake)
 find_package(Threads REQUIRED)
 
-add_custom_target(libraries)  # What gets installed.
-add_custom_target(lint_inputs)  # What clang-tidy needs: generated headers and compile commands.
+add_custom_target(anyfft_libraries)  # What gets installed.
+add_custom_target(anyfft_lint_inputs)  # What clang-tidy needs: generated headers and compile commands.
 add_subdirectory(src)
 add_subdirectory(src/descriptor)
 add_subdirectory(src/dfti)

@@ -9,7 +9,7 @@ set(ANYFFT_INTEL_SYCL "" CACHE PATH "A prefix with Intel's SYCL headers, DFT and
 
 include(ExternalProject)
 set(sycl_binary_dir ${PROJECT_BINARY_DIR}/sycl)
-ExternalProject_Add(sycl
+ExternalProject_Add(anyfft_sycl_project
   SOURCE_DIR ${CMAKE_CURRENT_LIST_DIR} BINARY_DIR ${sycl_binary_dir}
   CMAKE_CACHE_ARGS
     -DCMAKE_BUILD_TYPE:STRING=${CMAKE_BUILD_TYPE}
@@ -30,16 +30,16 @@ ExternalProject_Add(sycl
     -DANYFFT_TESTS:BOOL=${ANYFFT_TESTS}
   CMAKE_ARGS --log-level=WARNING
   BUILD_COMMAND "" INSTALL_COMMAND "" EXCLUDE_FROM_ALL ON)
-add_dependencies(lint_inputs sycl)
+add_dependencies(anyfft_lint_inputs anyfft_sycl_project)
 
 # The console pool runs these one at a time, as one build folder needs.
 function(add_sycl_target name target)
   add_custom_target(${name} ALL COMMAND ${CMAKE_COMMAND} --build ${sycl_binary_dir} --target ${target} USES_TERMINAL)
-  add_dependencies(${name} sycl anyfft anyfft_descriptor ${ARGN})
+  add_dependencies(${name} anyfft_sycl_project anyfft anyfft_descriptor ${ARGN})
 endfunction()
 
 add_sycl_target(anyfft_sycl anyfft_sycl)
-add_dependencies(libraries anyfft_sycl)
+add_dependencies(anyfft_libraries anyfft_sycl)
 install(SCRIPT ${sycl_binary_dir}/cmake_install.cmake)
 
 if(ANYFFT_EXAMPLES)

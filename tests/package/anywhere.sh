@@ -9,6 +9,7 @@
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/../..")
 url=file://$root commit=$(git -C "$root" rev-parse HEAD)
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -32,14 +33,15 @@ step_pip() {
 }
 
 step_fetch() {
-  "$root/dev" exec cmake -S "$root/tests/package" -B fetch -G Ninja -DANYFFT_URL="$url" -DANYFFT_COMMIT="$commit"
+  "$root/dev" exec cmake -S "$root/tests/package" -B fetch -G Ninja -DANYFFT_MPI=OFF \
+    -DANYFFT_URL="$url" -DANYFFT_COMMIT="$commit"
   "$root/dev" exec cmake --build fetch
   for program in dfti native sycl; do "$root/dev" exec "fetch/$program"; done
 }
 
 step_clang() {
   cmake -S "$root" -B clang -DCMAKE_CXX_COMPILER=clang++ -DANYFFT_CLI=OFF
-  cmake --build clang --parallel "$(nproc)"
+  cmake --build clang
   cmake --install clang --prefix clang/prefix
   "$root/dev" build anyfft_cli
   # shellcheck disable=SC2046 # The benchmark's shapes, but for the largest.
