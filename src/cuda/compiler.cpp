@@ -30,7 +30,7 @@ std::string enumerator(const char* type, Enum value) {
 
 std::string initialiser(const gpu::Side& side) {
   return braced(enumerator("Format", side.format), side.stride, side.row_stride, side.line_stride,
-                side.spacing, side.bins_of, side.period, side.chirped, side.twiddled);
+                side.spacing, side.bins_of, side.period, side.chirped, side.twiddled, side.unscaled);
 }
 
 std::string initialiser(const device::Item& item) {
@@ -68,7 +68,7 @@ std::string kernel_source(const gpu::Shape& shape, int real_bytes) {
          braced(shape.threads, shape.resident, shape.lines, shape.grid_axes, shape.wide, shape.line_origin,
                 initialiser(shape.in), initialiser(shape.out), shape.root_order, shape.fine_bits,
                 shape.coarse_table, shape.twiddle_slot, shape.chirp_table, shape.spectrum_pitch,
-                shape.step_count, "{" + steps + "}", shape.cluster, shape.ahead, shape.gathered,
+                shape.step_count, "{" + steps + "}", shape.cluster, shape.ahead, shape.range, shape.gathered,
                 shape.line_pitch) +
          "\n#include \"cuda/kernel.cuh\"\n";
 }

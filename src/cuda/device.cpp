@@ -40,6 +40,7 @@ gpu::Limits limits_of(int ordinal, int architecture) {
           .max_groups = attribute(ordinal, max_grid_x),
           // Older drivers cannot capture such a launch in a graph.
           .overlapped_launch = architecture >= 90 && driver().version >= 12030,
+          .prefetches_ranges = architecture >= 90,
           .max_cluster = attribute(ordinal, launches_clusters) == 0 ? 1
                          : architecture == 90                       ? 2 * portable_cluster
                                                                     : portable_cluster};

@@ -165,7 +165,7 @@ class CudaExecutable final : public Executable {
       launch.arguments.tables = plan.tables_.get() + pass.tables;
       launch.arguments.permutation = reinterpret_cast<const int*>(plan.tables_.get() + pass.permutation);
       plan.kernel_for(launch).launch(launch.groups, launch.arguments, lanes[launch.lane],
-                                     launch.follows && plan.limits_.overlapped_launch);
+                                     plan.limits_.overlapped_launch);
     }
 
     const CudaExecutable& plan;

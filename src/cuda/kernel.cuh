@@ -29,15 +29,31 @@ ANYFFT_DEVICE Group<FixedKernel> group_of(const FixedArguments& arguments, unsig
   return {{}, arguments, blockIdx.x / fixed_shape.cluster + ahead, slots};
 }
 
+// A branch around the instruction would cost the later steps their uniform registers.
+ANYFFT_DEVICE void prefetch_range(unsigned long long begin, unsigned long long end, bool enabled) {
+  begin = (begin + 15) / 16 * 16;
+  const auto bytes = static_cast<int>(end / 16 * 16 - begin);
+  asm volatile("{ .reg .pred p; setp.gt.s32 p, %2, 0; @p cp.async.bulk.prefetch.L2.global [%0], %1; }"
+               :
+               : "l"(begin), "r"(bytes), "r"(enabled ? bytes : 0));
+}
+
 // Asks for the input of a tile that will start soon, so that its block finds it in the L2 cache.
 template <class Which>
 ANYFFT_DEVICE void prefetch(const Which& which, const FixedArguments& arguments) {
   if (blockIdx.x + fixed_shape.ahead * fixed_shape.cluster >= gridDim.x) return;
   const Group<FixedKernel> next = group_of(arguments, fixed_shape.ahead);
-  ANYFFT_ROLLED
-  for (int i = this_thread(); i < Which::step.items; i += fixed_shape.threads) {
-    next.for_each_input(Which::step, device::locate(Which::step, i, which.member),
-                        [](const Real* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); });
+  if constexpr (fixed_shape.range != 0) {
+    const unsigned share = next.lines() * fixed_shape.range * sizeof(Real) / fixed_shape.cluster;
+    const auto begin = reinterpret_cast<unsigned long long>(next.input()) + which.member * share;
+    prefetch_range(begin, begin + share, this_thread() == 0);
+  } else {
+    ANYFFT_ROLLED
+    for (int i = this_thread(); i < Which::step.items; i += fixed_shape.threads) {
+      next.for_each_input(Which::step, device::locate(Which::step, i, which.member), [](const Real* address) {
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+      });
+    }
   }
 }
 
@@ -60,7 +76,7 @@ struct FixedStep : device::Butterflies<fixed_shape.steps[I].butterfly, fixed_sha
 
   // What is done here overlaps the wait for memory.
   ANYFFT_DEVICE void loaded() const {
-    if constexpr (is_first && fixed_shape.ahead != 0) prefetch(*this, *arguments);
+    if constexpr (is_first && fixed_shape.ahead != 0 && fixed_shape.resident > 1) prefetch(*this, *arguments);
     if constexpr (prepares) group_of(*arguments).prepare_twiddles(this_thread());
     if constexpr (sends) {
       if (this_thread() == 0) cluster().expect(step.items * step.radix);
@@ -97,13 +113,14 @@ template <int... I>
 ANYFFT_DEVICE void run_steps(const FixedArguments& arguments, Indices<I...> /*later steps*/) {
   const Group<FixedKernel> group = group_of(arguments);
   device::run_step(FixedStep<0>{{}, &arguments}, this_thread(), group.tile(), group);
+  if constexpr (fixed_shape.ahead != 0 && fixed_shape.resident == 1) prefetch(FixedStep<0>{}, arguments);
   (run_later_step<I + 1>(group_of(arguments)), ...);
 }
 
 extern "C" __global__ void __launch_bounds__(fixed_shape.threads, fixed_shape.resident)
     anyfft_pass(const __grid_constant__ FixedArguments arguments) {
 #if __CUDA_ARCH__ >= 900
-  // An overlapped launch starts while the pass before it is still running. These do nothing in any other.
+  // An overlapped launch starts while the kernel before it is still running. These do nothing in any other.
   asm volatile("griddepcontrol.wait;" ::: "memory");
   asm volatile("griddepcontrol.launch_dependents;");
 #endif

@@ -23,7 +23,7 @@ class Kernel {
   // Whether the device has room for its cluster. A part of a GPU may not.
   [[nodiscard]] bool fits() const;
 
-  // The device's context must be current. An overlapped launch may start before the pass ahead of it ends.
+  // The device's context must be current. An overlapped launch may start before the kernel ahead of it ends.
   void launch(unsigned groups, gpu::Arguments<>& arguments, Stream stream, bool overlapped) const;
 
  private:

@@ -24,7 +24,9 @@ struct Work {
   double load_rounds = 0;          // Times that a thread waits for memory.
   double code = 0;                 // Instructions in the kernel.
   int tile_bytes = 0;
-  bool holds = false;  // Some step loads all its items before it stores one.
+  double table_bytes = 0;
+  bool prefetches_points = false;  // One by one, which doubles the requests.
+  bool holds = false;              // Some step loads all its items before it stores one.
   double tiles = 0;
   double filled = 1;  // The share of the lines in all tiles that exist.
 };

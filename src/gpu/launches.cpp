@@ -80,7 +80,6 @@ void launch_all(const Problem& problem, const Schedule& schedule, std::int64_t m
           pass, schedule.chunk, std::min(schedule.chunk, schedule.chunked.length - start), arguments);
       const std::int64_t most = std::max<std::int64_t>(1, max_groups / pass.shape.cluster);
       for (arguments.first_group = 0; arguments.first_group < groups; arguments.first_group += most) {
-        launch.follows = index >= schedule.lanes || launch.pass > 0;
         launch.groups = static_cast<unsigned>(std::min<std::int64_t>(most, groups - arguments.first_group));
         launcher.launch(launch);
       }

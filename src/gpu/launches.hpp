@@ -13,7 +13,7 @@ namespace anyfft::detail::gpu {
 struct Launch {
   std::size_t pass;
   int lane;
-  bool follows;           // An earlier launch of this call is in the same lane.
+
   unsigned groups;        // Or clusters, if the pass has them.
   Arguments<> arguments;  // But for the tables.
 };

@@ -6,7 +6,8 @@ namespace anyfft::detail::gpu {
 
 inline constexpr int max_general_radix = 16;
 
-// All that the planner knows of a device. The defaults are an H100's, without its clusters.
+// All that the planner knows of a device. The defaults are an H100's, without its clusters and its range
+// prefetch.
 struct Limits {
   int multiprocessors = 132;
   int max_threads = 1024;        // In a group.
@@ -23,7 +24,8 @@ struct Limits {
   // Kernels are compiled for their shapes. If not, a thread holds one butterfly at a time, and no radix but a
   // prime is above max_general_radix.
   bool specialised = true;
-  int max_cluster = 1;  // Groups that can write to each other's memory.
+  bool prefetches_ranges = false;  // One instruction can prefetch a tile.
+  int max_cluster = 1;             // Groups that can write to each other's memory.
 };
 
 }  // namespace anyfft::detail::gpu

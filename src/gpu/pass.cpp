@@ -275,13 +275,18 @@ std::vector<Dimension> grid_of(const Task& task, const Tiling& tiling) {
   return grid;
 }
 
-// Far enough to hide the wait for memory. From three times as far, prefetched data is evicted unread.
+// Far enough to hide the wait for memory. From three times as far, prefetched data is evicted unread. Groups
+// that have a multiprocessor each run in step, so theirs is for the next wave, and comes later.
 int tiles_ahead(const Task& task, const Tiling& tiling, const Target& target) {
+  if (tiling.resident == 1)
+    return static_cast<int>(ceil_div(target.limits.multiprocessors * 3, 5 * tiling.cluster));
+  const std::int64_t kilobytes =
+      prefetched_range(task, tiling, target.limits) != 0 ? 42 : 22;  // For each multiprocessor.
   const bool real =
       task.in.side.format == Format::real || (task.in.side.bins_of != 0 && task.in.side.spacing == 1);
   const std::int64_t bytes =
       task.axis.length * task.rows.length * tiling.lines * target.real_bytes * (real ? 1 : 2);
-  return static_cast<int>(ceil_div(target.limits.multiprocessors * (std::int64_t{28} << 10), bytes));
+  return static_cast<int>(ceil_div(target.limits.multiprocessors * (kilobytes << 10), bytes));
 }
 
 // The tables that 32-bit offsets reach come first. Only one of the others is ever long.
@@ -361,7 +366,12 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
       .twiddle_slot = writer.slots(),
       .step_count = stages.size(),
       .cluster = tiling.cluster};
-  if (tiling.prefetches) pass.shape.ahead = tiles_ahead(task, tiling, target);
+  pass.shape.in.unscaled = limits.specialised && !task.opens;
+  pass.shape.out.unscaled = limits.specialised && !task.closes;
+  if (tiling.prefetches) {
+    pass.shape.ahead = tiles_ahead(task, tiling, target);
+    pass.shape.range = prefetched_range(task, tiling, limits);
+  }
   if (tiling.gathers) {
     pass.shape.gathered = static_cast<int>(stored_points(task.out.side, task.axis.length));
     pass.shape.line_pitch = std::exchange(pass.shape.out.line_stride, 2 * pass.shape.gathered);

@@ -104,4 +104,15 @@ inline std::int64_t stored_points(const Side& side, std::int64_t length) {
   return side.bins_of != 0 ? length / 2 + 1 : length;
 }
 
+// The reals in a line if a tile's input is one range that the device can prefetch whole, and otherwise 0.
+inline int prefetched_range(const Task& task, const Tiling& tiling, const Limits& limits) {
+  const std::int64_t element = task.in.side.format == Format::real ? 1 : 2;
+  const std::int64_t row = element * stored_points(task.in.side, task.axis.length),
+                     line = row * task.rows.length;
+  const bool whole = task.in.side.spacing == 1 && task.axis.in_stride == element &&
+                     (task.rows.length == 1 || task.rows.in_stride == row) &&
+                     (tiling.lines == 1 || task.lines[tiling.line_axis].in_stride == line);
+  return whole && limits.prefetches_ranges ? static_cast<int>(line) : 0;
+}
+
 }  // namespace anyfft::detail::gpu

@@ -182,6 +182,7 @@ Work count_work(const Task& task, const Tiling& tiling, const Stages& stages, co
   const int last = stages.size() - 1;
   Work work{.in = count_traffic(task, tiling, stages[0], false, target.real_bytes),
             .out = count_traffic(task, tiling, stages[last], true, target.real_bytes)};
+  work.prefetches_points = tiling.prefetches && prefetched_range(task, tiling, target.limits) == 0;
   for (int i = 0; i <= last; ++i) {
     const ItemWork item = item_work(stages[i]);
     const auto warps = static_cast<double>(ceil_div(stages[i].items, warp_threads));
@@ -198,7 +199,7 @@ Work count_work(const Task& task, const Tiling& tiling, const Stages& stages, co
       work.table_accesses += 2 * roots;
       work.other_instructions += root_instructions * roots;
     }
-    if (i == 0 && tiling.prefetches)
+    if (i == 0 && work.prefetches_points)
       work.other_instructions += warps * (item.points + instructions_to_locate);
     if (i == last && tiling.gathers) {
       work.shared_accesses += 2 * warps * item.points;
@@ -212,6 +213,13 @@ Work count_work(const Task& task, const Tiling& tiling, const Stages& stages, co
     if (i == 0) work.load_rounds = static_cast<double>(ceil_div(rounds, held));
   }
   work.tile_bytes = (stages.tile_slots() + stages.twiddle_slots()) * 2 * target.real_bytes;
+
+  // A convolution has a spectrum and a chirp. Of the twiddles, those of the first digit are by far the most.
+  const double first_radix = tiling.digits[0].radix;
+  const double twiddles =
+      2 * std::sqrt(is_halved(task, tiling) ? first_radix / 2 + 1 : first_radix) / first_radix;
+  work.table_bytes = (tiling.method == Method::direct ? twiddles : 1.6) *
+                     static_cast<double>(tiling.length * task.rows.length) * 2 * target.real_bytes;
 
   const std::int64_t along = task.lines[tiling.line_axis].length;
   work.filled = static_cast<double>(along) / static_cast<double>(round_up(along, tiling.lines));

@@ -1,6 +1,7 @@
 // What can be checked with NVRTC and no GPU.
 #include "cuda/compiler.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "gpu/devices.hpp"
@@ -19,7 +20,7 @@ constexpr int any_driver = 13000;
 // The branches of the kernel's source that a shape takes.
 std::set<std::string> features(const gpu::Shape& shape) {
   std::set<std::string> found{shape.wide ? "wide" : "narrow"};
-  if (shape.ahead != 0) found.insert("prefetch");
+  if (shape.ahead != 0) found.insert(shape.range != 0 ? "prefetch a range" : "prefetch points");
   if (shape.gathered != 0) found.insert("gather");
   for (const auto& [side, name] : {std::pair(shape.in, std::string("load ")), {shape.out, "store "}}) {
     found.insert(name + "format " + std::to_string(static_cast<int>(side.format)));
@@ -41,12 +42,13 @@ void expect_every_family_compiles(Limits limits, int architecture) {
     const detail::Problem problem = detail::validated(sample);
     if (sample.storage == storage::split) limits.max_groups = 1;  // From here on, positions have 64 bits.
     for (const gpu::Pass& pass : gpu::plan(problem, limits).passes) {
+      if (std::ranges::includes(covered, features(pass.shape))) continue;
       const std::string source = cuda::kernel_source(pass.shape, static_cast<int>(problem.real_bytes()));
       EXPECT_TRUE(compiler.compile(source, architecture).starts_with("\177ELF")) << describe(pass);
       covered.merge(features(pass.shape));
     }
   }
-  EXPECT_EQ(covered.size(), 2 + 2 * (3 + 2 + 2 + 1) + 6 + (limits.max_cluster > 1 ? 4 : 2))
+  EXPECT_EQ(covered.size(), 2 + 2 * (3 + 2 + 2 + 1) + 6 + (limits.max_cluster > 1 ? 5 : 2))
       << testing::PrintToString(covered);
 }
 

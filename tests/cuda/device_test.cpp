@@ -34,6 +34,10 @@ testing::AssertionResult is_right_within(const Limits& limits, const problem& re
 // Several passes, scratch, and chunks on more than one stream.
 problem busy_problem() { return dense(precision::f64, kind::real_backward, {256, 256}, 70); }
 
+TEST(Streams, TheBusyProblemUsesSeveral) {
+  EXPECT_TRUE(plan(busy_problem(), target().options()).recipe().ends_with("at a time"));
+}
+
 TEST(Families, AreRight) {
   for (const problem& problem : kernel_samples()) EXPECT_TRUE(is_right(problem));
 }

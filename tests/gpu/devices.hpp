@@ -9,7 +9,7 @@ namespace anyfft::test {
 
 using detail::gpu::Limits;
 
-inline constexpr Limits h100{.max_cluster = 16};
+inline constexpr Limits h100{.prefetches_ranges = true, .max_cluster = 16};
 inline constexpr Limits a100{.multiprocessors = 108,
                              .shared_bytes = 163 << 10,
                              .resident_shared_bytes = 164 << 10,

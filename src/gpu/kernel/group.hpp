@@ -52,6 +52,9 @@ class Group {
 
   [[nodiscard]] ANYFFT_DEVICE const device::Tile<Real>& tile() const { return tile_; }
 
+  [[nodiscard]] ANYFFT_DEVICE const Real* input() const { return in_; }
+  [[nodiscard]] ANYFFT_DEVICE int lines() const { return lines_; }
+
   // Tells a function that was handed this group what kind of memory each pointer is to. A host that runs the
   // threads one after another gathers lines apart from the tile, since some of it is still unread.
   ANYFFT_DEVICE void use_memory(Pair* slots, Pair* gathered) {
@@ -278,7 +281,8 @@ class Group {
 
   [[nodiscard]] ANYFFT_DEVICE Complex adjusted(const Place& at, Complex x) const {
     const Side& side = kernel_.shape.in;
-    if (side.format != Format::real) x.im *= is_mirrored(side, at) ? -in_imag_factor_ : in_imag_factor_;
+    const Real factor = side.unscaled ? 1 : in_imag_factor_;
+    if (side.format != Format::real) x.im *= is_mirrored(side, at) ? -factor : factor;
     // A convolution leaves out the mirrored bins and counts the others twice.
     if (is_real_bin(side, at)) x = {side.chirped != 0 ? x.re * Real{0.5} : x.re, 0};
     if (side.chirped == 0) return x;
@@ -291,7 +295,8 @@ class Group {
     if (!is_stored(side, at)) return;
     if (side.chirped != 0) x = device::conjugate(x) * chirp(at);
     const bool mirrored = is_mirrored(side, at);
-    x = {x.re * out_factors_.re, x.im * (mirrored ? -out_factors_.im : out_factors_.im)};
+    const Complex factors = side.unscaled ? Complex{1, 1} : out_factors_;
+    x = {x.re * factors.re, x.im * (mirrored ? -factors.im : factors.im)};
     if (is_real_bin(side, at)) x.im = 0;
     if (mirrored && has_own_mirrors) return;
     const long long index = offset(side, base, at);

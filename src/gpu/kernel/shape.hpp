@@ -30,6 +30,7 @@ struct Side {
   long long period = 1;   // Bins were kept if their position modulo this is at most half of it.
   long long chirped = 0;  // Memory holds this many positions, which are multiplied by Bluestein's chirp.
   bool twiddled = false;  // Point p is multiplied by a root of unity to the power origin * p.
+  bool unscaled = false;  // Its factors in the arguments are always 1.
 };
 
 struct Shape {
@@ -50,7 +51,8 @@ struct Shape {
   int step_count = 0;
   device::Step steps[max_steps]{};
   int cluster = 1;  // Groups that share a tile.
-  int ahead = 0;    // If not 0, the input of the tile so far ahead is prefetched.
+  int ahead = 0;    // If not 0, the input of the tile so far ahead is prefetched,
+  int range = 0;    // as one range with so many reals for each line, unless this is 0.
   // If not 0, the last step gathers lines of so many points in the tile, where `out` has their strides. They
   // are then copied in whole sectors, to lines that are `line_pitch` apart.
   int gathered = 0;
