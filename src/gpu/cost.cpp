@@ -73,6 +73,11 @@ double estimate_clocks(const Work& work, const Tiling& tiling, const Target& tar
   return (start + pace * work.tiles / limits.multiprocessors) * length_penalty(work);
 }
 
+double least_clocks(const Work& work, const Tiling& tiling, const Target& target) {
+  return launch_clocks +
+         memory_clocks(work, tiling, target, impossible) * work.tiles / target.limits.multiprocessors;
+}
+
 double copy_clocks(double bytes, const Target& target) {
   return launch_clocks +
          2 * bytes * target.lanes / bytes_per_clock(target.limits) / target.limits.multiprocessors;

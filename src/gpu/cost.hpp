@@ -40,7 +40,13 @@ int allowed_registers(const Tiling& tiling, const Limits& limits);
 // How many of a stage's items a thread loads at once.
 int held_items(const Stages& stages, int index, const Tiling& tiling, const Target& target);
 
-Work count_work(const Task& task, const Tiling& tiling, const Stages& stages, const Target& target);
+// The part of the work that does not depend on the threads, and then the rest.
+Work count_tile(const Task& task, const Tiling& tiling, const Stages& stages, const Target& target);
+Work count_steps(Work work, const Task& task, const Tiling& tiling, const Stages& stages,
+                 const Target& target);
+
+// A bound from below, which needs only the first part.
+double least_clocks(const Work& work, const Tiling& tiling, const Target& target);
 
 double estimate_clocks(const Work& work, const Tiling& tiling, const Target& target);
 

@@ -215,6 +215,8 @@ class Search {
     const Limits& limits = target_.limits;
     const int bytes = (stages.tile_slots() + stages.twiddle_slots()) * slot_bytes_;
     if (bytes > limits.shared_bytes || (cluster_ > 1 && bytes < limits.resident_shared_bytes / 16)) return;
+    const Work tile = count_tile(task_, tiling, stages, target_);
+    if (least_clocks(tile, tiling, target_) >= best_.clocks) return;
     const auto most_warps = [&](int threads) {
       const int registers = needed_registers(stages, target_.real_bytes, threads);
       if (registers > 255 && (cluster_ > 1 || tiling.gathers)) return 0;
@@ -251,9 +253,9 @@ class Search {
         const int resident = std::clamp(std::min(groups, fitting), 1, 16);
         if (resident == std::exchange(tiling.resident, resident)) continue;
         tiling.prefetches = false;
-        consider(tiling, stages);
+        consider(tiling, stages, tile);
         tiling.prefetches = true;
-        if (is_worth_prefetching(tiling)) consider(tiling, stages);
+        if (is_worth_prefetching(tiling)) consider(tiling, stages, tile);
       }
     }
   }
@@ -267,8 +269,8 @@ class Search {
            groups > 4.0 * limits.multiprocessors * tiling.resident;
   }
 
-  void consider(Tiling& tiling, const Stages& stages) {
-    tiling.clocks = estimate_clocks(count_work(task_, tiling, stages, target_), tiling, target_);
+  void consider(Tiling& tiling, const Stages& stages, const Work& tile) {
+    tiling.clocks = estimate_clocks(count_steps(tile, task_, tiling, stages, target_), tiling, target_);
     if (tiling.clocks < best_.clocks) best_ = tiling;
   }
 

@@ -177,11 +177,30 @@ int held_items(const Stages& stages, int index, const Tiling& tiling, const Targ
   return static_cast<int>(ceil_div(rounds, ceil_div(rounds, most)));
 }
 
-Work count_work(const Task& task, const Tiling& tiling, const Stages& stages, const Target& target) {
-  constexpr double instructions_to_locate = 16, root_instructions = 24;
+Work count_tile(const Task& task, const Tiling& tiling, const Stages& stages, const Target& target) {
   const int last = stages.size() - 1;
   Work work{.in = count_traffic(task, tiling, stages[0], false, target.real_bytes),
             .out = count_traffic(task, tiling, stages[last], true, target.real_bytes)};
+  work.tile_bytes = (stages.tile_slots() + stages.twiddle_slots()) * 2 * target.real_bytes;
+
+  // A convolution has a spectrum and a chirp. Of the twiddles, those of the first digit are by far the most.
+  const double first_radix = tiling.digits[0].radix;
+  const double twiddles =
+      2 * std::sqrt(is_halved(task, tiling) ? first_radix / 2 + 1 : first_radix) / first_radix;
+  work.table_bytes = (tiling.method == Method::direct ? twiddles : 1.6) *
+                     static_cast<double>(tiling.length * task.rows.length) * 2 * target.real_bytes;
+
+  const std::int64_t along = task.lines[tiling.line_axis].length;
+  work.filled = static_cast<double>(along) / static_cast<double>(round_up(along, tiling.lines));
+  work.tiles = target.lanes * tiling.cluster / (tiling.lines * work.filled);
+  for (const Dimension& each : task.lines) work.tiles *= static_cast<double>(each.length);
+  return work;
+}
+
+Work count_steps(Work work, const Task& task, const Tiling& tiling, const Stages& stages,
+                 const Target& target) {
+  constexpr double instructions_to_locate = 16, root_instructions = 24;
+  const int last = stages.size() - 1;
   work.prefetches_points = tiling.prefetches && prefetched_range(task, tiling, target.limits) == 0;
   for (int i = 0; i <= last; ++i) {
     const ItemWork item = item_work(stages[i]);
@@ -212,19 +231,6 @@ Work count_work(const Task& task, const Tiling& tiling, const Stages& stages, co
     work.holds = work.holds || stages[i].holds;
     if (i == 0) work.load_rounds = static_cast<double>(ceil_div(rounds, held));
   }
-  work.tile_bytes = (stages.tile_slots() + stages.twiddle_slots()) * 2 * target.real_bytes;
-
-  // A convolution has a spectrum and a chirp. Of the twiddles, those of the first digit are by far the most.
-  const double first_radix = tiling.digits[0].radix;
-  const double twiddles =
-      2 * std::sqrt(is_halved(task, tiling) ? first_radix / 2 + 1 : first_radix) / first_radix;
-  work.table_bytes = (tiling.method == Method::direct ? twiddles : 1.6) *
-                     static_cast<double>(tiling.length * task.rows.length) * 2 * target.real_bytes;
-
-  const std::int64_t along = task.lines[tiling.line_axis].length;
-  work.filled = static_cast<double>(along) / static_cast<double>(round_up(along, tiling.lines));
-  work.tiles = target.lanes * tiling.cluster / (tiling.lines * work.filled);
-  for (const Dimension& each : task.lines) work.tiles *= static_cast<double>(each.length);
   return work;
 }
 
