@@ -9,7 +9,7 @@ endif()
 
 # The error bound does not survive fast-math, which is icpx's default and may be among another project's flags.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM")
-  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fp-model=precise>)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fp-model=precise;-Wno-overriding-option>")
 elseif(NOT PROJECT_IS_TOP_LEVEL OR "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE}" MATCHES "fast|-math")
   add_compile_options(-fno-fast-math)
 endif()
