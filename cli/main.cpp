@@ -30,7 +30,7 @@ int main(int argc, char** argv) try {
   std::string engine_name = "cpu";
   for (CLI::App* const command :
        {add("plan", cli::show_plans, "The recipe, passes and scratch of each shape; warms the kernel cache"),
-        add("verify", cli::verify, "Check each shape against a long-double reference"),
+        add("verify", cli::verify, "Check each shape against a wider reference"),
         add("bench", cli::bench, "Time each shape")}) {
     command->footer(shape_help);
     command->add_option("SHAPE", arguments.shapes, "What to transform")->required()->type_name("");

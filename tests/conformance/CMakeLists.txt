@@ -9,7 +9,7 @@ if(ANYFFT_SANITIZE)  # Only the widest instruction set, and without the two slow
   add_test(NAME conformance COMMAND cpu_conformance --gtest_filter=-From/*:LongLengths.*)
   set_tests_properties(conformance PROPERTIES COST 100)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  set(instruction_sets neon baseline)
+  set(instruction_sets neon)  # NEON is the baseline there.
 else()
   set(instruction_sets avx512 avx2 baseline)
 endif()

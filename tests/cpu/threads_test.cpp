@@ -25,9 +25,11 @@ using namespace detail::cpu;
 
 problem large() { return dense(precision::f32, kind::forward, {256}, 512); }
 
-std::ptrdiff_t threads_in_process() {
-  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
-}
+std::ptrdiff_t tasks() { return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}); }
+
+// In a child of holds_in_child(). An emulator has threads of its own.
+std::ptrdiff_t foreign_threads = 0;
+std::ptrdiff_t threads_in_process() { return tasks() - foreign_threads; }
 
 bool pin_to_one_cpu() {
   cpu_set_t one;
@@ -42,6 +44,7 @@ bool holds_in_child(const Body& body) {
   const pid_t child = fork();
   if (child == 0) {
     alarm(60);
+    foreign_threads = tasks() - 1;
     _exit(body() ? 0 : 1);
   }
   int status = -1;

@@ -178,9 +178,9 @@ class Arena {
 
 bool is_nan(Double value) { return std::isnan(value.real()) || std::isnan(value.imag()); }
 
-// The same data often comes again with another layout, and a long reference takes seconds.
+// The same data often comes again with another layout, and a long reference takes seconds. May take `input`.
 template <class Real>
-const auto& expected_for(const problem& problem, Doubles input) {
+const auto& expected_for(const problem& problem, Doubles& input) {
   constexpr bool single = sizeof(Real) == 4;
   thread_local struct {
     anyfft::kind kind{};
@@ -228,7 +228,7 @@ Verdict check_in(const std::function<void(const Call&)>& run, const problem& pro
     arena.run(run);
     failure << arena.damage();
 
-    const auto& expected = expected_for<Real>(problem, std::move(input));
+    const auto& expected = expected_for<Real>(problem, input);
     using Exact = typename std::remove_cvref_t<decltype(expected)>::value_type;
     const typename Exact::value_type scale = problem.scale;
     bool wants_nan = false, has_nan = false;
