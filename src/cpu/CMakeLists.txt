@@ -18,3 +18,13 @@ if(ANYFFT_SANITIZE MATCHES "address" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     --param=asan-instrumentation-with-call-threshold=0 --param=asan-stack=0 -fno-sanitize-address-use-after-scope
     -fno-sanitize=undefined -g0)
 endif()
+
+# A sanitized build is for running here, so it leaves out the kernels that this machine cannot run.
+if(ANYFFT_SANITIZE AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT CMAKE_CROSSCOMPILING)
+  include(CheckSourceRuns)
+  check_source_runs(CXX "int main() { return !__builtin_cpu_supports(\"avx512f\"); }" ANYFFT_HOST_HAS_AVX512)
+  if(NOT ANYFFT_HOST_HAS_AVX512)
+    set_property(SOURCE ${kernels} kernels/sweep.cpp kernels/kernels.cpp TARGET_DIRECTORY anyfft_objects
+      APPEND PROPERTY COMPILE_DEFINITIONS HWY_BROKEN_TARGETS=HWY_AVX3)
+  endif()
+endif()
