@@ -49,6 +49,7 @@ endif()
 
 if(ANYFFT_TESTS)
   enable_testing()
+  include(cmake/nvcc.cmake)
   add_subdirectory(tests)
   if(ANYFFT_BENCHMARKS)
     add_subdirectory(bench)

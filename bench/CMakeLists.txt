@@ -14,7 +14,7 @@ target_include_directories(anyfft-bench SYSTEM PRIVATE ${FFTW_INCLUDE_DIR} ${MKL
 target_link_libraries(anyfft-bench PRIVATE anyfft_bench_suite ${CMAKE_DL_LIBS})
 add_dependencies(anyfft-bench anyfft_dfti)
 
-add_executable(anyfft-bench-gpu gpu.cpp)
+add_executable(anyfft-bench-gpu gpu.cpp gpu_engine.cpp)
 target_link_libraries(anyfft-bench-gpu PRIVATE anyfft_bench_suite Threads::Threads ${CMAKE_DL_LIBS})
 
 if(TARGET anyfft_sycl AND ANYFFT_INTEL_SYCL)
@@ -23,4 +23,17 @@ endif()
 
 if(TARGET anyfft_mpi)
   add_subdirectory(mpi)
+endif()
+
+# Built only when asked for, since they need more than the toolchain: kernels for NVIDIA GPUs, or cuFFTDx.
+if(TARGET anyfft_sycl)
+  add_custom_target(anyfft-bench-portable USES_TERMINAL
+    COMMAND ${CMAKE_COMMAND} --build ${sycl_binary_dir} --target anyfft-bench-portable)
+  add_dependencies(anyfft-bench-portable anyfft_sycl anyfft_bench_suite)
+endif()
+set(ANYFFT_MATHDX "" CACHE PATH "The folder of NVIDIA's MathDx, for the benchmark of the fused filter")
+if(ANYFFT_NVCC AND ANYFFT_MATHDX)
+  anyfft_cuda_program(anyfft-bench-filter filter.cu -std=c++20 -O2 -arch=sm_90 -I${PROJECT_SOURCE_DIR}/tests
+    -I${ANYFFT_MATHDX}/include -I${ANYFFT_MATHDX}/external/cutlass/include
+    $<TARGET_FILE:anyfft_test_support> -Xlinker $<TARGET_FILE:anyfft> -lcufft)
 endif()

@@ -1,4 +1,4 @@
-// The CUDA engine beside cuFFT and a device copy.
+// A GPU engine beside cuFFT and a device copy.
 #include <algorithm>
 #include <anyfft/plan.hpp>
 #include <cmath>
@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 
+#include "gpu_engine.hpp"
 #include "suite.hpp"
 #include "support/cuda.hpp"
 #include "support/problems.hpp"
@@ -16,8 +17,6 @@ namespace {
 
 using test::cu, test::device_timer;
 using Memory = std::shared_ptr<std::byte>;
-
-constexpr options on_gpu{.engine = engine::cuda};
 
 // The arrays of every case, as large as the largest.
 struct Arrays {
@@ -29,7 +28,7 @@ struct Arrays {
 
   Memory in, out;       // On the device.
   Memory ours, theirs;  // Results, on the host.
-  Memory stream = test::cuda_stream();
+  Memory stream = gpu_engine().stream;
 };
 
 Timer cufft_timer(const problem& problem, const Arrays& arrays) {
@@ -80,8 +79,7 @@ void fill_input(const Case& each, const Arrays& arrays) {
   forward.kind = kind::real_forward;
   for (axis& along : forward.axes) std::swap(along.in_stride, along.out_stride);
   for (axis& along : forward.batch) std::swap(along.in_stride, along.out_stride);
-  plan(forward, on_gpu)
-      .execute(static_cast<void*>(to), static_cast<void*>(arrays.in.get()), {arrays.stream.get()});
+  gpu_engine().execute(plan(forward, gpu_engine().options), to, arrays.in.get());
 }
 
 template <class Real>
@@ -117,10 +115,10 @@ double measure(const Options& options, const Case& each, const Arrays& arrays, T
   void *const in = arrays.in.get(), *const out = arrays.out.get(), *const stream = arrays.stream.get();
   clear_plan_cache();
   std::optional<plan> made;
-  const Timer commit = host_timer([&] { made = plan(each.problem, on_gpu); });
+  const Timer commit = host_timer([&] { made = plan(each.problem, gpu_engine().options); });
   const double commit_seconds = commit(1), again_seconds = commit(1);
   const plan ours = made.value();
-  std::vector<Timer> timers{device_timer(stream, [=] { ours.execute(in, out, {stream}); }),
+  std::vector<Timer> timers{device_timer(stream, [=] { gpu_engine().execute(ours, in, out); }),
                             cufft_timer(each.problem, arrays)};
 
   for (std::size_t i = 0; i < timers.size(); ++i) {

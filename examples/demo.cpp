@@ -16,6 +16,8 @@ int main(int argc, char** argv) try {
   bool right = small_complex();
   right &= long_real();
   right &= video();
+  right &= in_kernel();
+  right &= fused_filter();
   right &= spectrogram(audio_file, png_file);
   return right ? 0 : 1;
 } catch (const std::exception& error) {

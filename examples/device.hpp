@@ -2,8 +2,8 @@
 
 #include <sycl/sycl.hpp>
 
-// A selector for the devices that AnyFFT has an engine for. ONEAPI_DEVICE_SELECTOR can narrow the choice.
-inline int nvidia_or_cpu(const sycl::device& device) {
-  if (device.get_backend() == sycl::backend::ext_oneapi_cuda) return 2;
-  return device.is_cpu() ? 1 : -1;
+// A device with double precision, and a GPU if there is one. ONEAPI_DEVICE_SELECTOR can narrow the choice.
+inline int with_doubles(const sycl::device& device) {
+  if (!device.has(sycl::aspect::fp64)) return -1;
+  return device.is_gpu() ? 2 : 1;
 }

@@ -1,4 +1,5 @@
-// Each example is a oneMKL program. It reports what it did, and returns whether the result was right.
+// Each example is a oneMKL program, or a kernel that uses <anyfft/device.hpp>. It reports what it did, and
+// returns whether the result was right.
 #pragma once
 
 #include <chrono>
@@ -11,6 +12,8 @@
 bool small_complex();
 bool long_real();
 bool video();
+bool in_kernel();
+bool fused_filter();
 // With no audio file, of a synthesised signal.
 bool spectrogram(const std::string& audio_file, const std::string& png_file);
 

@@ -10,7 +10,7 @@ bool long_real() {
   namespace dft = oneapi::mkl::dft;
   constexpr std::int64_t n = 25'000'000, tone = 1'234'567;
 
-  sycl::queue queue(nvidia_or_cpu);
+  sycl::queue queue(with_doubles);
   const sycl::usm_allocator<float, sycl::usm::alloc::shared> shared(queue);
   std::vector signal(n, 0.0F, shared), spectrum(n + 2, 0.0F, shared);
   for (std::int64_t j = 0; j < n; ++j) {

@@ -17,7 +17,7 @@ bool small_complex() {
   std::vector<Complex> signal(n);
   for (Complex& each : signal) each = {uniform(random), uniform(random)};
 
-  sycl::queue queue(nvidia_or_cpu);
+  sycl::queue queue(with_doubles);
   dft::descriptor<dft::precision::DOUBLE, dft::domain::COMPLEX> descriptor(n);
   descriptor.commit(queue);
 

@@ -23,7 +23,7 @@ bool video() {
       film[t * pixels + p] = brightness(p) * phases[t * frequency(p) % frames];
   }
 
-  sycl::queue queue(nvidia_or_cpu);
+  sycl::queue queue(with_doubles);
   dft::descriptor<dft::precision::DOUBLE, dft::domain::COMPLEX> descriptor(frames);
   MKL_LONG strides[] = {0, pixels};
   descriptor.set_value(dft::config_param::NUMBER_OF_TRANSFORMS, pixels);

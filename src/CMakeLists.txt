@@ -1,7 +1,7 @@
 # Everything in libanyfft, as objects, so that tests can reach what the library does not export.
 add_library(anyfft_objects OBJECT
   core/error.cpp core/factors.cpp core/os.cpp core/overlap.cpp core/problem.cpp core/roots.cpp
-  native/inventory.cpp native/plan.cpp)
+  native/inventory.cpp native/plan.cpp sycl/engine.cpp sycl/rounds.cpp)
 target_include_directories(anyfft_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(anyfft_objects PRIVATE ANYFFT_BUILDING)
 target_compile_options(anyfft_objects PRIVATE -Wall -Wextra)

@@ -15,3 +15,9 @@ if(ANYFFT_INTEL_SYCL)
     ${ANYFFT_BINARY_DIR}/bench/libanyfft_bench_suite.a ${ANYFFT_BINARY_DIR}/lib/libanyfft_test_support.a
     ${ANYFFT_LIBRARY} ${INTEL_SYCL_DFT} mkl_intel_lp64 mkl_sequential mkl_core)
 endif()
+
+add_executable(anyfft-bench-portable ../gpu.cpp gpu_engine.cpp)
+target_compile_definitions(anyfft-bench-portable PRIVATE ANYFFT_CASES="${root}bench")
+target_link_libraries(anyfft-bench-portable PRIVATE anyfft_portable
+  ${ANYFFT_BINARY_DIR}/bench/libanyfft_bench_suite.a ${ANYFFT_BINARY_DIR}/lib/libanyfft_test_support.a
+  ${ANYFFT_LIBRARY} ${CMAKE_DL_LIBS})

@@ -14,7 +14,8 @@
 
 namespace anyfft {
 
-enum class engine { cpu, cuda };
+// The portable SYCL engine needs a queue, so only a descriptor's commit makes its plans.
+enum class engine { cpu, cuda, sycl };
 
 struct options {
   anyfft::engine engine = anyfft::engine::cpu;

@@ -141,4 +141,11 @@ std::unique_ptr<Executable> build(const Problem& problem, const options& options
   return std::make_unique<CpuExecutable>(problem, recipe, std::move(description), options.external_scratch);
 }
 
+void transform_in_place(std::vector<std::complex<double>>& data) {
+  const Problem whole =
+      validated(dense(precision::f64, kind::forward, {std::ssize(data)}, 1, placement::in_place));
+  auto* const reals = reinterpret_cast<double*>(data.data());
+  build(whole, {.threads = 1})->run({reals, reals + 1, reals, reals + 1}, {});
+}
+
 }  // namespace anyfft::detail::cpu

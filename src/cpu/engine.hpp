@@ -2,7 +2,9 @@
 #pragma once
 
 #include <anyfft/plan.hpp>
+#include <complex>
 #include <memory>
+#include <vector>
 
 #include "core/engine.hpp"
 #include "core/problem.hpp"
@@ -15,5 +17,8 @@ int threads_for(const problem& request, int limit);
 
 // `options.threads` is taken as it is.
 std::unique_ptr<Executable> build(const Problem& problem, const options& options);
+
+// Forward, on one thread: for the tables of the other engines.
+void transform_in_place(std::vector<std::complex<double>>& data);
 
 }  // namespace anyfft::detail::cpu

@@ -17,13 +17,6 @@
 namespace anyfft::detail::cuda {
 namespace {
 
-void transform_on_host(std::vector<std::complex<double>>& data) {
-  const Problem whole =
-      validated(dense(precision::f64, kind::forward, {std::ssize(data)}, 1, placement::in_place));
-  auto* const reals = reinterpret_cast<double*>(data.data());
-  cpu::build(whole, {.threads = 1})->run({reals, reals + 1, reals, reals + 1}, {});
-}
-
 // Freeing device memory waits for the work that may be using it, which is what lets a plan go at any time.
 struct Free {
   Context context;
@@ -213,7 +206,7 @@ class CudaExecutable final : public Executable {
     for (std::size_t i = 0; i < passes_.size(); ++i) {
       const gpu::Pass& pass = schedule_.passes[i];
       std::vector<std::complex<Real>> values(pass.table_entries);
-      gpu::fill_tables(pass, transform_on_host, values.data());
+      gpu::fill_tables(pass, cpu::transform_in_place, values.data());
       upload(passes_[i].tables, values);
       upload(passes_[i].permutation, gpu::permutation(pass));
     }

@@ -153,6 +153,8 @@ error reworded(const error& native, const Layout& layout) {
     subject = name(batch ? NUMBER_OF_TRANSFORMS : LENGTHS);
   } else if (parameter == "scale") {
     subject = name(layout.direction == Direction::forward ? FORWARD_SCALE : BACKWARD_SCALE);
+  } else if (parameter == "precision") {
+    subject = name(PRECISION);
   } else if (parameter == "storage") {
     subject = name(COMPLEX_STORAGE);
   } else if (parameter == "placement") {

@@ -87,6 +87,12 @@ void launch_all(const Problem& problem, const Schedule& schedule, std::int64_t m
   }
 }
 
+std::vector<GridAxis> grid_axes(const Pass& pass) {
+  Arguments<> arguments{};
+  fill_grid(pass, 1, 1, arguments);
+  return {arguments.axes, arguments.axes + pass.grid.size()};
+}
+
 bool is_misaligned(const Shape& shape, const Launch& launch, std::size_t real_bytes) {
   const auto off = [&](const Side& side, const void* pointer) {
     return side.format == Format::pairs && (reinterpret_cast<std::uintptr_t>(pointer) & real_bytes) != 0;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "core/engine.hpp"
 #include "core/problem.hpp"
@@ -32,6 +33,9 @@ class Launcher {
 // The launches of a lane must run in order. Different lanes are independent.
 void launch_all(const Problem& problem, const Schedule& schedule, std::int64_t max_groups,
                 const Operands& operands, void* scratch, Launcher& launcher);
+
+// A pass's Arguments::axes, for a whole chunk.
+std::vector<GridAxis> grid_axes(const Pass& pass);
 
 // Whether the arguments put a side of pairs at an address that is aligned only to a real.
 bool is_misaligned(const Shape& shape, const Launch& launch, std::size_t real_bytes);

@@ -161,7 +161,14 @@ class Search {
     const bool in_pieces = tiling.length / std::ranges::min(radices) * slot_bytes_ < short_piece_bytes;
     const bool halves =
         is_halved(task_, tiling) && !is_reversed(task_, tiling);  // So do a real radix's bins.
-    for (int staged = rader ? 3 : 0; staged < (rader || in_pieces ? 4 : halves ? 2 : 1); ++staged) {
+    // A kernel that is not specialised has the whole loader and storer only in its copying steps.
+    const auto must_copy = [&](const End& end) {
+      return !target_.limits.specialised && (tiling.method == Method::bluestein || !is_plain(end.side));
+    };
+    const int needed = rader ? 3 : (must_copy(task_.in) ? 2 : 0) | (must_copy(task_.out) ? 1 : 0);
+    const int allowed = needed | (in_pieces ? 3 : halves ? 1 : 0);
+    for (int staged = 0; staged < 4; ++staged) {
+      if ((staged & needed) != needed || (staged | allowed) != allowed) continue;
       tiling.staged_last = (staged & 1) != 0;
       tiling.staged_first = (staged & 2) != 0;
       try_lines(tiling);

@@ -200,6 +200,7 @@ Work count_tile(const Task& task, const Tiling& tiling, const Stages& stages, co
 Work count_steps(Work work, const Task& task, const Tiling& tiling, const Stages& stages,
                  const Target& target) {
   constexpr double instructions_to_locate = 16, root_instructions = 24;
+  constexpr double instructions_to_interpret = 200;  // For a butterfly, in a kernel that is not specialised.
   const int last = stages.size() - 1;
   work.prefetches_points = tiling.prefetches && prefetched_range(task, tiling, target.limits) == 0;
   for (int i = 0; i <= last; ++i) {
@@ -209,6 +210,8 @@ Work count_steps(Work work, const Task& task, const Tiling& tiling, const Stages
     const double before = work.arithmetic + work.other_instructions;
     work.arithmetic += warps * item.arithmetic;
     work.other_instructions += warps * (2 * item.points + item.table_accesses + instructions_to_locate);
+    if (!target.limits.specialised && stages[i].radix > 1)
+      work.other_instructions += warps * instructions_to_interpret;
     work.shared_accesses += warps * item.points * ((i > 0 ? 1 : 0) + (i < last ? 1 : 0));
     work.table_accesses += warps * item.table_accesses;
     if (i == 0) count_side(task.in.side, warps * item.points, work);

@@ -14,6 +14,7 @@
 #include "core/problem.hpp"
 #include "cpu/engine.hpp"
 #include "cuda/engine.hpp"
+#include "sycl/engine.hpp"
 
 namespace anyfft {
 namespace detail {
@@ -84,6 +85,7 @@ struct ArrayRule {
 std::unique_ptr<Executable> build(const Problem& problem, const options& options) {
   constexpr const char* too_long = "there is too little host memory for this transform's tables and scratch";
   try {
+    if (options.engine == engine::sycl) return portable::build(problem, options);
     return options.engine == engine::cuda ? cuda::build(problem, options) : cpu::build(problem, options);
   } catch (const std::bad_alloc&) {
     throw error(errc::out_of_memory, "axes", too_long);
@@ -199,6 +201,9 @@ options resolved(const problem& request, options given) {
       given.threads = 0;
       given.device = cuda::resolve_device(given.device);
       return given;
+    case engine::sycl:
+      given.threads = 0;
+      return given;
   }
   refuse("engine", "is not one of its named values");
 }
@@ -219,7 +224,8 @@ std::shared_ptr<const Plan> find_or_make(const problem& request, const options& 
 std::size_t max_scratch_bytes(const problem& problem, int threads) {
   const std::size_t on_cpu =
       find_or_make(problem, {.threads = threads, .external_scratch = true})->scratch_bytes;
-  return std::max(on_cpu, cuda::max_scratch_bytes(validated(problem)));
+  const Problem valid = validated(problem);
+  return std::max({on_cpu, cuda::max_scratch_bytes(valid), portable::max_scratch_bytes(valid)});
 }
 
 }  // namespace detail
@@ -257,7 +263,9 @@ engine plan::engine() const noexcept { return plan_->options.engine; }
 const std::string& plan::recipe() const noexcept { return plan_->recipe; }
 std::size_t plan::scratch_bytes() const noexcept { return plan_->scratch_bytes; }
 
-std::string_view name(engine engine) noexcept { return engine == engine::cuda ? "cuda" : "cpu"; }
+std::string_view name(engine engine) noexcept {
+  return engine == engine::cuda ? "cuda" : engine == engine::sycl ? "sycl" : "cpu";
+}
 
 void clear_plan_cache() { detail::plan_cache().clear(); }
 

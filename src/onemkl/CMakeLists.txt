@@ -12,16 +12,26 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${ANYFFT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${ANYFFT_BINARY_DIR}/bin)
 include(${root}cmake/library.cmake)
 
-# The library and its tests have no kernel, and without -fsycl and its device pass they compile in half the time.
+# Most files have no kernel, and without -fsycl and its device pass they compile in half the time.
 add_compile_options(-fp-model=precise -Wall -Wextra)
 add_compile_definitions(SYCL_DISABLE_FSYCL_SYCLHPP_WARNING)
-add_link_options(-fsycl)
+set(sycl_flags "-fsycl ${ANYFFT_SYCL_FLAGS}")  # For the files that have.
+add_link_options("SHELL:${sycl_flags}" -fsycl-device-code-split=per_kernel)
 
-add_library(anyfft_sycl SHARED call.cpp committed.cpp cuda_engine.cpp descriptor.cpp engine.cpp values.cpp)
+# The half of the portable engine that needs SYCL, as objects, so that tests can reach it. The butterflies
+# count on fused multiply-adds, and the SLP vectoriser takes many minutes over these kernels.
+add_library(anyfft_portable OBJECT ${root}src/sycl/devices.cpp ${root}src/sycl/kernels.cpp ${root}src/sycl/runner.cpp)
+set_source_files_properties(${root}src/sycl/kernels.cpp PROPERTIES
+  COMPILE_FLAGS "${sycl_flags} -ffp-contract=fast -fno-unroll-loops -fno-slp-vectorize -Werror=sycl-aspect-mismatch -Wno-unknown-warning-option -Wno-overriding-option -Wno-pass-failed")
+target_include_directories(anyfft_portable PUBLIC ${root}include ${root}src)
+set_target_properties(anyfft_portable PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+add_library(anyfft_sycl SHARED call.cpp committed.cpp cuda_engine.cpp descriptor.cpp engine.cpp portable_engine.cpp values.cpp)
 anyfft_public_library(anyfft_sycl _ZN6anyfft6detail6onemkl10Descriptor* _ZNK6anyfft6detail6onemkl10Descriptor*)
 target_include_directories(anyfft_sycl PUBLIC ${root}compat ${root}include PRIVATE ${root}src)
 target_compile_definitions(anyfft_sycl PRIVATE ANYFFT_BUILDING ANYFFT_WITHOUT_MKL)
-target_link_libraries(anyfft_sycl PRIVATE ${ANYFFT_DESCRIPTOR_LIBRARY} ${ANYFFT_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(anyfft_sycl PRIVATE anyfft_portable ${ANYFFT_DESCRIPTOR_LIBRARY} ${ANYFFT_LIBRARY} ${CMAKE_DL_LIBS})
 set_target_properties(anyfft_sycl PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 if(ANYFFT_EXAMPLES)
@@ -29,5 +39,6 @@ if(ANYFFT_EXAMPLES)
 endif()
 if(ANYFFT_TESTS)
   add_subdirectory(${root}tests/onemkl tests)
+  add_subdirectory(${root}tests/sycl sycl_tests)
   add_subdirectory(${root}bench/sycl bench)
 endif()

@@ -67,7 +67,7 @@ bool is_known_idle(const sycl::queue& queue) {
 
 Committed::Committed(const Configuration& configuration, const sycl::queue& queue)
     : queue_(queue),
-      engine_(engine_for(queue.get_device())),
+      engine_(engine_for(queue)),
       runs_inline_(engine_.engine == engine::cpu && is_small(configuration) &&
                    !queue.has_property<sycl::property::queue::enable_profiling>()) {
   if (configuration.choice(Param::TRANSPOSE) != config_value::NONE) {
@@ -79,6 +79,7 @@ Committed::Committed(const Configuration& configuration, const sycl::queue& queu
                                                  .threads = descriptor::thread_limit(configuration),
                                                  .device = engine_.device,
                                                  .external_scratch = configuration.external_workspace()});
+  if (!configuration.external_workspace()) engine_.hold_scratch(plans_->first().scratch_bytes());
 }
 
 std::shared_ptr<const Plans> Committed::plans_with_external_workspace(
@@ -93,6 +94,7 @@ void Committed::adopt(std::shared_ptr<const Plans> plans) {
   // The plan cache would keep the internal workspace alive, and the program is replacing it to save memory.
   if (plans != plans_ && plans->workspace_bytes() >= least_bytes_worth_freeing) clear_plan_cache();
   plans_ = std::move(plans);
+  engine_.hold_scratch(0);
 }
 
 void Committed::set_workspace(const Configuration& configuration, void* workspace) {

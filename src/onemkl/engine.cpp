@@ -2,9 +2,13 @@
 #include "onemkl/engine.hpp"
 
 #include <anyfft/error.hpp>
+#include <cstdlib>
 #include <optional>
+#include <string>
 
 #include "onemkl/cuda_engine.hpp"
+#include "onemkl/portable_engine.hpp"
+#include "sycl/devices.hpp"
 
 namespace anyfft::detail::onemkl {
 namespace {
@@ -39,10 +43,27 @@ void submit_on_buffers(sycl::queue& queue, const Job& job, const Slots<Buffer*>&
 
 }  // namespace
 
-Engine engine_for(const sycl::device& device) {
-  if (device.is_cpu()) return {engine::cpu, -1, submit_on_usm, submit_on_buffers};
-  if (device.get_backend() == sycl::backend::ext_oneapi_cuda) return cuda_engine(device);
-  throw error(errc::unavailable, "queue", "AnyFFT has no engine for this kind of device");
+engine choose_engine(const sycl::device& device) {
+  const char* const asked = std::getenv("ANYFFT_ENGINE");
+  if (asked != nullptr && *asked != 0) {
+    if (asked == name(engine::sycl)) return engine::sycl;
+    throw error(errc::invalid_argument, "ANYFFT_ENGINE",
+                "is \"" + std::string(asked) + "\", but must be \"sycl\" or not set");
+  }
+  if (device.is_cpu()) return engine::cpu;
+  return device.get_backend() == sycl::backend::ext_oneapi_cuda ? engine::cuda : engine::sycl;
+}
+
+Engine engine_for(const sycl::queue& queue) {
+  const engine chosen = choose_engine(queue.get_device());
+  if (chosen == engine::cpu) return {engine::cpu, -1, submit_on_usm, submit_on_buffers};
+  return chosen == engine::cuda ? cuda_engine(queue.get_device()) : portable_engine(queue);
+}
+
+void announce_devices() {
+  for (const sycl::device& device : sycl::device::get_devices()) {
+    if (choose_engine(device) == engine::sycl) portable::announce(portable::capabilities_of(device));
+  }
 }
 
 }  // namespace anyfft::detail::onemkl

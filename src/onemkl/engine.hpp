@@ -5,6 +5,7 @@
 #include <anyfft/plan.hpp>
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <sycl/sycl.hpp>
@@ -62,12 +63,21 @@ class Accessors {
 struct Engine {
   anyfft::engine engine;
   int device;  // For options::device.
-  sycl::event (*submit_usm)(sycl::queue& queue, const Events& dependencies, const Job& job,
-                            const Slots<void*>& pointers);
-  void (*submit_buffers)(sycl::queue& queue, const Job& job, const Slots<Buffer*>& buffers);
+  std::function<sycl::event(sycl::queue& queue, const Events& dependencies, const Job& job,
+                            const Slots<void*>& pointers)>
+      submit_usm;
+  std::function<void(sycl::queue& queue, const Job& job, const Slots<Buffer*>& buffers)> submit_buffers;
+  // For an engine whose plans have no scratch of their own: keeps so much for calls that bring no workspace.
+  std::function<void(std::size_t bytes)> hold_scratch = [](std::size_t /*bytes*/) {};
 };
 
-// Throws an anyfft::error with errc::unavailable if no engine serves the device.
-Engine engine_for(const sycl::device& device);
+// The one that serves the device, or that ANYFFT_ENGINE asks for.
+anyfft::engine choose_engine(const sycl::device& device);
+
+// That engine, for calls on this queue. Throws an anyfft::error with errc::unavailable if it cannot be had.
+Engine engine_for(const sycl::queue& queue);
+
+// Makes workspace estimates allow for every device that would get the portable engine.
+void announce_devices();
 
 }  // namespace anyfft::detail::onemkl

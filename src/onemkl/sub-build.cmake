@@ -5,6 +5,7 @@ if(NOT ANYFFT_SYCL_COMPILER)
   return()
 endif()
 
+set(ANYFFT_SYCL_FLAGS "" CACHE STRING "More flags for compiling and linking SYCL kernels, such as -fsycl-targets=...")
 set(ANYFFT_INTEL_SYCL "" CACHE PATH "A prefix with Intel's SYCL headers, DFT and RNG, for one more test and benchmark")
 
 include(ExternalProject)
@@ -27,6 +28,7 @@ ExternalProject_Add(anyfft_sycl_project
     -DANYFFT_DESCRIPTOR_LIBRARY:FILEPATH=$<TARGET_FILE:anyfft_descriptor>
     -DANYFFT_EXAMPLES:BOOL=${ANYFFT_EXAMPLES}
     -DANYFFT_INTEL_SYCL:PATH=${ANYFFT_INTEL_SYCL}
+    -DANYFFT_SYCL_FLAGS:STRING=${ANYFFT_SYCL_FLAGS}
     -DANYFFT_TESTS:BOOL=${ANYFFT_TESTS}
   CMAKE_ARGS --log-level=WARNING
   BUILD_COMMAND "" INSTALL_COMMAND "" EXCLUDE_FROM_ALL ON)

@@ -2,6 +2,10 @@ add_library(anyfft_conformance OBJECT big_test.cpp cases_test.cpp layouts_test.c
 target_link_libraries(anyfft_conformance PUBLIC anyfft_test_support GTest::gtest)
 set_source_files_properties(big_test.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fcx-limited-range")
 
+# For the SYCL sub-build to link.
+add_library(anyfft_conformance_archive STATIC $<TARGET_OBJECTS:anyfft_conformance>)
+set_target_properties(anyfft_conformance_archive PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+
 add_executable(cpu_conformance cpu_main.cpp)
 target_link_libraries(cpu_conformance PRIVATE anyfft_conformance anyfft)
 

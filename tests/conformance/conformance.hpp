@@ -9,6 +9,8 @@ namespace anyfft::test {
 const Target& target();
 
 inline testing::AssertionResult is_right(const problem& problem, const Settings& settings = {}) {
+  if (!target().takes(problem.precision))
+    return refuses("precision", [&] { const plan refused(problem, target().options()); }, errc::unsupported);
   return passes(check(target(), problem, settings));
 }
 

@@ -4,9 +4,11 @@
 #include <gtest/gtest.h>
 
 #include <complex>
+#include <cstdlib>
 #include <functional>
 #include <oneapi/math.hpp>
 #include <oneapi/mkl.hpp>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -28,6 +30,28 @@ inline sycl::queue& queue() {
   });
   return shared;
 }
+
+inline bool has_cpu_engine() {
+  return queue().get_device().is_cpu() && std::getenv("ANYFFT_ENGINE") == nullptr;
+}
+
+// Sets ANYFFT_ENGINE, or with null unsets it, for a scope.
+class EngineVariable {
+ public:
+  explicit EngineVariable(const char* value) {
+    if (const char* const before = std::getenv(name)) before_ = before;
+    set(value);
+  }
+  EngineVariable(const EngineVariable&) = delete;
+  EngineVariable& operator=(const EngineVariable&) = delete;
+  ~EngineVariable() { set(before_.empty() ? nullptr : before_.c_str()); }
+
+ private:
+  static constexpr const char* name = "ANYFFT_ENGINE";
+  static void set(const char* value) { value != nullptr ? setenv(name, value, 1) : unsetenv(name); }
+
+  std::string before_;
+};
 
 template <class T>
 using Shared = std::vector<T, sycl::usm_allocator<T, sycl::usm::alloc::shared, 256>>;

@@ -201,7 +201,7 @@ TEST(Layout, PackedFormatsOnACpu) {
     RealF32 descriptor(4);
     descriptor.set_value(Param::CONJUGATE_EVEN_STORAGE, DFTI_COMPLEX_REAL);
     descriptor.set_value(Param::PACKED_FORMAT, format);
-    if (!queue().get_device().is_cpu()) {
+    if (!has_cpu_engine()) {
       EXPECT_RAISES(unimplemented, "PACKED_FORMAT", descriptor.commit(queue()));
       continue;
     }

@@ -102,6 +102,7 @@ TEST(Workspace, ABufferReplacesTheInternalOne) {
 }
 
 TEST(Workspace, NoInternalOneIsHeldBesideAnExternalOne) {
+  const EngineVariable unset(nullptr);
   const auto allocated = [] { return static_cast<std::int64_t>(mallinfo2().uordblks + mallinfo2().hblkhd); };
   sycl::queue cpu(sycl::cpu_selector_v);
   clear_plan_cache();
@@ -305,7 +306,17 @@ TEST(Threads, WithTheirOwnDescriptorsAndASharedOne) {
   }
 }
 
+TEST(Engine, IsChosenByTheEnvironment) {
+  {
+    const EngineVariable forced("sycl");
+    EXPECT_TRUE(anyfft::describe(committed(short_length)).starts_with("engine sycl, "));
+  }
+  const EngineVariable unknown("fastest");
+  EXPECT_INVALID("ANYFFT_ENGINE", committed(short_length));
+}
+
 TEST(Threads, TheLimitIsHonoured) {
+  const EngineVariable unset(nullptr);
   sycl::queue cpu(sycl::cpu_selector_v);
   ComplexF32 descriptor(1 << 22);
   descriptor.set_value(Param::THREAD_LIMIT, 1);

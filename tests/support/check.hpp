@@ -22,6 +22,8 @@ class Target {
   virtual ~Target() = default;
 
   [[nodiscard]] const anyfft::options& options() const { return options_; }
+  // Some devices have no double precision, and must refuse it.
+  [[nodiscard]] virtual bool takes(precision /*precision*/) const { return true; }
 
   // A device copies `block` to its memory, aligned to 256 bytes, calls use(copy, stream), waits for the
   // work and copies all of it back. Small blocks come by the thousand, so it should keep its allocation.

@@ -21,8 +21,11 @@
 #define ANYFFT_DEVICE inline
 #endif
 
-#if defined(__CUDA_ARCH__) || defined(__SYCL_DEVICE_ONLY__)
+#if defined(__CUDA_ARCH__)
 #define ANYFFT_UNROLLED _Pragma("unroll")
+#define ANYFFT_ROLLED _Pragma("unroll 1")
+#elif defined(__SYCL_DEVICE_ONLY__)
+#define ANYFFT_UNROLLED _Pragma("clang loop unroll(full)")  // Or not at all, if the count is not a constant.
 #define ANYFFT_ROLLED _Pragma("unroll 1")
 #else
 #define ANYFFT_UNROLLED

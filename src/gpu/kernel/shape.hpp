@@ -33,6 +33,11 @@ struct Side {
   bool unscaled = false;  // Its factors in the arguments are always 1.
 };
 
+// Whether point p is simply at p * stride.
+ANYFFT_INLINE constexpr bool is_plain(const Side& side) {
+  return side.spacing == 1 && side.bins_of == 0 && side.chirped == 0;
+}
+
 struct Shape {
   int threads = 0;
   int resident = 1;  // Groups that should fit a multiprocessor together, which bounds the registers.
