@@ -9,5 +9,5 @@ set(CMAKE_EXE_LINKER_FLAGS_INIT -Wl,-rpath-link,${aarch64}/target/lib)
 set(CMAKE_FIND_ROOT_PATH ${aarch64}/target)
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
 # A Neoverse N1 has no SVE and no pointer authentication, which is slow to emulate.
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -cpu neoverse-n1
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64-static -cpu neoverse-n1
   -L ${aarch64}/tools/aarch64-conda-linux-gnu/sysroot -E LD_LIBRARY_PATH=${aarch64}/target/lib)
