@@ -27,8 +27,11 @@ target_include_directories(anyfft_portable PUBLIC ${root}include ${root}src)
 set_target_properties(anyfft_portable PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
-add_library(anyfft_sycl SHARED call.cpp committed.cpp cuda_engine.cpp descriptor.cpp engine.cpp portable_engine.cpp values.cpp)
-anyfft_public_library(anyfft_sycl _ZN6anyfft6detail6onemkl10Descriptor* _ZNK6anyfft6detail6onemkl10Descriptor*)
+add_library(anyfft_sycl SHARED call.cpp committed.cpp cuda_engine.cpp descriptor.cpp engine.cpp portable_engine.cpp
+  queue_site.cpp values.cpp)
+set_source_files_properties(queue_site.cpp PROPERTIES COMPILE_FLAGS "${sycl_flags}")
+anyfft_public_library(anyfft_sycl _ZN6anyfft6detail6onemkl10Descriptor* _ZNK6anyfft6detail6onemkl10Descriptor*
+  _ZN6anyfft6detail6onemkl10queue_site* _ZN6anyfft6detail6onemkl10queue_turn*)
 target_include_directories(anyfft_sycl PUBLIC ${root}compat ${root}include PRIVATE ${root}src)
 target_compile_definitions(anyfft_sycl PRIVATE ANYFFT_BUILDING ANYFFT_WITHOUT_MKL)
 target_link_libraries(anyfft_sycl PRIVATE anyfft_portable ${ANYFFT_DESCRIPTOR_LIBRARY} ${ANYFFT_LIBRARY} ${CMAKE_DL_LIBS})
@@ -41,4 +44,7 @@ if(ANYFFT_TESTS)
   add_subdirectory(${root}tests/onemkl tests)
   add_subdirectory(${root}tests/sycl sycl_tests)
   add_subdirectory(${root}bench/sycl bench)
+  if(ANYFFT_MPI_LIBRARIES)
+    add_subdirectory(${root}tests/mpi/onemkl mpi_tests)
+  endif()
 endif()

@@ -21,22 +21,6 @@ struct StateError : std::logic_error {
   Fault fault;
 };
 
-Fault fault_of(errc code, const sycl::device* device) {
-  switch (code) {
-    case errc::invalid_argument:
-      return Fault::invalid_argument;
-    case errc::unsupported:
-      return Fault::unimplemented;
-    case errc::out_of_memory:
-      return device == nullptr || device->is_cpu() ? Fault::host_bad_alloc : Fault::device_bad_alloc;
-    case errc::unavailable:
-      return device == nullptr ? Fault::unimplemented : Fault::unsupported_device;
-    case errc::device_failure:
-      break;
-  }
-  return Fault::computation_error;
-}
-
 Direction direction(bool forward) { return forward ? Direction::forward : Direction::backward; }
 const char* compute_name(bool forward) { return forward ? "compute_forward" : "compute_backward"; }
 

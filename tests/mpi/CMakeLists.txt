@@ -18,7 +18,18 @@ foreach(ranks 2 3 4 7)
   add_mpi_test(mpi-${ranks} ${ranks} $<TARGET_FILE:mpi_tests> --gtest_filter=-Planner.*)
 endforeach()
 
+if(TARGET anyfft_sycl)
+  add_sycl_target(mpi_onemkl_tests mpi_onemkl_tests anyfft_sycl anyfft_mpi anyfft_mpi_harness)
+  set(program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/mpi_onemkl_tests)
+  add_mpi_test(mpi-onemkl-1 1 ${program} --gtest_filter=-SeveralRanks.*)
+  add_mpi_test(mpi-onemkl-3 3 ${program})
+  # After the portable engine's own tests, whose cache of compiled kernels it shares.
+  add_mpi_test(mpi-onemkl-portable 2 ${program} --gtest_filter=*Slabs:*Batches:*EarlierWork)
+  set_tests_properties(mpi-onemkl-portable PROPERTIES DEPENDS conformance-sycl RESOURCE_LOCK sycl-cache ENVIRONMENT
+    "ANYFFT_ENGINE=sycl;CL_CONFIG_USE_VECTORIZER=False;SYCL_CACHE_PERSISTENT=1;SYCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/sycl-cache")
+endif()
+
 if(ANYFFT_BUNDLE_HIGHWAY)
   add_test(NAME mpi-package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR}
-    ${CMAKE_CXX_COMPILER} ${MPIEXEC_EXECUTABLE})
+    ${CMAKE_CXX_COMPILER} ${MPIEXEC_EXECUTABLE} ${ANYFFT_SYCL_COMPILER})
 endif()

@@ -9,6 +9,11 @@
 
 namespace anyfft::detail::onemkl {
 
+// Programs have the distributed functions of the same names in scope too.
+class BasicDistributed;
+template <class D>
+using IfLocal = std::enable_if_t<!std::is_base_of_v<BasicDistributed, D>, int>;
+
 template <class Real, class T>
 inline constexpr bool holds = std::is_same_v<T, Real> || std::is_same_v<T, std::complex<Real>> ||
                               std::is_same_v<T, sycl::vec<Real, 2>> || std::is_same_v<T, sycl::vec<Real, 4>>;
@@ -51,11 +56,11 @@ void compute_forward(D& descriptor, sycl::buffer<In, 1>& in_re, sycl::buffer<In,
                      sycl::buffer<Out, 1>& out_re, sycl::buffer<Out, 1>& out_im) {
   ::anyfft::detail::onemkl::compute_buffers(true, descriptor, in_re, in_im, out_re, out_im);
 }
-template <class D, class T>
+template <class D, class T, ::anyfft::detail::onemkl::IfLocal<D> = 0>
 sycl::event compute_forward(D& descriptor, T* data, const std::vector<sycl::event>& dependencies = {}) {
   return ::anyfft::detail::onemkl::compute_usm(true, descriptor, dependencies, data);
 }
-template <class D, class In, class Out>
+template <class D, class In, class Out, ::anyfft::detail::onemkl::IfLocal<D> = 0>
 sycl::event compute_forward(D& descriptor, In* in, Out* out,
                             const std::vector<sycl::event>& dependencies = {}) {
   return ::anyfft::detail::onemkl::compute_usm(true, descriptor, dependencies, in, out);
@@ -79,11 +84,11 @@ void compute_backward(D& descriptor, sycl::buffer<In, 1>& in_re, sycl::buffer<In
                       sycl::buffer<Out, 1>& out_re, sycl::buffer<Out, 1>& out_im) {
   ::anyfft::detail::onemkl::compute_buffers(false, descriptor, in_re, in_im, out_re, out_im);
 }
-template <class D, class T>
+template <class D, class T, ::anyfft::detail::onemkl::IfLocal<D> = 0>
 sycl::event compute_backward(D& descriptor, T* data, const std::vector<sycl::event>& dependencies = {}) {
   return ::anyfft::detail::onemkl::compute_usm(false, descriptor, dependencies, data);
 }
-template <class D, class In, class Out>
+template <class D, class In, class Out, ::anyfft::detail::onemkl::IfLocal<D> = 0>
 sycl::event compute_backward(D& descriptor, In* in, Out* out,
                              const std::vector<sycl::event>& dependencies = {}) {
   return ::anyfft::detail::onemkl::compute_usm(false, descriptor, dependencies, in, out);

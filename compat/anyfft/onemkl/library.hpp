@@ -1,6 +1,7 @@
 // What libanyfft_sycl exports. The public templates erase their types and call this. Not for programs.
 #pragma once
 
+#include <anyfft/error.hpp>
 #include <anyfft/export.hpp>
 #include <anyfft/onemkl/arguments.hpp>
 #include <array>
@@ -28,6 +29,22 @@ enum class Fault {
   device_bad_alloc,
   unsupported_device,
 };
+
+inline Fault fault_of(errc code, const sycl::device* device) {
+  switch (code) {
+    case errc::invalid_argument:
+      return Fault::invalid_argument;
+    case errc::unsupported:
+      return Fault::unimplemented;
+    case errc::out_of_memory:
+      return device == nullptr || device->is_cpu() ? Fault::host_bad_alloc : Fault::device_bad_alloc;
+    case errc::unavailable:
+      return device == nullptr ? Fault::unimplemented : Fault::unsupported_device;
+    case errc::device_failure:
+      break;
+  }
+  return Fault::computation_error;
+}
 
 // Throws. The exception classes are Intel's or ours, and only the program's own code knows which.
 using Raise = void (*)(Fault fault, const char* function, const std::string& info,

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# check.sh BUILD CXX MPIEXEC
-# Installs the build, and builds the Poisson example against it with CMake and with pkg-config.
+# check.sh BUILD CXX MPIEXEC ICPX
+# Installs the build. Builds the Poisson example against it with CMake and with pkg-config, and a oneMKL program.
 set -euo pipefail
-build=$1 cxx=$2 mpiexec=$3
+build=$1 cxx=$2 mpiexec=$3 icpx=$4
 source_dir=$(dirname "$(realpath "$0")")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -29,3 +29,7 @@ for program in poisson plain; do
 done
 "$mpiexec" -n 3 ./poisson
 "$mpiexec" -n 2 ./plain
+
+CXX=$icpx cmake -S "$source_dir" -B onemkl -G Ninja -DMKL_DIR="$work/prefix/lib/cmake/AnyFFT/mkl" >/dev/null
+cmake --build onemkl
+"$mpiexec" -n 2 onemkl/distributed
