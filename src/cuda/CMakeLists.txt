@@ -1,4 +1,5 @@
-target_sources(anyfft_objects PRIVATE compiler.cpp device.cpp disk_cache.cpp driver.cpp engine.cpp kernel.cpp)
+target_sources(anyfft_objects PRIVATE compiler.cpp device.cpp disk_cache.cpp driver.cpp engine.cpp kernel.cpp
+  replays.cpp)
 
 # The kernel is compiled when a plan is made, so the library carries its source.
 block()

@@ -50,6 +50,13 @@ Driver load() {
   find(api.create_event, "cuEventCreate");
   find(api.record_event, "cuEventRecord");
   find(api.wait_for_event, "cuStreamWaitEvent");
+  find(api.create_graph, "cuGraphCreate");
+  find(api.add_kernel_node, "cuGraphAddKernelNode");
+  find(api.set_node_attribute, "cuGraphKernelNodeSetAttribute");
+  find(api.instantiate_graph, "cuGraphInstantiateWithFlags");
+  find(api.destroy_graph, "cuGraphDestroy");
+  find(api.launch_graph, "cuGraphLaunch");
+  find(api.destroy_runnable_graph, "cuGraphExecDestroy");
   find(api.load_module, "cuModuleLoadData");
   find(api.unload_module, "cuModuleUnload");
   find(api.find_function, "cuModuleGetFunction");

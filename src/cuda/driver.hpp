@@ -13,6 +13,9 @@ using Stream = struct StreamObject*;
 using Event = struct EventObject*;
 using Module = struct ModuleObject*;
 using Function = struct FunctionObject*;
+using Node = struct NodeObject*;
+using Graph = struct GraphObject*;
+using RunnableGraph = struct RunnableGraphObject*;
 using Pool = struct PoolObject*;
 
 // The values of the driver's enumerations.
@@ -58,6 +61,12 @@ struct LaunchConfiguration {
   unsigned attribute_count;
 };
 
+struct KernelNode {
+  Function function;
+  unsigned grid[3], block[3], shared_bytes;
+  void **parameters, **extra;
+};
+
 struct Driver {
   int version;  // 12030 for CUDA 12.3.
   int devices;
@@ -85,6 +94,13 @@ struct Driver {
   Result (*create_event)(Event*, unsigned flags);
   Result (*record_event)(Event, Stream);
   Result (*wait_for_event)(Stream, Event, unsigned flags);
+  Result (*create_graph)(Graph*, unsigned flags);
+  Result (*add_kernel_node)(Node*, Graph, const Node* after, std::size_t count, const KernelNode*);
+  Result (*set_node_attribute)(Node, LaunchAttribute::Which, const unsigned* value);
+  Result (*instantiate_graph)(RunnableGraph*, Graph, unsigned long long flags);
+  Result (*destroy_graph)(Graph);
+  Result (*launch_graph)(RunnableGraph, Stream);
+  Result (*destroy_runnable_graph)(RunnableGraph);
   Result (*load_module)(Module*, const void* image);
   Result (*unload_module)(Module);
   Result (*find_function)(Function*, Module, const char* name);

@@ -10,6 +10,7 @@
 #include "cpu/engine.hpp"
 #include "cuda/device.hpp"
 #include "cuda/kernel.hpp"
+#include "cuda/replays.hpp"
 #include "gpu/launches.hpp"
 #include "gpu/schedule.hpp"
 #include "gpu/tables.hpp"
@@ -110,9 +111,9 @@ class CudaExecutable final : public Executable {
   CudaExecutable& operator=(const CudaExecutable&) = delete;
   ~CudaExecutable() override {
     tables_.reset();
-    if (own_scratch_ == 0) return;
     const Scope scope(device_.context);
-    device_.trim_scratch();
+    replays_.clear();
+    if (own_scratch_ != 0) device_.trim_scratch();
   }
 
   void run(const Operands& operands, const resources& resources) const override {
@@ -128,10 +129,16 @@ class CudaExecutable final : public Executable {
     if (given) check_reachable("scratch", resources.scratch, stream);
 
     const LentScratch lent(device_, given ? 0 : schedule_.scratch_bytes, stream);
+    void* const scratch = given ? resources.scratch : lent.memory();
+    const auto add_nodes = [&](Graph graph) {
+      Recording recording(*this, graph);
+      gpu::launch_all(problem_, schedule_, limits_.max_groups, operands, scratch, recording);
+    };
+    const Replays::Pointers pointers{operands.in, operands.in_imag, operands.out, operands.out_imag, scratch};
+    if (schedule_.lanes > 1 && replays_.launch(pointers, stream, std::cref(add_nodes))) return;
     Call call(*this, stream);
     for (int lane = 1; lane < schedule_.lanes; ++lane) call.lanes.add();
-    gpu::launch_all(problem_, schedule_, limits_.max_groups, operands,
-                    given ? resources.scratch : lent.memory(), call);
+    gpu::launch_all(problem_, schedule_, limits_.max_groups, operands, scratch, call);
   }
 
   [[nodiscard]] bool fits() const {
@@ -154,15 +161,25 @@ class CudaExecutable final : public Executable {
     Call(const CudaExecutable& plan, Stream stream) : plan(plan), lanes(plan.device_, stream) {}
 
     void launch(gpu::Launch& launch) override {
-      const LoadedPass& pass = plan.passes_[launch.pass];
-      launch.arguments.tables = plan.tables_.get() + pass.tables;
-      launch.arguments.permutation = reinterpret_cast<const int*>(plan.tables_.get() + pass.permutation);
-      plan.kernel_for(launch).launch(launch.groups, launch.arguments, lanes[launch.lane],
-                                     plan.limits_.overlapped_launch);
+      plan.prepare(launch).launch(launch.groups, launch.arguments, lanes[launch.lane],
+                                  plan.limits_.overlapped_launch);
     }
 
     const CudaExecutable& plan;
     Lanes lanes;
+  };
+
+  struct Recording final : gpu::Launcher {
+    Recording(const CudaExecutable& plan, Graph graph) : plan(plan), graph(graph) {}
+
+    void launch(gpu::Launch& launch) override {
+      Node& last = lanes.at(launch.lane);
+      last = plan.prepare(launch).add_to(graph, launch.groups, launch.arguments, last);
+    }
+
+    const CudaExecutable& plan;
+    Graph graph;
+    std::array<Node, gpu::max_lanes> lanes{};
   };
 
   [[nodiscard]] std::shared_ptr<const Kernel> kernel_for(const gpu::Pass& pass,
@@ -170,9 +187,12 @@ class CudaExecutable final : public Executable {
     return Kernel::get(device_, shape, pass.shared_bytes, static_cast<int>(problem_.real_bytes()));
   }
 
-  [[nodiscard]] const Kernel& kernel_for(const gpu::Launch& launch) const {
+  // Fills in the tables, and picks the kernel.
+  [[nodiscard]] const Kernel& prepare(gpu::Launch& launch) const {
     const gpu::Pass& pass = schedule_.passes[launch.pass];
     const LoadedPass& loaded = passes_[launch.pass];
+    launch.arguments.tables = tables_.get() + loaded.tables;
+    launch.arguments.permutation = reinterpret_cast<const int*>(tables_.get() + loaded.permutation);
     if (!gpu::is_misaligned(pass.shape, launch, problem_.real_bytes())) return *loaded.kernel;
     const std::lock_guard lock(mutex_);
     if (loaded.for_misaligned == nullptr) loaded.for_misaligned = kernel_for(pass, gpu::in_parts(pass.shape));
@@ -235,6 +255,7 @@ class CudaExecutable final : public Executable {
   std::vector<LoadedPass> passes_;
   std::unique_ptr<std::byte, Free> tables_;
   mutable std::mutex mutex_;
+  mutable Replays replays_;
 };
 
 }  // namespace

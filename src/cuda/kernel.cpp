@@ -90,4 +90,15 @@ void Kernel::launch(unsigned groups, gpu::Arguments<>& arguments, Stream stream,
   check(driver().launch(&configuration, function_, &parameter, nullptr), "launch a kernel");
 }
 
+Node Kernel::add_to(Graph graph, unsigned groups, gpu::Arguments<>& arguments, Node after) const {
+  void* parameter = &arguments;
+  const KernelNode launch{function_, {groups * cluster_, 1, 1}, {threads_, 1, 1}, shared_bytes_, &parameter,
+                          nullptr};
+  Node node = nullptr;
+  check(driver().add_kernel_node(&node, graph, &after, after != nullptr ? 1 : 0, &launch), "make a graph");
+  const LaunchAttribute cluster{LaunchAttribute::cluster_shape, {cluster_, 1, 1}};
+  if (cluster_ > 1) check(driver().set_node_attribute(node, cluster.which, cluster.value), "make a graph");
+  return node;
+}
+
 }  // namespace anyfft::detail::cuda

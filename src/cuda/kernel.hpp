@@ -26,6 +26,9 @@ class Kernel {
   // The device's context must be current. An overlapped launch may start before the kernel ahead of it ends.
   void launch(unsigned groups, gpu::Arguments<>& arguments, Stream stream, bool overlapped) const;
 
+  // The same launch as a node that follows `after`, unless that is null.
+  Node add_to(Graph graph, unsigned groups, gpu::Arguments<>& arguments, Node after) const;
+
  private:
   void configure(const gpu::Shape& shape, int shared_bytes);
 

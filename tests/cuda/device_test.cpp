@@ -117,6 +117,24 @@ TEST(Streams, ThreadsShareOnePlan) {
   for (auto& thread : threads) thread.get();
 }
 
+TEST(Streams, RepeatedCallsFollowTheirPointers) {
+  const plan plan(busy_problem(), target().options());
+  for (const Position position : {Position::misaligned, Position::after_protected}) {
+    const auto repeat = [&](const Call& call, std::byte* memory, void* stream) {
+      const auto other = device_memory(call.block.size() + 12 * 256);
+      for (int i = 0; i < 60; ++i) execute(plan, call, other.get() + i / 5 * 256, {stream});
+      // The last of these is the only one that sees the data.
+      cu("cuMemcpyAsync", other.get(), memory, call.block.size(), stream);
+      cu("cuMemsetD8Async", memory, std::uint8_t{0}, call.block.size(), stream);
+      for (int i = 0; i < 5; ++i) execute(plan, call, memory, {stream});
+      cu("cuMemcpyAsync", memory, other.get(), call.block.size(), stream);
+      execute(plan, call, memory, {stream});
+      cu("cuStreamSynchronize", stream);
+    };
+    EXPECT_TRUE(is_right_with(busy_problem(), repeat, {position}));
+  }
+}
+
 TEST(Streams, APlanMayGoWhileItsWorkIsInFlight) {
   EXPECT_TRUE(is_right_with(busy_problem(), [](const Call& call, std::byte* memory, void* stream) {
     {
