@@ -1,17 +1,18 @@
-# The plot of docs/performance.md, from the CSV output of the CPU benchmark:
-#   gnuplot -c bench/plot.gp docs/cpu-results.csv > docs/cpu-speed.svg
+# The plots of docs/performance.md, from the CSV output of the benchmarks:
+#   gnuplot -c bench/plot.gp docs/cpu-results.csv "the faster peer" > docs/cpu-speed.svg
+#   gnuplot -c bench/plot.gp docs/gpu-results.csv cuFFT > docs/gpu-speed.svg
 set terminal svg size 860,340 font "sans-serif,13" background "white"
 set datafile separator comma
 set datafile columnheaders
 
-groups = "pow2 smooth prime real batch long multi"
+groups = system("tail -n +2 ".ARG1." | cut -d, -f1 | uniq | xargs")
 set xrange [0.5:words(groups) + 0.5]
 set xtics 100 nomirror scale 0
 set for [i = 1:words(groups)] xtics add (word(groups, i) i)
 set logscale y 2
 set yrange [0.7:5.5]
 set ytics (0.75, 1, 1.5, 2, 3, 4, 5) nomirror format "%g×"
-set ylabel "Speed over the faster peer"
+set ylabel "Speed over ".ARG2
 set grid ytics linetype 1 linecolor "#e4e4e4"
 set border 3
 set key top right horizontal
