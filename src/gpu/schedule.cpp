@@ -16,7 +16,7 @@ namespace {
 constexpr std::int64_t chunks_in_l2 = 7;
 
 // What it costs a slow host to launch a kernel. Chunks that are quicker than this leave the device waiting.
-constexpr double host_launch_clocks = 8500;
+constexpr std::int64_t host_launch_clocks = 8500;
 
 // 16 TB of floats. It keeps the planner's products far from overflow.
 constexpr std::int64_t most_elements = std::int64_t{1} << 42;
@@ -223,8 +223,8 @@ Schedule plan(const Problem& problem, const Limits& limits) {
     const std::int64_t in_cache = limits.l2_bytes / chunks_in_l2 / footprint;
     if (!problem.layouts_cross && in_cache >= (is_interleaved(problem) ? interleaved_group : 1) &&
         transforms >= 4 * in_cache &&
-        route.clocks >
-            host_launch_clocks * static_cast<double>(std::ssize(route.legs) * transforms / in_cache)) {
+        route.clocks > static_cast<double>(host_launch_clocks * std::ssize(route.legs) *
+                                           ceil_div(transforms, in_cache))) {
       Schedule cached;
       if (Route small = route_chunk(problem, limits, in_cache, max_lanes, cached); small.legs.size() > 1) {
         schedule = std::move(cached);
