@@ -21,7 +21,7 @@ struct Cluster {
     return remote;
   }
 
-  // For one thread of each block, before vacate().
+  // For one thread of each block, before arrive().
   ANYFFT_DEVICE void expect(int points) const {
     const int bytes = points * static_cast<int>(sizeof *slots);
     asm volatile(
@@ -32,8 +32,14 @@ struct Cluster {
         : "memory");
   }
 
-  ANYFFT_DEVICE static void arrive() { asm volatile("barrier.cluster.arrive.relaxed.aligned;" ::: "memory"); }
-  ANYFFT_DEVICE static void await_vacancy() { asm volatile("barrier.cluster.wait.aligned;" ::: "memory"); }
+  ANYFFT_DEVICE static void arrive() {
+    __syncwarp();
+    asm volatile("barrier.cluster.arrive.relaxed.aligned;" ::: "memory");
+  }
+  ANYFFT_DEVICE static void await_vacancy() {
+    __syncwarp();
+    asm volatile("barrier.cluster.wait.aligned;" ::: "memory");
+  }
 
   ANYFFT_DEVICE void send(int member, int slot, device::Complex<Real> x) const {
     const unsigned to = address_at(member, slots) + slot * static_cast<unsigned>(sizeof *slots);

@@ -58,8 +58,8 @@ class Scope {
   ~Scope();
 
  private:
-  bool
-      pushed_;  // Pushing fails only when the driver has shut down, and then so does every call in the scope.
+  // Pushing fails only when the driver has shut down, and then so does every call in the scope.
+  bool pushed_;
   CaptureMode mode_ = CaptureMode::relaxed;
 };
 

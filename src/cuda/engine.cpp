@@ -275,7 +275,11 @@ std::size_t max_scratch_bytes(const Problem& problem) {
   std::vector<gpu::Limits> devices = visible_limits();
   if (devices.empty()) devices.emplace_back();
   std::size_t bytes = 0;
-  for (const gpu::Limits& each : devices) bytes = std::max(bytes, gpu::plan(problem, each).scratch_bytes);
+  for (gpu::Limits& each : devices) {
+    // Those that build() may try.
+    for (; each.max_cluster >= 1; each.max_cluster /= 2)
+      bytes = std::max(bytes, gpu::plan(problem, each).scratch_bytes);
+  }
   return bytes;
 }
 

@@ -15,7 +15,8 @@ int resolve_device(int device);
 
 std::unique_ptr<Executable> build(const Problem& problem, const options& options);
 
-// The most that a plan would take on any visible GPU, or on an H100 if there is none. Opens no device.
+// The most that a plan would take on any visible GPU, or within the default limits if there is none.
+// Opens no device.
 std::size_t max_scratch_bytes(const Problem& problem);
 
 // As if the device had lower limits.

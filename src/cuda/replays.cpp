@@ -1,6 +1,7 @@
 #include "cuda/replays.hpp"
 
 #include <algorithm>
+#include <anyfft/error.hpp>
 
 namespace anyfft::detail::cuda {
 namespace {
@@ -9,8 +10,9 @@ namespace {
 constexpr int calls_before_recording = 3;
 constexpr std::size_t most_seen = 8;
 
-// Capturing a stream instead would make other threads' waits for the device fail meanwhile.
-std::shared_ptr<RunnableGraphObject> record(const std::function<void(Graph)>& add_nodes) {
+// Null if the driver refuses, in which case the kernels are still launched one by one. Capturing a stream
+// instead would make other threads' waits for the device fail meanwhile.
+std::shared_ptr<RunnableGraphObject> record(const std::function<void(Graph)>& add_nodes) try {
   Graph graph = nullptr;
   check(driver().create_graph(&graph, 0), "make a graph");
   const std::unique_ptr<GraphObject, Result (*)(Graph)> owner(graph, driver().destroy_graph);
@@ -18,6 +20,8 @@ std::shared_ptr<RunnableGraphObject> record(const std::function<void(Graph)>& ad
   RunnableGraph runnable = nullptr;
   check(driver().instantiate_graph(&runnable, graph, 0), "make a graph");
   return {runnable, driver().destroy_runnable_graph};
+} catch (const error&) {
+  return nullptr;
 }
 
 }  // namespace
@@ -38,10 +42,9 @@ bool Replays::launch(const Pointers& pointers, Stream stream, const std::functio
   if (capturing != 0) return false;
   const std::lock_guard lock(mutex_);  // A graph is for one thread at a time.
   Seen& seen = note(pointers);
-  if (seen.graph == nullptr) {
-    if (++seen.calls < calls_before_recording) return false;
+  if (seen.calls < calls_before_recording && ++seen.calls == calls_before_recording)
     seen.graph = record(add_nodes);
-  }
+  if (seen.graph == nullptr) return false;
   check(driver().launch_graph(seen.graph.get(), stream), "launch a graph");
   return true;
 }

@@ -1,5 +1,5 @@
-// A call in chunks is hundreds of short kernels, which a host can barely launch as fast as they run. One that
-// keeps coming with the same pointers is recorded as a graph, and launched whole.
+// A call in chunks for the L2 cache is hundreds of short kernels, which a host can barely launch as fast as
+// they run. One that keeps coming with the same pointers is recorded as a graph, and launched whole.
 #pragma once
 
 #include <array>
