@@ -5,6 +5,7 @@
 #include <sycl/sycl.hpp>
 #include <vector>
 
+#include "device.hpp"
 #include "examples.hpp"
 
 namespace {
@@ -41,7 +42,7 @@ bool fused_filter() {
   std::vector<Complex> input(count * n);
   for (Complex& each : input) each = {uniform(random), uniform(random)};
 
-  sycl::queue queue;
+  sycl::queue queue(with_kernels);
   auto* signals = sycl::malloc_shared<Complex>(count * n, queue);
   auto* response = sycl::malloc_shared<Complex>(n, queue);
   for (std::int64_t k = 0; k < n; ++k) response[k] = turn(-k * delay, n) / static_cast<double>(n);

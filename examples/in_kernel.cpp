@@ -2,6 +2,7 @@
 #include <anyfft/device.hpp>
 #include <sycl/sycl.hpp>
 
+#include "device.hpp"
 #include "examples.hpp"
 
 namespace {
@@ -39,7 +40,7 @@ bool find_tones(sycl::queue& queue, const char* title, double tolerance) {
 }  // namespace
 
 bool in_kernel() {
-  sycl::queue queue;
+  sycl::queue queue(with_kernels);
   return queue.get_device().has(sycl::aspect::fp64)
              ? find_tones<double>(queue, "10,000 times 48 complex doubles, inside a kernel", 1e-15)
              : find_tones<float>(queue, "10,000 times 48 complex floats, inside a kernel", 5e-7);
