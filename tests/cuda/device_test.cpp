@@ -119,7 +119,7 @@ TEST(Streams, ThreadsShareOnePlan) {
 
 TEST(Streams, RepeatedCallsFollowTheirPointers) {
   const plan plan(busy_problem(), target().options());
-  for (const Position position : {Position::misaligned, Position::after_protected}) {
+  for (const Position position : {Position::misaligned, Position::aligned}) {
     const auto repeat = [&](const Call& call, std::byte* memory, void* stream) {
       const auto other = device_memory(call.block.size() + 12 * 256);
       for (int i = 0; i < 60; ++i) execute(plan, call, other.get() + i / 5 * 256, {stream});
