@@ -7,8 +7,10 @@
 #include <anyfft/export.hpp>
 #include <anyfft/plan.hpp>
 #include <anyfft/problem.hpp>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <memory>
 #include <string>
 #include <vector>
@@ -77,6 +79,9 @@ class ANYFFT_API plan {
                const anyfft::resources& resources = {}) const;
   // In place.
   void execute(const detail::Output& data, const anyfft::resources& resources = {}) const;
+  // A bare pair of pointers would be taken for the resources.
+  template <std::floating_point Real>
+  void execute(const detail::Output& in, std::initializer_list<Real*> out) const = delete;
 
   // As given, with the strides filled in.
   [[nodiscard]] const mpi::problem& problem() const noexcept;

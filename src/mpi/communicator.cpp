@@ -90,9 +90,15 @@ Membership membership(MPI_Comm comm) {
 
 Communicator::Communicator(MPI_Comm comm) : membership_(membership(comm)) {
   MPI_Request request = MPI_REQUEST_NULL;
+  // The caller's handler would end the program if no communicator is left.
+  MPI_Errhandler callers = MPI_ERRHANDLER_NULL;
+  MPI_Comm_get_errhandler(comm, &callers);
+  MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
   int status = MPI_Comm_idup(comm, &comm_, &request);
   for (int done = 0; status == MPI_SUCCESS && done == 0; std::this_thread::yield())
     status = MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+  MPI_Comm_set_errhandler(comm, callers);
+  MPI_Errhandler_free(&callers);
   if (status != MPI_SUCCESS) fail_with(status);
   check(MPI_Comm_set_errhandler(comm_, MPI_ERRORS_RETURN));
   const std::size_t cpus = os::cpu_set_identity();
@@ -111,13 +117,18 @@ Communicator::~Communicator() {
 
 void Communicator::check(int status) {
   if (status == MPI_SUCCESS) return;
+  alarm();
+  fail_with(status);
+}
+
+void Communicator::alarm() {
+  if (broken_) return;
   broken_ = true;
   Requests alarms(ranks(), MPI_REQUEST_NULL);
   for (int peer = 0; peer < ranks(); ++peer) {
     if (peer != rank()) MPI_Isend(nullptr, 0, MPI_BYTE, peer, alarm_tag, comm_, &alarms[peer]);
   }
   abandon(alarms, false);
-  fail_with(status);
 }
 
 void Communicator::listen_for_alarm() {

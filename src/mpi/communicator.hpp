@@ -79,6 +79,8 @@ class Communicator {
 
   // After an MPI error, on any rank, every call throws. MPI may still use the memory of unfinished messages.
   [[nodiscard]] bool is_broken() const { return broken_; }
+  // Breaks it on every rank, for one that cannot go on with what the others expect of it.
+  void alarm();
   static void abandon(Requests& requests, bool receives) noexcept;
 
  private:

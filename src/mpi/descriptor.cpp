@@ -103,7 +103,7 @@ struct Distributed::State {
     Integers shape(dimensions());
     std::ranges::transform(box.upper, box.lower, shape.begin(), std::minus{});
     if (!boxes[domain]) {
-      const bool whole_rows = is_dealt() || cut_along + 1 < transform.dimensions || comm.ranks() == 1;
+      const bool whole_rows = is_dealt() || cut_along + 1 < transform.dimensions;
       box.strides = row_major(shape, whole_rows ? global_pitch : shape.back());
     }
     const bool spaced = count > 1 && configuration->was_set(distance_of[domain]);

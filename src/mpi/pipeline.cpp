@@ -186,6 +186,7 @@ void Pipeline::run(Call call, const void* in, void* out, const Workspace& worksp
     locally([&] { backend_.begin(stream); });
     for (const Stage& stage : schedule_.stages) run_stage(stage);
   } catch (...) {
+    comm_.alarm();
     for (Requests& requests : receives_) Communicator::abandon(requests, true);
     for (Requests& requests : sends_) Communicator::abandon(requests, false);
     backend_.end();

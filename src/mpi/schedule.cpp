@@ -147,6 +147,18 @@ class Scheduler {
   }
 
   Holding transform_locally(const Holding& data, AxisSet axes, Area area) {
+    const AxisSet rows = axes & only(row_axis);
+    Bytes bins = transform_.element_bytes(false);
+    for (int each = 0; each < axis_count; ++each)
+      bins *= has(axes, each) ? transform_.array(false).extent(each) : 1;
+    // A work array need not be preserved, so its other axes can go first and in place.
+    const bool spares_a_copy = transform_.has_reals(true) && rows != 0 && rows != axes &&
+                               data.area > area_out && bins > limits_.engine_copy;
+    return spares_a_copy ? local_stage(local_stage(data, axes & ~rows, data.area), rows, area)
+                         : local_stage(data, axes, area);
+  }
+
+  Holding local_stage(const Holding& data, AxisSet axes, Area area) {
     const bool reals = reals_after(data, axes);
     Holding result = holding(counted(data.parts, axes, reals), reals, area);
     remaining_ &= ~axes;

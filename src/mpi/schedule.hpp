@@ -24,6 +24,7 @@ struct Limits {
   // Scratch is at most 64 MB and two work arrays: the batches, the slack of both, and the engine's own.
   Bytes batch_memory = Bytes{45} << 20;
   Bytes slack = Bytes{4} << 20;
+  Bytes engine_copy = Bytes{8} << 20;  // Of the bins of one transform to reals, which it preserves.
   // MPI counts in int, so a longer message goes in pieces.
   Bytes piece_bytes = Bytes{1} << 30;
 };

@@ -190,6 +190,7 @@ TEST_P(Seeded, TilingsWithLowLimits) {
                              .least_message_bytes = 4 << dice(0, 6),
                              .batch_memory = 1024 << dice(0, 8),
                              .slack = dice(0, 1) << 20,
+                             .engine_copy = GetParam() % 3 << 10,
                              .piece_bytes = dice(200, 2000)};
   EXPECT_TRUE(works(dice.problem(), limits, GetParam() % 2 == 0));
 }

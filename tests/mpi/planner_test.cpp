@@ -76,6 +76,13 @@ void expect_bounded_scratch(const GridLayout& layout, int rank, int ranks) {
 
 TEST(Planner, BoundsTheScratch) {
   expect_bounded_scratch({cube(18432, kind::real_forward), {16, 16, 16}, {16, 16, 16}, 4096}, 0, 4096);
+  for (const placement placement : {placement::out_of_place, placement::in_place}) {
+    const mpi::problem planes{.precision = precision::f64,
+                              .kind = kind::real_backward,
+                              .lengths = {4, 4096, 4096},
+                              .placement = placement};
+    expect_bounded_scratch({planes, {4, 1, 1}, {4, 1, 1}, 4}, 0, 4);
+  }
   std::mt19937 random(1);
   for (int trial = 0; trial < 60; ++trial) {
     SCOPED_TRACE(trial);

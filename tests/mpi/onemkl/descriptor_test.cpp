@@ -98,6 +98,12 @@ TEST(Distributed, RealSlabs) {
   plane.set_value(Param::FWD_STRIDES, {0, 64, 1});
   expect_layouts<float, std::complex<float>>(plane, {66, 64}, slab({66, 64}, 0), slab({66, 33}, 1));
 
+  // Divided rows have no padding, on one rank too.
+  Real32 columns(MPI_COMM_WORLD, {8, 6});
+  columns.set_value(Where::fwd_divided_dimension, 1);
+  columns.set_value(Where::bwd_divided_dimension, 0);
+  expect_layouts<float, std::complex<float>>(columns, {8, 6}, slab({8, 6}, 1), slab({8, 4}, 0));
+
   // With more ranks than planes.
   Real32 thin(MPI_COMM_WORLD, {2, 1, 2049});
   expect_layouts<std::complex<float>, std::complex<float>>(thin, {2, 1, 2049}, slab({2, 1, 2049}, 0, 2050),
