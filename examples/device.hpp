@@ -12,6 +12,7 @@ inline int with_doubles(const sycl::device& device) {
 // A device that this program's kernels were compiled for, and a GPU if there is one.
 inline int with_kernels(const sycl::device& device) {
   const auto runs = [&](const sycl::kernel_id& kernel) { return sycl::is_compatible({kernel}, device); };
-  if (!std::ranges::any_of(sycl::get_kernel_ids(), runs)) return -1;
+  const auto kernels = sycl::get_kernel_ids();
+  if (std::none_of(kernels.begin(), kernels.end(), runs)) return -1;
   return device.is_gpu() ? 2 : 1;
 }

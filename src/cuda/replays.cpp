@@ -42,8 +42,7 @@ bool Replays::launch(const Pointers& pointers, Stream stream, const std::functio
   if (capturing != 0) return false;
   const std::lock_guard lock(mutex_);  // A graph is for one thread at a time.
   Seen& seen = note(pointers);
-  if (seen.calls < calls_before_recording && ++seen.calls == calls_before_recording)
-    seen.graph = record(add_nodes);
+  if (++seen.calls == calls_before_recording) seen.graph = record(add_nodes);
   if (seen.graph == nullptr) return false;
   check(driver().launch_graph(seen.graph.get(), stream), "launch a graph");
   return true;

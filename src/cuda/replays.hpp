@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -26,7 +27,7 @@ class Replays {
  private:
   struct Seen {
     Pointers pointers;
-    int calls = 0;
+    std::int64_t calls = 0;
     std::shared_ptr<RunnableGraphObject> graph{};
   };
 
