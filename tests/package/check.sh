@@ -36,7 +36,9 @@ check_library() {
   done
 }
 
-check_library anyfft '^((typeinfo|typeinfo name|vtable) for )?anyfft::(error|plan::|(detail::)?[a-z_]+\()'
+# libanyfft_sycl gives its devices to the portable engine through attach and announce.
+check_library anyfft \
+  '^((typeinfo|typeinfo name|vtable) for )?anyfft::(error|plan::|(detail::)?[a-z_]+\(|detail::portable::(attach|announce)\()'
 check_library anyfft_dfti '^Dfti'
 check_library anyfft_service '^(MKL_|dsecnd$|second$)'
 
