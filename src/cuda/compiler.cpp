@@ -89,9 +89,8 @@ Compiler::Compiler(int driver_version) {
   options_ = {"--std=c++17", "--device-as-default-execution-space"};
   if (std::pair(major, minor) >= std::pair(12, 4)) {
     options_.push_back("--minimal");          // A tenth quicker.
-    options_.push_back("--split-compile=4");  // Optimises the steps side by side: a fifth quicker.
+    options_.push_back("--split-compile=4");  // Optimises the steps side by side.
   }
-
   if (std::pair(major, minor) >= std::pair(12, 9)) options_.push_back("--no-cache");  // We keep our own.
   identity_ = "nvrtc " + text(major) + "." + text(minor) + " " + kernel_headers_digest;
   for (const char* option : options_) identity_.append(" ").append(option);
@@ -114,7 +113,6 @@ std::string Compiler::compile(const std::string& source, int architecture) const
   const std::string target = "--gpu-architecture=sm_" + text(architecture);
   std::vector options = options_;
   options.push_back(target.c_str());
-
   if (compile_(program, static_cast<int>(options.size()), options.data()) != 0) {
     throw error(
         errc::unsupported, "device",

@@ -14,7 +14,6 @@ namespace anyfft::detail::gpu {
 struct Launch {
   std::size_t pass;
   int lane;
-
   unsigned groups;        // Or clusters, if the pass has them.
   Arguments<> arguments;  // But for the tables.
 };

@@ -59,7 +59,6 @@ ANYFFT_DEVICE void apply_twiddles(const Which& which, const Pair<Real>* table, C
       x[r] = x[r] * low[r];
     } else if (r % split == 0) {
       high = read(&table[(split - 2 + r / split) * step.table_pitch]);
-
       x[r] = x[r] * high;
     } else {
       x[r] = x[r] * (high * low[r % split]);
