@@ -84,9 +84,12 @@ class GroupTransform {
   static constexpr int local_bytes = local_size * 2 * static_cast<int>(sizeof(Real));
 
  protected:
+  // No call may share this with another, or it would keep that one's twiddles through the barriers between.
   template <class Group>
-  ANYFFT_DEVICE static unsigned thread_in(const Group& group) {
-    return afresh(rank_in(group, 0) % threads);
+  ANYFFT_DEVICE static unsigned thread_in(const Group& group, const void* local) {
+    unsigned thread[]{rank_in(group, 0)};
+    mark_own(thread, group, local);
+    return afresh(thread[0] % threads);
   }
 
   template <class Group, class C>
@@ -181,11 +184,12 @@ class group_fft
     using namespace detail::device;
     static_assert(is_complex_of<Complex, Real>,
                   "anyfft::device: the data must be complex numbers of the transform's precision");
-    const unsigned thread = group_fft::thread_in(group);
+    const unsigned thread = group_fft::thread_in(group, local);
     typename Team::Value y[Team::points] = {};
     Team::for_each_point(thread,
                          [&](int i, unsigned) ANYFFT_INLINE_LAMBDA { y[i] = oriented<Backward>(get(x[i])); });
     Team::forward(group, thread, y, group_fft::tile_in(group, local));
+    mark_own(y, group, local);
     Team::for_each_point(thread,
                          [&](int i, unsigned) ANYFFT_INLINE_LAMBDA { set(x[i], oriented<Backward>(y[i])); });
   }
@@ -193,14 +197,14 @@ class group_fft
   template <bool Backward, class Group, class Local>
   ANYFFT_DEVICE static void in_memory(const Group& group, Local* local) {
     using namespace detail::device;
-    const unsigned thread = group_fft::thread_in(group);
+    const unsigned thread = group_fft::thread_in(group, local);
     Pair<Real>* const tile = group_fft::tile_in(group, local);
     typename Team::Value y[Team::points] = {};
     barrier_of(group, 0);
     Team::for_each_point(
         thread, [&](int i, unsigned j) ANYFFT_INLINE_LAMBDA { y[i] = oriented<Backward>(read(&tile[j])); });
     Team::forward(group, thread, y, tile);
-    barrier_of(group, 0);
+    barrier_with(y, group, tile);
     Team::for_each_point(
         thread, [&](int i, unsigned k) ANYFFT_INLINE_LAMBDA { write(&tile[k], oriented<Backward>(y[i])); });
     barrier_of(group, 0);
@@ -225,13 +229,16 @@ class real_group_fft
     using namespace detail::device;
     static_assert(is_complex_of<Complex, Real>,
                   "anyfft::device: the data must be complex numbers of the transform's precision");
-    const unsigned thread = real_group_fft::thread_in(group);
+    const unsigned thread = real_group_fft::thread_in(group, local);
     Pair<Real>* const tile = real_group_fft::tile_in(group, local);
     typename Team::Value made[bins] = {};
-    barrier_of(group, 0);
+    Real given[real_group_fft::points] = {};
+    Inner::template for_each_point<N>(thread, [&](int i, unsigned) ANYFFT_INLINE_LAMBDA { given[i] = x[i]; });
+    barrier_with(given, group, tile);
     Inner::template for_each_point<N>(
-        thread, [&](int i, unsigned j) ANYFFT_INLINE_LAMBDA { reinterpret_cast<Real*>(tile)[j] = x[i]; });
+        thread, [&](int i, unsigned j) ANYFFT_INLINE_LAMBDA { reinterpret_cast<Real*>(tile)[j] = given[i]; });
     Team::forward(group, thread, tile, made);
+    mark_own(made, group, tile);
     Inner::template for_each_point<N / 2 + 1>(
         thread, [&](int i, unsigned) ANYFFT_INLINE_LAMBDA { set(y[i], made[i]); });
   }
@@ -242,11 +249,14 @@ class real_group_fft
     using namespace detail::device;
     static_assert(is_complex_of<Complex, Real>,
                   "anyfft::device: the data must be complex numbers of the transform's precision");
-    const unsigned thread = real_group_fft::thread_in(group);
+    const unsigned thread = real_group_fft::thread_in(group, local);
     Pair<Real>* const tile = real_group_fft::tile_in(group, local);
-    barrier_of(group, 0);
+    typename Team::Value given[bins] = {};
     Inner::template for_each_point<N / 2 + 1>(
-        thread, [&](int i, unsigned k) ANYFFT_INLINE_LAMBDA { write(&tile[k], get(y[i])); });
+        thread, [&](int i, unsigned) ANYFFT_INLINE_LAMBDA { given[i] = get(y[i]); });
+    barrier_with(given, group, tile);
+    Inner::template for_each_point<N / 2 + 1>(
+        thread, [&](int i, unsigned k) ANYFFT_INLINE_LAMBDA { write(&tile[k], given[i]); });
     Team::backward(group, thread, tile);
     Inner::template for_each_point<N>(
         thread, [&](int i, unsigned j) ANYFFT_INLINE_LAMBDA { x[i] = reinterpret_cast<Real*>(tile)[j]; });
@@ -257,11 +267,11 @@ class real_group_fft
   template <class Group, class Local>
   ANYFFT_DEVICE static void forward(const Group& group, Local* local) {
     using namespace detail::device;
-    const unsigned thread = real_group_fft::thread_in(group);
+    const unsigned thread = real_group_fft::thread_in(group, local);
     Pair<Real>* const tile = real_group_fft::tile_in(group, local);
     typename Team::Value made[bins] = {};
     Team::forward(group, thread, tile, made);
-    barrier_of(group, 0);
+    barrier_with(made, group, tile);
     Inner::template for_each_point<N / 2 + 1>(
         thread, [&](int i, unsigned k) ANYFFT_INLINE_LAMBDA { write(&tile[k], made[i]); });
     barrier_of(group, 0);
@@ -269,7 +279,7 @@ class real_group_fft
 
   template <class Group, class Local>
   ANYFFT_DEVICE static void backward(const Group& group, Local* local) {
-    Team::backward(group, real_group_fft::thread_in(group), real_group_fft::tile_in(group, local));
+    Team::backward(group, real_group_fft::thread_in(group, local), real_group_fft::tile_in(group, local));
   }
 };
 

@@ -69,6 +69,15 @@ struct ByItem {
   }
 };
 
+// A device has been known to lose a negated value at a barrier.
+template <class Real, class T, int Held>
+ANYFFT_DEVICE void negate(T (&held)[Held]) {
+  for (std::size_t i = 0; i < sizeof held / sizeof(Real); ++i) {
+    Real& part = reinterpret_cast<Real*>(held)[i];
+    part = -part;
+  }
+}
+
 enum class From { registers, memory };
 
 template <class R, int N, bool Reals, From Place, int Transforms = 1, int Threads = 0>
@@ -112,12 +121,15 @@ struct ByGroup : std::conditional_t<Reals, device::real_group_fft<R, N, Transfor
     } else {
       In x[(Inputs + threads - 1) / threads] = {};
       take<Inputs, threads>(x, in, thread);
+      negate<Real>(x);
       if constexpr (Reals) {
         Out y[(Outputs + threads - 1) / threads] = {};
         call(x, y, local);
+        negate<Real>(y);
         give<Outputs, threads>(y, out, thread);
       } else {
         call(x, local);
+        negate<Real>(x);
         give<Outputs, threads>(x, out, thread);
       }
     }

@@ -82,6 +82,45 @@ ANYFFT_DEVICE void barrier_of(const Group& group, long) {
 
 #undef ANYFFT_CALLS_EITHER_SIDE
 
+#if defined(__SPIR__)
+// Never true, which no compiler can tell.
+template <class Group>
+ANYFFT_DEVICE auto is_huge(const Group& group, int) -> decltype(group.get_local_linear_range() == 0) {
+  return group.get_local_linear_range() == 1U << 30;
+}
+template <class Group>
+ANYFFT_DEVICE bool is_huge(const Group& group, long) {
+  return rank_in(group, 0) == 1U << 30;
+}
+#endif
+
+// For values that will live through a barrier. Intel's OpenCL CPU device takes the result of a negation to be
+// the same in every work-item, and keeps only one's. Compilers make and move negations freely, so the values
+// pass a branch, never taken, on which they would plainly be the work-item's own.
+template <class T, int Count, class Group>
+ANYFFT_DEVICE void mark_own([[maybe_unused]] T (&values)[Count], [[maybe_unused]] const Group& group,
+                            [[maybe_unused]] const void* local) {
+#if defined(__SPIR__)
+  if (!is_huge(group, 0)) return;
+  ANYFFT_UNROLLED
+  for (int i = 0; i < Count; ++i) {
+    if constexpr (__is_arithmetic(T)) {
+      values[i] = static_cast<const volatile T*>(local)[rank_in(group, 0)];
+    } else {
+      const auto* const parts = static_cast<const volatile decltype(T::re)*>(local) + rank_in(group, 0);
+      values[i] = {*parts, *parts};
+    }
+  }
+#endif
+}
+
+// A barrier that a thread's values live through.
+template <class T, int Count, class Group>
+ANYFFT_DEVICE void barrier_with(T (&values)[Count], const Group& group, const void* local) {
+  mark_own(values, group, local);
+  barrier_of(group, 0);
+}
+
 }  // namespace anyfft::detail::device
 
 #endif  // ANYFFT_DEVICE_CALLER_HPP

@@ -75,6 +75,7 @@ class Team {
     if constexpr (Threads == 1 && row == 1) {
       Butterflies<Butterfly::complex, N, Real>::butterfly(x);
     } else if constexpr (row % Threads == 0) {
+      if constexpr (row > Threads) mark_own(x, group, tile);
       ANYFFT_UNROLLED
       for (int h = 0; h < row / Threads; ++h) {
         const unsigned item = thread + h * Threads;
@@ -82,13 +83,13 @@ class Team {
         ANYFFT_UNROLLED
         for (int r = 0; r < rows; ++r) y[r] = x[h + r * (row / Threads)];
         butterfly<rows, row>(y, item);
-        if (h == 0) barrier_of(group, 0);
+        if (h == 0) barrier_with(y, group, tile);
         ANYFFT_UNROLLED
         for (int r = 0; r < rows; ++r) write(&tile[slot(r, item)], y[r]);
       }
       steps_from<row>(group, thread, x, tile);
     } else {
-      barrier_of(group, 0);
+      barrier_with(x, group, tile);
       for_each_point(thread, [&](int i, unsigned n)
                                  ANYFFT_INLINE_LAMBDA { write(&tile[slot(n / row, n % row)], x[i]); });
       steps_from<N>(group, thread, x, tile);
@@ -210,7 +211,7 @@ class RealTeam {
     });
     Inner::forward(group, thread, x, tile);
     if constexpr (even) {
-      barrier_of(group, 0);
+      barrier_with(x, group, tile);
       Inner::for_each_point(thread, [&](int i, unsigned k) ANYFFT_INLINE_LAMBDA { write(&tile[k], x[i]); });
       barrier_of(group, 0);
       for_each_root<bin_count>(thread, [&](int i, unsigned k, Value root) ANYFFT_INLINE_LAMBDA {
@@ -244,7 +245,7 @@ class RealTeam {
       });
     }
     Inner::forward(group, thread, x, tile);
-    barrier_of(group, 0);
+    barrier_with(x, group, tile);
     auto* const reals = reinterpret_cast<Real*>(tile);
     Inner::for_each_point(thread, [&](int i, unsigned n) ANYFFT_INLINE_LAMBDA {
       reals[even ? 2 * n : n] = x[i].re;
