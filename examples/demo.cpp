@@ -13,9 +13,11 @@ int main(int argc, char** argv) try {
   app.add_option("-o,--output", png_file, "Where to write the picture")->capture_default_str();
   CLI11_PARSE(app, argc, argv);
 
-  bool right = small_complex();
+  const bool doubles = some_device_has_doubles();
+  if (!doubles) std::cout << "No device has double precision, so two examples are not run.\n" << std::flush;
+  bool right = !doubles || small_complex();
   right &= long_real();
-  right &= video();
+  right &= !doubles || video();
   right &= in_kernel();
   right &= fused_filter();
   right &= spectrogram(audio_file, png_file);

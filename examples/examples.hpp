@@ -9,6 +9,8 @@
 #include <cstdio>
 #include <string>
 
+bool some_device_has_doubles();
+
 bool small_complex();
 bool long_real();
 bool video();

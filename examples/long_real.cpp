@@ -3,14 +3,13 @@
 #include <sycl/sycl.hpp>
 #include <vector>
 
-#include "device.hpp"
 #include "examples.hpp"
 
 bool long_real() {
   namespace dft = oneapi::mkl::dft;
   constexpr std::int64_t n = 25'000'000, tone = 1'234'567;
 
-  sycl::queue queue(with_doubles);
+  sycl::queue queue;
   const sycl::usm_allocator<float, sycl::usm::alloc::shared> shared(queue);
   std::vector signal(n, 0.0F, shared), spectrum(n + 2, 0.0F, shared);
   for (std::int64_t j = 0; j < n; ++j) {

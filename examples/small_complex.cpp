@@ -1,4 +1,5 @@
 // One short complex transform, in place, in shared memory.
+#include <algorithm>
 #include <oneapi/mkl/dft.hpp>
 #include <random>
 #include <sycl/sycl.hpp>
@@ -6,6 +7,11 @@
 
 #include "device.hpp"
 #include "examples.hpp"
+
+bool some_device_has_doubles() {
+  const std::vector<sycl::device> devices = sycl::device::get_devices();
+  return std::any_of(devices.begin(), devices.end(), [](const auto& each) { return with_doubles(each) > 0; });
+}
 
 bool small_complex() {
   namespace dft = oneapi::mkl::dft;

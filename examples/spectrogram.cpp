@@ -5,7 +5,6 @@
 #include <sycl/sycl.hpp>
 #include <vector>
 
-#include "device.hpp"
 #include "examples.hpp"
 #include "media.hpp"
 
@@ -62,7 +61,7 @@ bool spectrogram(const std::string& audio_file, const std::string& png_file) {
   const std::int64_t frames = (samples + hop - 1) / hop;
 
   // Each frame is centred on its sample, with silence beyond both ends.
-  sycl::queue queue(with_doubles);
+  sycl::queue queue;
   std::vector signal(samples + length, 0.0F, sycl::usm_allocator<float, sycl::usm::alloc::shared>(queue));
   std::vector spectra(frames * bins, Bin{}, sycl::usm_allocator<Bin, sycl::usm::alloc::shared>(queue));
   std::copy(sound.samples.begin(), sound.samples.end(), signal.begin() + length / 2);
