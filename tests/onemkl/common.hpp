@@ -31,6 +31,8 @@ inline sycl::queue& queue() {
   return shared;
 }
 
+inline bool has_cpu_device() { return !sycl::device::get_devices(sycl::info::device_type::cpu).empty(); }
+
 inline bool has_cpu_engine() {
   return queue().get_device().is_cpu() && std::getenv("ANYFFT_ENGINE") == nullptr;
 }

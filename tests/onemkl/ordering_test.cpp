@@ -102,6 +102,7 @@ TEST(Workspace, ABufferReplacesTheInternalOne) {
 }
 
 TEST(Workspace, NoInternalOneIsHeldBesideAnExternalOne) {
+  if (!has_cpu_device()) GTEST_SKIP() << "There is no CPU device.";
   const EngineVariable unset(nullptr);
   const auto allocated = [] { return static_cast<std::int64_t>(mallinfo2().uordblks + mallinfo2().hblkhd); };
   sycl::queue cpu(sycl::cpu_selector_v);
@@ -316,6 +317,7 @@ TEST(Engine, IsChosenByTheEnvironment) {
 }
 
 TEST(Threads, TheLimitIsHonoured) {
+  if (!has_cpu_device()) GTEST_SKIP() << "There is no CPU device.";
   const EngineVariable unset(nullptr);
   sycl::queue cpu(sycl::cpu_selector_v);
   ComplexF32 descriptor(1 << 22);
