@@ -22,14 +22,18 @@ struct Cluster {
   }
 
   // For one thread of each block, before arrive().
-  ANYFFT_DEVICE void expect(int points) const {
-    const int bytes = points * static_cast<int>(sizeof *slots);
+  ANYFFT_DEVICE void open() const {
     asm volatile(
         "mbarrier.init.shared::cta.b64 [%0], 1;"
-        "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
-        "fence.mbarrier_init.release.cluster;" ::"r"(address(counter)),
-        "r"(bytes)
+        "fence.mbarrier_init.release.cluster;" ::"r"(address(counter))
         : "memory");
+  }
+
+  // For that thread, after arrive(), since racecheck wants a barrier in between. Earlier points count too.
+  ANYFFT_DEVICE void expect(int points) const {
+    asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(address(counter)),
+                 "r"(points * static_cast<int>(sizeof *slots))
+                 : "memory");
   }
 
   ANYFFT_DEVICE static void arrive() {

@@ -86,6 +86,7 @@ Compiler::Compiler(int driver_version) {
   find(cubin_, "nvrtcGetCUBIN");
   int major = 0, minor = 0;
   version(&major, &minor);
+  has_clusters_ = std::pair(major, minor) >= std::pair(12, 1);
   options_ = {"--std=c++17", "--device-as-default-execution-space"};
   if (std::pair(major, minor) >= std::pair(12, 4)) {
     options_.push_back("--minimal");          // A tenth quicker.

@@ -19,6 +19,9 @@ class Compiler {
   // Differs whenever the same source could give other code: NVRTC's version, the headers and the options.
   [[nodiscard]] const std::string& identity() const { return identity_; }
 
+  // NVRTC 12.0 lacks the instruction by which the blocks of a cluster pass points.
+  [[nodiscard]] bool has_clusters() const { return has_clusters_; }
+
   // A cubin for a compute capability such as 90. Safe from many threads at once.
   [[nodiscard]] std::string compile(const std::string& source, int architecture) const;
 
@@ -35,6 +38,7 @@ class Compiler {
   int (*cubin_)(Program, char*) = nullptr;
   std::vector<const char*> options_;
   std::string identity_;
+  bool has_clusters_ = false;
 };
 
 }  // namespace anyfft::detail::cuda

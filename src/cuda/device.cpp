@@ -38,8 +38,6 @@ gpu::Limits limits_of(int ordinal, int architecture) {
           .f64_slowdown = attribute(ordinal, f64_slowdown),
           .l2_bytes = attribute(ordinal, l2_bytes),
           .max_groups = attribute(ordinal, max_grid_x),
-          // Older drivers cannot capture such a launch in a graph.
-          .overlapped_launch = architecture >= 90 && driver().version >= 12030,
           .prefetches_ranges = architecture >= 90,
           .max_cluster = attribute(ordinal, launches_clusters) == 0 ? 1
                          : architecture == 90                       ? 2 * portable_cluster
@@ -75,6 +73,8 @@ Device::Device(int ordinal)
     : architecture(architecture_of(ordinal)),
       limits(limits_of(ordinal, architecture)),
       reads_pageable_memory(attribute(ordinal, DeviceAttribute::reads_pageable_memory) != 0),
+      // Older drivers cannot capture such a launch in a graph.
+      overlaps_launches(architecture >= 90 && driver().version >= 12030),
       ordinal_(ordinal) {
   if (architecture < least_architecture) {
     throw error(errc::unsupported, "device",
@@ -97,9 +97,15 @@ Pool Device::scratch_pool() {
   return pool_;
 }
 
-void Device::trim_scratch() {
+void Device::keep_scratch(std::size_t bytes) {
   const std::lock_guard lock(mutex_);
-  if (pool_ != nullptr) driver().trim_pool(pool_, 0);
+  kept_.insert(bytes);
+}
+
+void Device::release_scratch(std::size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  kept_.erase(kept_.find(bytes));
+  driver().trim_pool(pool_, *kept_.rbegin());
 }
 
 SideStream Device::borrow_stream() {

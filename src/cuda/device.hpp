@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <vector>
 
 #include "cuda/driver.hpp"
@@ -24,9 +25,11 @@ class Device {
 
   explicit Device(int ordinal);
 
-  // Stream-ordered memory that stays with the engine after it is freed, until trim_scratch().
+  // Stream-ordered memory that stays with the engine after it is freed. A release gives back all but the most
+  // that some plan still keeps.
   [[nodiscard]] Pool scratch_pool();
-  void trim_scratch();
+  void keep_scratch(std::size_t bytes);
+  void release_scratch(std::size_t bytes);
 
   // Nobody else uses the stream until it is given back, which may be while it still has work.
   [[nodiscard]] SideStream borrow_stream();
@@ -35,13 +38,15 @@ class Device {
   const int architecture;  // 90 for compute capability 9.0.
   const gpu::Limits limits;
   const bool reads_pageable_memory;
-  Context context = nullptr;  // The primary one, which the CUDA runtime and SYCL use too.
+  const bool overlaps_launches;  // A kernel can start before the one ahead of it has ended.
+  Context context = nullptr;     // The primary one, which the CUDA runtime and SYCL use too.
   Stream upload_stream = nullptr;
 
  private:
   int ordinal_;
   std::mutex mutex_;
   Pool pool_ = nullptr;
+  std::multiset<std::size_t> kept_{0};
   std::vector<SideStream> idle_;
 };
 

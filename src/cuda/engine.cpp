@@ -105,6 +105,7 @@ class CudaExecutable final : public Executable {
       const LentScratch trial(device, own_scratch_, device.upload_stream);
     }
     check(driver().synchronize_stream(device.upload_stream), "upload the tables");
+    if (own_scratch_ != 0) device.keep_scratch(own_scratch_);
   }
 
   CudaExecutable(const CudaExecutable&) = delete;
@@ -113,7 +114,7 @@ class CudaExecutable final : public Executable {
     tables_.reset();
     const Scope scope(device_.context);
     replays_.clear();
-    if (own_scratch_ != 0) device_.trim_scratch();
+    if (own_scratch_ != 0) device_.release_scratch(own_scratch_);
   }
 
   void run(const Operands& operands, const resources& resources) const override {
@@ -162,7 +163,7 @@ class CudaExecutable final : public Executable {
 
     void launch(gpu::Launch& launch) override {
       plan.prepare(launch).launch(launch.groups, launch.arguments, lanes[launch.lane],
-                                  plan.limits_.overlapped_launch);
+                                  plan.device_.overlaps_launches);
     }
 
     const CudaExecutable& plan;
@@ -284,7 +285,9 @@ std::size_t max_scratch_bytes(const Problem& problem) {
 }
 
 std::unique_ptr<Executable> build(const Problem& problem, const options& options, const gpu::Limits& limits) {
-  for (gpu::Limits tried = limits;; tried.max_cluster /= 2) {
+  gpu::Limits tried = limits;
+  if (!compiler().has_clusters()) tried.max_cluster = 1;
+  for (;; tried.max_cluster /= 2) {
     auto executable = std::make_unique<CudaExecutable>(problem, options, Device::get(options.device), tried);
     if (executable->fits()) return executable;
   }

@@ -4,29 +4,32 @@
 #include <array>
 
 #include "core/lru_cache.hpp"
-#include "cuda/compiler.hpp"
 #include "cuda/disk_cache.hpp"
 
 namespace anyfft::detail::cuda {
 namespace {
 
-// A kernel serves every batch count, scale and direction, so it often outlasts its plan.
+// A kernel serves every scale and direction, and many batch counts, so it often outlasts its plan.
 LruCache<const Kernel>& loaded_kernels() {
   static auto* const cache = new LruCache<const Kernel>(256, std::size_t{32} << 20);
   return *cache;
 }
 
 std::string cubin_for(const std::string& source, int architecture) {
-  static const auto* const compiler = new Compiler(driver().version);
   const DiskCache disk(DiskCache::default_directory());
-  const std::string key = compiler->identity() + " sm_" + std::to_string(architecture) + "\n" + source;
+  const std::string key = compiler().identity() + " sm_" + std::to_string(architecture) + "\n" + source;
   if (std::optional<std::string> cubin = disk.find(key)) return std::move(*cubin);
-  std::string cubin = compiler->compile(source, architecture);
+  std::string cubin = compiler().compile(source, architecture);
   disk.store(key, cubin);
   return cubin;
 }
 
 }  // namespace
+
+const Compiler& compiler() {
+  static const auto* const instance = new Compiler(driver().version);
+  return *instance;
+}
 
 std::shared_ptr<const Kernel> Kernel::get(const Device& device, const gpu::Shape& shape, int shared_bytes,
                                           int real_bytes) {
@@ -61,8 +64,9 @@ void Kernel::configure(const gpu::Shape& shape, int shared_bytes) {
   if (cluster_ > portable_cluster)
     check(driver().set_function_attribute(function_, FunctionAttribute::large_clusters, 1), "load a kernel");
   // What the resident groups do not need is left to the L1 cache.
-  const std::int64_t percent =
-      100 * std::int64_t{shape.resident} * (shared_bytes + 1024) / device_.limits.resident_shared_bytes;
+  const std::int64_t percent = 100 * std::int64_t{shape.resident} *
+                               (shared_bytes + gpu::reserved_shared_bytes) /
+                               device_.limits.resident_shared_bytes;
   check(driver().set_function_attribute(function_, FunctionAttribute::dynamic_shared_bytes, shared_bytes),
         "give a kernel its shared memory");
   check(driver().set_function_attribute(function_, FunctionAttribute::shared_percent,
@@ -72,7 +76,7 @@ void Kernel::configure(const gpu::Shape& shape, int shared_bytes) {
 
 bool Kernel::fits() const {
   if (cluster_ == 1) return true;
-  const LaunchAttribute cluster{LaunchAttribute::cluster_shape, {cluster_, 1, 1}};
+  const LaunchAttribute cluster = cluster_shape();
   const LaunchConfiguration configuration{{cluster_, 1, 1}, {threads_, 1, 1}, shared_bytes_,
                                           nullptr,          &cluster,         1};
   int clusters = 0;
@@ -83,7 +87,7 @@ void Kernel::launch(unsigned groups, gpu::Arguments<>& arguments, Stream stream,
   std::array<LaunchAttribute, 2> attributes;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   unsigned count = 0;
   if (overlapped) attributes.at(count++) = {LaunchAttribute::overlapped, {1}};
-  if (cluster_ > 1) attributes.at(count++) = {LaunchAttribute::cluster_shape, {cluster_, 1, 1}};
+  if (cluster_ > 1) attributes.at(count++) = cluster_shape();
   const LaunchConfiguration configuration{
       {groups * cluster_, 1, 1}, {threads_, 1, 1}, shared_bytes_, stream, attributes.data(), count};
   void* parameter = &arguments;
@@ -96,7 +100,7 @@ Node Kernel::add_to(Graph graph, unsigned groups, gpu::Arguments<>& arguments, N
                           nullptr};
   Node node = nullptr;
   check(driver().add_kernel_node(&node, graph, &after, after != nullptr ? 1 : 0, &launch), "make a graph");
-  const LaunchAttribute cluster{LaunchAttribute::cluster_shape, {cluster_, 1, 1}};
+  const LaunchAttribute cluster = cluster_shape();
   if (cluster_ > 1) check(driver().set_node_attribute(node, cluster.which, cluster.value), "make a graph");
   return node;
 }

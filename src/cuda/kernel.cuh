@@ -79,11 +79,14 @@ struct FixedStep : device::Butterflies<fixed_shape.steps[I].butterfly, fixed_sha
     if constexpr (is_first && fixed_shape.ahead != 0 && fixed_shape.resident > 1) prefetch(*this, *arguments);
     if constexpr (prepares) group_of(*arguments).prepare_twiddles(this_thread());
     if constexpr (sends) {
-      if (this_thread() == 0) cluster().expect(step.items * step.radix);
+      if (this_thread() == 0) cluster().open();
     }
     if constexpr (is_first ? prepares && (fixed_shape.in.twiddled || is_last || sends) : has_barrier)
       __syncthreads();
-    if constexpr (sends) cluster().arrive();
+    if constexpr (sends) {
+      cluster().arrive();
+      if (this_thread() == 0) cluster().expect(step.items * step.radix);
+    }
   }
   ANYFFT_DEVICE static void await_vacancy() {
     if constexpr (sends) cluster().await_vacancy();

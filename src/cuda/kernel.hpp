@@ -3,10 +3,14 @@
 #include <memory>
 #include <string>
 
+#include "cuda/compiler.hpp"
 #include "cuda/device.hpp"
 #include "gpu/kernel/shape.hpp"
 
 namespace anyfft::detail::cuda {
+
+// The one that suits the driver. Throws errc::unavailable if there is none.
+const Compiler& compiler();
 
 // A pass's code, loaded on a device.
 class Kernel {
@@ -31,6 +35,9 @@ class Kernel {
 
  private:
   void configure(const gpu::Shape& shape, int shared_bytes);
+  [[nodiscard]] LaunchAttribute cluster_shape() const {
+    return {LaunchAttribute::cluster_shape, {cluster_, 1, 1}};
+  }
 
   const Device& device_;
   std::string source_;

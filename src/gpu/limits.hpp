@@ -5,6 +5,7 @@
 namespace anyfft::detail::gpu {
 
 inline constexpr int max_general_radix = 16;
+inline constexpr int reserved_shared_bytes = 1024;  // What NVIDIA's driver takes for each resident group.
 
 // All that the planner knows of a device. The defaults are an H100's, without its clusters and its range
 // prefetch.
@@ -20,7 +21,6 @@ struct Limits {
   std::int64_t l2_bytes = 50 << 20;
   std::int64_t scratch_bytes = 64'000'000;                // Not to be passed unless one transform needs more.
   std::int64_t max_groups = (std::int64_t{1} << 31) - 1;  // In a launch.
-  bool overlapped_launch = true;  // A kernel can start before the one ahead of it has ended.
   // Kernels are compiled for their shapes. If not, a thread holds one butterfly at a time, no radix but a
   // prime is above max_general_radix, and a side that is not plain has a copying step.
   bool specialised = true;

@@ -300,10 +300,9 @@ void place_tables(Pass& pass, const Stages& stages) {
   for (int i = 0; i < stages.size(); ++i) {
     Step& step = shape.steps[i];
     if (step.twiddles == Twiddles::none) continue;
-    const int count = std::min(step.inputs(), step.outputs()), split = device::twiddle_split(count);
+    const int rows = device::twiddle_row_count(std::min(step.inputs(), step.outputs()));
     int& table = of_digit[stages[i].digit];
-    if (table < 0)
-      table = static_cast<int>(take(std::int64_t{split - 1 + (count - 1) / split} * step.table_pitch));
+    if (table < 0) table = static_cast<int>(take(std::int64_t{rows} * step.table_pitch));
     step.table = table;
   }
   if (shape.in.twiddled || shape.out.twiddled) {
@@ -336,7 +335,8 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
   const Limits& limits = target.limits;
   const Stages stages(task, tiling);
   const int slot_bytes = 2 * target.real_bytes;
-  const int room = std::min(limits.shared_bytes, limits.resident_shared_bytes / tiling.resident - 1024);
+  const int room =
+      std::min(limits.shared_bytes, limits.resident_shared_bytes / tiling.resident - reserved_shared_bytes);
   StepWriter writer(task, tiling, stages, target);
   // Padding takes from the L1 cache, so a large tile has little.
   const int padded =

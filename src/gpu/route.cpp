@@ -3,7 +3,6 @@
 #include "gpu/route.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <numeric>
@@ -168,7 +167,7 @@ class Router {
     const bool real = task.out.side.bins_of != 0;
     const std::size_t count = factors.size();
     const std::int64_t kept = real ? factors[0] / 2 + 1 : factors[0];
-    const std::int64_t pitch = real && kept > 32 ? round_up(kept, 32 / target_.real_bytes) : kept;
+    const std::int64_t pitch = real && kept > 32 ? round_up(kept, sector_bytes / target_.real_bytes) : kept;
     const bool in_place = task.in.buffer == task.out.buffer && task.in.offset == task.out.offset;
     const Middle middle =
         real || in_place ? in_scratch(task, pitch * product(factors, 1, count)) : in_output(task);

@@ -60,9 +60,8 @@ class Stages {
 
 // The 32-bit registers that a stage's points take in one butterfly.
 inline int data_registers(const Stage& stage, int real_bytes) {
-  const bool real =
-      stage.butterfly == device::Butterfly::from_real || stage.butterfly == device::Butterfly::to_real;
-  return (real && stage.radix % 2 == 0 ? stage.radix + 2 : 2 * stage.radix) * real_bytes / 4;
+  return (has_reals(stage.butterfly) && stage.radix % 2 == 0 ? stage.radix + 2 : 2 * stage.radix) *
+         real_bytes / 4;
 }
 
 }  // namespace anyfft::detail::gpu

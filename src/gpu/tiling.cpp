@@ -256,7 +256,8 @@ class Search {
       // each.
       tiling.resident = 0;
       for (const int sevenths : {7, 6, 5, 4}) {
-        const int fitting = limits.resident_shared_bytes * sevenths / 7 / (bytes + bytes / 16 + 1024);
+        const int fitting =
+            limits.resident_shared_bytes * sevenths / 7 / (bytes + bytes / 16 + reserved_shared_bytes);
         const int resident = std::clamp(std::min(groups, fitting), 1, 16);
         if (resident == std::exchange(tiling.resident, resident)) continue;
         tiling.prefetches = false;

@@ -33,7 +33,7 @@ struct ItemWork {
 ItemWork item_work(const Stage& stage) {
   const int radix = stage.radix;
   ItemWork work{static_cast<double>(radix), 0, 0};
-  if (stage.butterfly == Butterfly::from_real || stage.butterfly == Butterfly::to_real) {
+  if (has_reals(stage.butterfly)) {
     const int half = radix / 2;
     work.points = half + 1;
     work.arithmetic =
@@ -46,8 +46,7 @@ ItemWork item_work(const Stage& stage) {
     work.table_accesses = stage.butterfly == Butterfly::permute ? 2 : 0;  // With the conflicts that follow.
   }
   if (stage.twiddles != Twiddles::none) {
-    const int count = static_cast<int>(work.points), split = device::twiddle_split(count);
-    const int loaded = split - 1 + (count - 1) / split;
+    const int count = static_cast<int>(work.points), loaded = device::twiddle_row_count(count);
     work.table_accesses += loaded;
     work.arithmetic += 4.0 * (2 * (count - 1) - loaded);
   }

@@ -37,9 +37,8 @@ gpu::Limits limits_of(const Capabilities& device, precision precision) {
           .max_threads = std::clamp(device.max_group_size, gpu::warp_threads, threads),
           .shared_bytes = local_bytes,
           .resident_threads = threads,
-          .resident_shared_bytes = local_bytes + 1024,
+          .resident_shared_bytes = local_bytes + gpu::reserved_shared_bytes,
           .l2_bytes = 0,  // A chunk that stays in the cache takes less time than a submission.
-          .overlapped_launch = false,
           .specialised = false};
 }
 

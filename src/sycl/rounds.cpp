@@ -23,10 +23,9 @@ unsigned operations_of(const Step& step) {
     shift += operation_bits;
   };
   if (step.twiddles == Twiddles::before) add(Operation::twiddle, step.inputs());
-  const bool from_real = step.butterfly == Butterfly::from_real,
-             to_real = step.butterfly == Butterfly::to_real;
-  if ((from_real || to_real) && step.radix % 2 == 0) {
-    add(from_real ? Operation::from_real : Operation::to_real, step.radix);
+  const bool to_real = step.butterfly == Butterfly::to_real;
+  if (has_reals(step.butterfly) && step.radix % 2 == 0) {
+    add(to_real ? Operation::to_real : Operation::from_real, step.radix);
   } else if (step.radix > 1) {
     if (to_real) add(Operation::to_real, step.radix);
     add(Operation::complex, step.radix);

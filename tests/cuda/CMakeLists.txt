@@ -5,5 +5,6 @@ add_test(NAME cuda-host COMMAND cuda_host_tests)
 
 add_executable(cuda_conformance device_test.cpp main.cpp)
 target_link_libraries(cuda_conformance PRIVATE anyfft_conformance anyfft_objects)
-add_test(NAME conformance-cuda COMMAND cuda_conformance)
-set_tests_properties(conformance-cuda PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 0)
+# The whole suite compiles kernels for hours, and is run by hand.
+add_test(NAME conformance-cuda COMMAND cuda_conformance --gtest_filter=Families.*:Streams.*:Errors.*:Cases.*)
+set_tests_properties(conformance-cuda PROPERTIES SKIP_RETURN_CODE 77  TIMEOUT 0)

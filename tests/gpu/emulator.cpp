@@ -52,9 +52,7 @@ struct AnyStep {
 
   void butterfly(device::Complex<Real>* x) const {
     static constexpr auto all = by_radix(std::make_integer_sequence<int, max_radix>{});
-    const bool real =
-        step.butterfly == device::Butterfly::from_real || step.butterfly == device::Butterfly::to_real;
-    all.at(step.radix - 1).at(real ? static_cast<std::size_t>(step.butterfly) : 0)(x);
+    all.at(step.radix - 1).at(has_reals(step.butterfly) ? static_cast<std::size_t>(step.butterfly) : 0)(x);
   }
 
  private:

@@ -69,8 +69,7 @@ ANYFFT_DEVICE const Pair<Real>* twiddle_rows(Indices<Row...> /*rows*/) {
 // As apply_twiddles() reads them.
 template <class Real, int Radix, int Pitch>
 ANYFFT_DEVICE const Pair<Real>* twiddle_table() {
-  constexpr int split = twiddle_split(Radix);
-  return twiddle_rows<Real, Radix, Pitch>(typename IndicesBelow<split - 1 + (Radix - 1) / split>::Type{});
+  return twiddle_rows<Real, Radix, Pitch>(typename IndicesBelow<twiddle_row_count(Radix)>::Type{});
 }
 
 }  // namespace anyfft::detail::device

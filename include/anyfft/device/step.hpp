@@ -61,6 +61,10 @@ enum class Butterfly {
   unfold,
 };
 
+ANYFFT_INLINE constexpr bool has_reals(Butterfly butterfly) {
+  return butterfly == Butterfly::from_real || butterfly == Butterfly::to_real;
+}
+
 enum class Twiddles { none, before, after };
 
 // Radix 1 only copies, which lets a tile of short lines be read or written as one run.
@@ -91,6 +95,10 @@ struct Step {
 // multiple of it. The others are one product away, which is cheaper than the cache traffic.
 ANYFFT_INLINE constexpr int twiddle_split(int count) {
   return count <= 4 ? count : count <= 9 ? 3 : count <= 20 ? 4 : 6;
+}
+
+ANYFFT_INLINE constexpr int twiddle_row_count(int count) {
+  return twiddle_split(count) - 1 + (count - 1) / twiddle_split(count);
 }
 
 ANYFFT_INLINE constexpr Item locate(const Step& step, unsigned index, int member = 0) {
