@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <anyfft/error.hpp>
 #include <climits>
-#include <cstring>
 #include <map>
 #include <mutex>
 #include <vector>
@@ -55,7 +54,7 @@ class Image {
   template <class T>
   std::size_t add(const std::vector<T>& values) {
     const std::size_t at = reserve(values.size() * sizeof(T));
-    std::memcpy(&bytes_[at], values.data(), values.size() * sizeof(T));
+    std::ranges::copy(std::as_bytes(std::span(values)), bytes_.data() + at);
     return at;
   }
 
