@@ -22,8 +22,10 @@ struct View {
   // Whether strides in whole elements describe it, from an address that the engines accept.
   [[nodiscard]] bool is_regular(anyfft::precision precision) const {
     const std::uintptr_t real_bytes = precision == anyfft::precision::f32 ? 4 : 8;
-    return reinterpret_cast<std::uintptr_t>(data) % real_bytes == 0 &&
-           std::ranges::all_of(strides, [&](std::int64_t stride) { return stride % element_bytes == 0; });
+    for (std::size_t i = 0; i < shape.size(); ++i) {
+      if (shape[i] > 1 && strides[i] % element_bytes != 0) return false;
+    }
+    return reinterpret_cast<std::uintptr_t>(data) % real_bytes == 0;
   }
 
   void* data;
@@ -106,6 +108,14 @@ struct Transform {
     return problem;
   }
 
+  // The package writes the mirrored half of a real array's spectrum, which the plan does not check.
+  void check_whole_spectrum(const View& out) const {
+    if (kind != anyfft::kind::real_forward || out.shape[axes.back()] != lengths.back()) return;
+    anyfft::problem whole = problem_for(out, out);
+    whole.kind = anyfft::kind::forward;
+    anyfft::validate(whole);
+  }
+
   // False, with nothing done, if the input must be copied first. A `device` of -1 is the host.
   bool run(const View& in, const View& out, int device, std::uintptr_t stream) {
     if (!out.is_regular(precision)) throw nb::value_error("out is not aligned to its elements");
@@ -113,6 +123,7 @@ struct Transform {
     const anyfft::problem problem = problem_for(in, out);
     std::optional<anyfft::plan> plan;
     if (kept && kept->problem() == problem) plan = kept;
+    if (keeps && !plan) check_whole_spectrum(out);  // Only a Plan takes an array of the caller's.
     {
       const WithoutGil released;
       const auto engine = device < 0 ? anyfft::engine::cpu : anyfft::engine::cuda;

@@ -110,8 +110,9 @@ def call_for(
     axes: Shape | None,
     norm: Norm,
     workers: int | None,
+    takes_axes: bool,
 ) -> Call:
-    request = checked_request(name, shape, s, axes, norm)
+    request = checked_request(name, shape, s, axes, norm, takes_axes)
     return Call(library, request, dtype, checked_threads(workers), keeps_plan=False)
 
 
@@ -124,26 +125,25 @@ def transform(
     overwrite_x: bool,
     workers: int | None,
     plan: Plan | None,
+    takes_axes: bool,
 ) -> Any:
     if plan is None:
         library = library_of(type(x))
         x = library.adopt(x)
-        return call_for(library, name, x.shape, x.dtype, s, axes, norm, workers).run(x, overwrite_x)
+        call = call_for(library, name, x.shape, x.dtype, s, axes, norm, workers, takes_axes)
+        return call.run(x, overwrite_x)
     if not isinstance(plan, Plan):
         raise NotImplementedError(f"plan is a {type(plan)}, but only an anyfft.Plan is supported")
     x = plan._adopted(x)
-    if checked_request(name, x.shape, s, axes, norm) != plan._call.request:
+    if checked_request(name, x.shape, s, axes, norm, takes_axes) != plan._call.request:
         raise ValueError(f"plan was made for other arguments: it is {plan}")
     return plan._call.run(x, overwrite_x)
 
 
 def published(function: Any, name: str, doc: str) -> Any:
-    function.__module__, function.__name__, function.__qualname__, function.__doc__ = (
-        "anyfft",
-        name,
-        name,
-        doc,
-    )
+    function.__module__ = "anyfft"
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = doc
     return function
 
 
@@ -161,7 +161,7 @@ def one_axis(name: Name, summary: str) -> Any:
         s = None if n is None else (operator.index(n),)
         if s == (-1,):  # Which only s gives a meaning.
             raise ValueError("n is -1, but must be at least 1")
-        return transform(name, x, s, (operator.index(axis),), norm, overwrite_x, workers, plan)
+        return transform(name, x, s, (operator.index(axis),), norm, overwrite_x, workers, plan, False)
 
     return published(function, name, summary + ARGUMENTS.format(ONE_AXIS))
 
@@ -180,7 +180,7 @@ def many_axes(name: Name, default_axes: Shape | None) -> Any:
         s, axes = integers("s", s), integers("axes", axes)
         if name in ("fft", "ifft") and not s and not axes and (() in (s, axes) or np.ndim(x) == 0):
             return library_of(type(x)).adopt(x)  # Nothing is transformed.
-        return transform(name, x, s, axes, norm, overwrite_x, workers, plan)
+        return transform(name, x, s, axes, norm, overwrite_x, workers, plan, True)
 
     suffix, which = ("2", "the last two") if default_axes else ("n", "the last len(s), or else all")
     summary = f"`{name}` over several axes: by default {which}."

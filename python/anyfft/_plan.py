@@ -38,7 +38,8 @@ class Plan:
     ) -> None:
         library = library_of(type(x))
         array = library.adopt(x)
-        request = checked_request(name, array.shape, integers("s", s), integers("axes", axes), norm)
+        s, axes = integers("s", s), integers("axes", axes)
+        request = checked_request(name, array.shape, s, axes, norm, takes_axes=True)
         self._call = Call(library, request, array.dtype, checked_threads(workers), keeps_plan=True)
         self._device = library.device(array)
         self._call.run(array, overwrite=False)

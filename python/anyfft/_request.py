@@ -73,7 +73,10 @@ def checked_scale(name: Name, norm: Norm, points: int) -> float:
     return 1 / points if (norm == "forward") != name.startswith("i") else 1
 
 
-def checked_request(name: Name, shape: Shape, s: Shape | None, axes: Shape | None, norm: Norm) -> Request:
+def checked_request(
+    name: Name, shape: Shape, s: Shape | None, axes: Shape | None, norm: Norm, takes_axes: bool
+) -> Request:
+    """`takes_axes` is whether the caller is a form for several axes, however many it was given."""
     if name not in get_args(Name):
         raise ValueError(f"name must be one of {', '.join(get_args(Name))}, not {name!r}")
     axes = checked_axes(len(shape), s, axes)
@@ -81,7 +84,8 @@ def checked_request(name: Name, shape: Shape, s: Shape | None, axes: Shape | Non
     if not axes:
         raise ValueError("axes is empty, but at least one must be transformed")
     if s is None and name in ("irfft", "hfft"):
-        lengths[-1] = 2 * (lengths[-1] - 1)
+        # As in SciPy, one bin gives one real, but not in the forms for one axis.
+        lengths[-1] = 1 if takes_axes and lengths[-1] == 1 else max(0, 2 * (lengths[-1] - 1))
     if min(lengths) < 1:
         raise ValueError(f"the lengths to transform are {tuple(lengths)}, but each must be at least 1")
     if len(axes) > _native.max_rank:

@@ -90,6 +90,14 @@ def test_empty(arrays):
     assert anyfft.fftn(x, axes=()) is x
 
 
+@pytest.mark.parametrize("name", ["irfft2", "irfftn", "hfft2", "hfftn"])
+def test_one_bin_gives_one_real(name, arrays, random):
+    x = random((5, 1))
+    result = arrays.unwrap(getattr(anyfft, name)(arrays.wrap(x)))
+    assert_transform(result, name, x, s=(5, 1))
+    assert result.shape == getattr(scipy.fft, name)(x).shape
+
+
 def test_spectrum_of_reals_is_exactly_hermitian(random):
     spectrum = anyfft.fft(random(1009, "float64"))
     assert np.array_equal(spectrum[1:], spectrum[:0:-1].conj())

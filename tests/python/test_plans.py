@@ -50,6 +50,20 @@ def test_threads_share_a_plan(random):
             assert_transform(result, "ifft2", x)
 
 
+@pytest.mark.parametrize("name", ["fft", "ifft"])
+def test_out_that_overlaps_only_in_the_mirrored_bins(name, random):
+    x, room = random((4, 6), "float64"), np.zeros(24, "complex128")
+    with pytest.raises(ValueError, match="overlap"):
+        anyfft.Plan(name, x)(x, np.lib.stride_tricks.as_strided(room, (4, 6), (4 * 16, 16)))
+    assert not room.any()
+
+
+def test_the_stride_of_one_row_is_ignored(random):
+    x = random((1, 6))
+    out = np.lib.stride_tricks.as_strided(np.zeros(12, x.dtype), (1, 6), (3, 32))
+    assert_transform(anyfft.Plan("fft", x)(x, out), "fft", x)
+
+
 def test_refusals():
     x = np.ones((2, 8), "complex64")
     plan = anyfft.Plan("fft", x)
