@@ -51,9 +51,30 @@ Json cuda_engine() {
   return engine;
 }
 
-Json library(const std::string& name) {
-  const std::string file = "libanyfft_" + name + ".so." ANYFFT_SOVERSION;
-  return status(dlopen(file.c_str(), RTLD_LAZY) != nullptr ? "" : dlerror());
+void* open_library(const std::string& name) {
+  return dlopen(("libanyfft_" + name + ".so." ANYFFT_SOVERSION).c_str(), RTLD_LAZY);
+}
+
+Json mpi_library() { return status(open_library("mpi") != nullptr ? "" : dlerror()); }
+
+Json sycl_library() {
+  void* const library = open_library("sycl");
+  void* const inventory = library != nullptr ? dlsym(library, "anyfft_detail_sycl_inventory") : nullptr;
+  std::string why_not = inventory != nullptr ? "" : dlerror();
+  std::vector<detail::SyclEntry> devices;
+  try {
+    if (inventory != nullptr) reinterpret_cast<decltype(&anyfft_detail_sycl_inventory)>(inventory)(devices);
+  } catch (const std::exception& failure) {
+    why_not = failure.what();
+  }
+  Json report = status(why_not);
+  report["devices"] = Json::array();
+  for (const detail::SyclEntry& each : devices) {
+    Json device{{"name", each.name}, {"engine", name(each.engine)}, {"double_precision", each.fp64}};
+    device.update(status(each.why_no_plan));
+    report["devices"].push_back(device);
+  }
+  return report;
 }
 
 Json kernel_cache(const std::string& directory) {
@@ -101,8 +122,8 @@ int info(const Arguments& arguments) {
                       {"threads", found.cpus},
                       {"memory_bytes", found.memory_bytes}}},
                     {"cuda", cuda_engine()},
-                    {"sycl", library("sycl")},
-                    {"mpi", library("mpi")},
+                    {"sycl", sycl_library()},
+                    {"mpi", mpi_library()},
                     {"kernel_cache", kernel_cache(found.kernel_cache)}};
   arguments.json ? print(report) : print_tree(report, "");
   return 0;

@@ -50,7 +50,9 @@ int main(int argc, char** argv) try {
     return cli::misused;
   }
   if (engine_name == "cuda") arguments.options.engine = engine::cuda;
-  return chosen(arguments);
+  const int status = chosen(arguments);
+  if (!std::cout.flush()) throw std::runtime_error("anyfft: could not write to standard output");
+  return status;
 } catch (const std::invalid_argument& error) {
   std::cerr << error.what() << '\n';
   return anyfft::cli::misused;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <anyfft/export.hpp>
+#include <anyfft/plan.hpp>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -17,4 +18,14 @@ struct Inventory {
 
 ANYFFT_API Inventory inventory();
 
+struct SyclEntry {
+  std::string name;
+  anyfft::engine engine;  // That a queue on it gets.
+  bool fp64;
+  std::string why_no_plan;  // Empty if the engine works.
+};
+
 }  // namespace anyfft::detail
+
+// Appends every SYCL device. It is in libanyfft_sycl, which the command opens at run time.
+extern "C" ANYFFT_API void anyfft_detail_sycl_inventory(std::vector<anyfft::detail::SyclEntry>& found);

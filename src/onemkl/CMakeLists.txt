@@ -31,7 +31,7 @@ add_library(anyfft_sycl SHARED call.cpp committed.cpp cuda_engine.cpp descriptor
   queue_site.cpp values.cpp)
 set_source_files_properties(queue_site.cpp PROPERTIES COMPILE_FLAGS "${sycl_flags}")
 anyfft_public_library(anyfft_sycl _ZN6anyfft6detail6onemkl10Descriptor* _ZNK6anyfft6detail6onemkl10Descriptor*
-  _ZN6anyfft6detail6onemkl10queue_site* _ZN6anyfft6detail6onemkl10queue_turn*)
+  _ZN6anyfft6detail6onemkl10queue_site* _ZN6anyfft6detail6onemkl10queue_turn* anyfft_detail_sycl_inventory)
 target_include_directories(anyfft_sycl PUBLIC ${root}compat ${root}include PRIVATE ${root}src)
 target_compile_definitions(anyfft_sycl PRIVATE ANYFFT_BUILDING ANYFFT_WITHOUT_MKL)
 target_link_libraries(anyfft_sycl PRIVATE anyfft_portable ${ANYFFT_DESCRIPTOR_LIBRARY} ${ANYFFT_LIBRARY} ${CMAKE_DL_LIBS})

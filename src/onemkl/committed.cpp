@@ -142,12 +142,8 @@ Workspace* Committed::workspace_for(const Transform& transform) {
   return transform.needs_workspace() ? workspace : nullptr;
 }
 
-bool Committed::is_recording() const {
-  return queue_.ext_oneapi_get_state() == sycl::ext::oneapi::experimental::queue_state::recording;
-}
-
 bool Committed::may_run_now(const Events& dependencies) const {
-  return runs_inline_ && !is_recording() && is_known_idle(queue_) &&
+  return runs_inline_ && !is_recording(queue_) && is_known_idle(queue_) &&
          std::ranges::all_of(dependencies, is_complete);
 }
 
@@ -167,7 +163,7 @@ sycl::event Committed::compute(Direction direction, const Containers<void>& arra
   if (workspace == nullptr) return submit(nullptr);
   call.slots[slot_workspace] = *workspace;
   const std::scoped_lock lock(use.mutex);
-  const bool recording = is_recording();
+  const bool recording = is_recording(queue_);
   use.last = submit(use.recorded == recording ? &use.last : nullptr);
   use.recorded = recording;
   return use.last;

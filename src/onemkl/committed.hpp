@@ -38,7 +38,6 @@ class Committed {
   void adopt(std::shared_ptr<const descriptor::Plans> plans);
   template <class Workspace>
   Workspace* workspace_for(const descriptor::Transform& transform);
-  [[nodiscard]] bool is_recording() const;
   [[nodiscard]] bool may_run_now(const Events& dependencies) const;
 
   sycl::queue queue_;

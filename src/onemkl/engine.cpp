@@ -6,19 +6,13 @@
 #include <optional>
 #include <string>
 
+#include "native/inventory.hpp"
 #include "onemkl/cuda_engine.hpp"
 #include "onemkl/portable_engine.hpp"
 #include "sycl/devices.hpp"
 
 namespace anyfft::detail::onemkl {
 namespace {
-
-// In DPC++ 2025.3 about one host task in 500 overtakes a barrier on an out-of-order queue. A command for the
-// device never does, and this is the cheapest one.
-sycl::event after_barriers(sycl::queue& queue) {
-  static std::array<char, 2> bytes{};
-  return queue.memcpy(bytes.data(), &bytes[1], 1);
-}
 
 // A CPU device's USM, of any kind, is host memory.
 sycl::event submit_on_usm(sycl::queue& queue, const Events& dependencies, const Job& job,
@@ -41,7 +35,30 @@ void submit_on_buffers(sycl::queue& queue, const Job& job, const Slots<Buffer*>&
   });
 }
 
+// A plan of the portable engine would take seconds to compile, so there it is enough that it has kernels.
+std::string why_no_plan(const sycl::device& device) try {
+  const sycl::queue queue(device);
+  const Engine engine = engine_for(queue);
+  if (engine.engine == engine::sycl) {
+    return sycl::has_kernel_bundle<sycl::bundle_state::executable>(queue.get_context(), {device})
+               ? ""
+               : "libanyfft_sycl was built without this device's target in ANYFFT_SYCL_FLAGS";
+  }
+  const plan trial(dense(precision::f32, kind::forward, {2}),
+                   {.engine = engine.engine, .device = engine.device});
+  return {};
+} catch (const error& refusal) {
+  return std::string(refusal.reason());
+} catch (const sycl::exception& failure) {
+  return failure.what();
+}
+
 }  // namespace
+
+sycl::event after_barriers(sycl::queue& queue, const Events& dependencies) {
+  static std::array<char, 2> bytes{};
+  return queue.memcpy(bytes.data(), &bytes[1], 1, dependencies);
+}
 
 engine choose_engine(const sycl::device& device) {
   const char* const asked = std::getenv("ANYFFT_ENGINE");
@@ -67,3 +84,11 @@ void announce_devices() {
 }
 
 }  // namespace anyfft::detail::onemkl
+
+void anyfft_detail_sycl_inventory(std::vector<anyfft::detail::SyclEntry>& found) {
+  using namespace anyfft::detail::onemkl;
+  for (const sycl::device& device : sycl::device::get_devices()) {
+    found.push_back({device.get_info<sycl::info::device::name>(), choose_engine(device),
+                     device.has(sycl::aspect::fp64), why_no_plan(device)});
+  }
+}

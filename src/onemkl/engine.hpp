@@ -71,6 +71,14 @@ struct Engine {
   std::function<void(std::size_t bytes)> hold_scratch = [](std::size_t /*bytes*/) {};
 };
 
+inline bool is_recording(const sycl::queue& queue) {
+  return queue.ext_oneapi_get_state() == sycl::ext::oneapi::experimental::queue_state::recording;
+}
+
+// In DPC++ 2025.3 about one host task in 500 overtakes a barrier on an out-of-order queue. A command for the
+// device never does, and this is the cheapest one.
+sycl::event after_barriers(sycl::queue& queue, const Events& dependencies = {});
+
 // The one that serves the device, or that ANYFFT_ENGINE asks for.
 anyfft::engine choose_engine(const sycl::device& device);
 

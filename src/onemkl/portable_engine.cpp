@@ -6,30 +6,26 @@
 #include "sycl/runner.hpp"
 
 namespace anyfft::detail::onemkl {
-namespace {
 
-using portable::Runner;
-
-// A kernel that met an ordinary host pointer would take the whole context down.
-void check_reachable(const sycl::queue& queue, const Slots<void*>& pointers) {
-  for (std::size_t slot = 0; slot < slot_workspace; ++slot) {
-    if (pointers[slot] != nullptr &&
-        sycl::get_pointer_type(pointers[slot], queue.get_context()) == sycl::usm::alloc::unknown) {
-      throw error(errc::invalid_argument, slot < slot_out ? "in" : "out",
-                  "is not USM of the queue's context");
-    }
-  }
+PointerCheck::PointerCheck(const sycl::queue& queue) {
+  const sycl::device device = queue.get_device();
+  if (!device.is_cpu() && !device.has(sycl::aspect::usm_system_allocations)) context_ = queue.get_context();
 }
 
-}  // namespace
+void PointerCheck::operator()(const char* name, const void* pointer) const {
+  if (context_ && pointer != nullptr &&
+      sycl::get_pointer_type(pointer, *context_) == sycl::usm::alloc::unknown)
+    throw error(errc::invalid_argument, name, "is not USM of the queue's context");
+}
 
 Engine portable_engine(const sycl::queue& queue) {
+  using portable::Runner;
   const auto runner = std::make_shared<Runner>(queue);
-  const bool reaches_host =
-      queue.get_device().is_cpu() || queue.get_device().has(sycl::aspect::usm_system_allocations);
-  const auto on_usm = [=](sycl::queue& on, const Events& dependencies, const Job& job,
+  const PointerCheck check(queue);
+  const auto on_usm = [=](sycl::queue& /*on*/, const Events& dependencies, const Job& job,
                           const Slots<void*>& pointers) {
-    if (!reaches_host) check_reachable(on, pointers);
+    for (std::size_t slot = 0; slot < slot_workspace; ++slot)
+      check(slot < slot_out ? "in" : "out", pointers[slot]);
     return runner->submit(dependencies, [&](void* stream) { run(*job, pointers, stream); });
   };
   const auto on_buffers = [=](sycl::queue& /*on*/, const Job& job, const Slots<Buffer*>& buffers) {

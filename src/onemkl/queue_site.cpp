@@ -2,12 +2,11 @@
 // gets the portable one from here.
 #include <anyfft/error.hpp>
 #include <anyfft/onemkl/queue_site.hpp>
-#include <array>
 #include <cstdint>
 #include <string>
 
 #include "mpi/backend.hpp"
-#include "onemkl/engine.hpp"
+#include "onemkl/portable_engine.hpp"
 #include "sycl/runner.hpp"
 
 namespace anyfft::detail::onemkl {
@@ -42,8 +41,7 @@ class PortableBackend final : public distributed::Backend {
   explicit PortableBackend(const sycl::queue& queue)
       : queue_(queue.get_context(), queue.get_device(), rethrow, sycl::property::queue::in_order()),
         runner_(queue_),
-        reaches_host_(queue.get_device().is_cpu() ||
-                      queue.get_device().has(sycl::aspect::usm_system_allocations)) {}
+        check_(queue) {}
 
   [[nodiscard]] std::int64_t chunk_bytes() const override { return distributed::gpu_chunk_bytes; }
   [[nodiscard]] bool needs_staging() const override { return true; }
@@ -90,19 +88,15 @@ class PortableBackend final : public distributed::Backend {
     for (const std::exception_ptr& each : errors) std::rethrow_exception(each);
   }
 
-  // A kernel that met an ordinary host pointer would take the whole context down.
   void check_reachable(const void* from, const void* to) const {
-    for (const void* pointer : {from, to}) {
-      if (!reaches_host_ &&
-          sycl::get_pointer_type(pointer, queue_.get_context()) == sycl::usm::alloc::unknown)
-        throw error(errc::invalid_argument, pointer == from ? "in" : "out",
-                    "is not USM of the queue's context");
-    }
+    check_("in", from);
+    check_("out", to);
   }
 
   sycl::queue queue_;
   portable::Runner runner_;
-  bool reaches_host_, busy_ = false;
+  PointerCheck check_;
+  bool busy_ = false;
 };
 
 }  // namespace
@@ -113,12 +107,10 @@ Site queue_site(const sycl::queue& queue) {
   return {.cuda_device = chosen == engine::cuda ? engine_for(queue).device : -1};
 }
 
-// A command for the device keeps its place behind barriers, and this is the cheapest one.
 sycl::event queue_turn(sycl::queue& queue, const Events& dependencies) {
-  if (queue.ext_oneapi_get_state() == sycl::ext::oneapi::experimental::queue_state::recording)
+  if (is_recording(queue))
     throw error(errc::unsupported, "queue", "is recording a graph, which cannot hold MPI calls");
-  std::array<char, 2> bytes{};
-  sycl::event turn = queue.memcpy(bytes.data(), &bytes[1], 1, dependencies);
+  sycl::event turn = after_barriers(queue, dependencies);
   turn.wait();
   return turn;
 }

@@ -48,6 +48,22 @@ def test_info(tmp_path):
     assert report("info", ANYFFT_CACHE_DIR="off")["kernel_cache"]["directory"] is None
 
 
+@pytest.mark.parametrize(("asked", "chosen"), [("", "cpu"), ("sycl", "sycl")])
+def test_info_gives_each_sycl_device_its_engine(asked, chosen):
+    sycl = report("info", ONEAPI_DEVICE_SELECTOR="*:cpu", ANYFFT_ENGINE=asked)["sycl"]
+    if "cannot open" in sycl.get("reason", ""):
+        pytest.skip(sycl["reason"])
+    assert {(each["engine"], each["available"]) for each in sycl["devices"]} == {(chosen, True)}
+    refused = report("info", ANYFFT_ENGINE="hip")["sycl"]
+    assert (refused["available"], refused["devices"]) == (False, [])
+    assert "ANYFFT_ENGINE" in refused["reason"]
+
+
+def test_output_that_is_lost_is_a_failure():
+    with open("/dev/full", "w") as full:
+        assert subprocess.run(["anyfft", "plan", "c2c,f32,8"], stdout=full).returncode == 1
+
+
 def test_plan(engine):
     short, large = report("plan", engine, "c2c,f32,16", "c2c,f64,2048x2048,2")
     assert (short["shape"], short["passes"], short["scratch_bytes"]) == ("c2c,f32,16,1,packed", 1, 0)
