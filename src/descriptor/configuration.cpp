@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <anyfft/error.hpp>
-#include <climits>
 #include <cmath>
 #include <cstring>
 #include <limits>

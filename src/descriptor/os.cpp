@@ -5,6 +5,7 @@
 #include <sched.h>
 
 #include <atomic>
+#include <cstdlib>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -36,6 +37,11 @@ int visit(dl_phdr_info* library, std::size_t /*size*/, void* state) {
 }
 
 }  // namespace
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets a variable.
+  return value == nullptr ? "" : value;
+}
 
 ThreadQuery find_thread_query() {
   if (&MKL_Domain_Get_Max_Threads != nullptr) return &MKL_Domain_Get_Max_Threads;

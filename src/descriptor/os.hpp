@@ -1,7 +1,12 @@
-// Every operating-system call that the oneMKL fronts make. A port replaces os.cpp.
+// The operating-system calls of the descriptor and of the C front. A port replaces os.cpp.
 #pragma once
 
+#include <string_view>
+
 namespace anyfft::detail::descriptor::os {
+
+// Empty if it is not set.
+std::string_view environment(const char* name);
 
 // MKL_Domain_Get_Max_Threads, if any library in the process has it, even one that was loaded privately, as
 // Python's extensions are.

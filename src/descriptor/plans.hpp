@@ -6,7 +6,6 @@
 #include <atomic>
 #include <cstddef>
 #include <memory>
-#include <optional>
 
 #include "descriptor/layout.hpp"
 #include "descriptor/packed.hpp"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <climits>
-#include <cstdlib>
 #include <string_view>
 
 #include "descriptor/os.hpp"
@@ -11,10 +10,7 @@
 namespace anyfft::detail::descriptor {
 namespace {
 
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets a variable.
-  return value == nullptr ? "" : value;
-}
+using os::environment;
 
 // The number at the start of "4", "4,2" or " = 4", or 0.
 int leading_count(std::string_view text) {

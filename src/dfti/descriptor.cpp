@@ -143,7 +143,7 @@ MKL_LONG DftiCommitDescriptor(DFTI_DESCRIPTOR_HANDLE handle) {
   return status_of([&] {
     auto plans = std::make_shared<const Plans>(
         handle->configuration, anyfft::options{.threads = thread_limit(handle->configuration)});
-    if (has_zero_step(*plans)) return DFTI_INCONSISTENT_CONFIGURATION;
+    if (has_zero_step(*plans)) refuse(Param::INPUT_STRIDES, "a stride, or the distance, of the input is 0");
     handle->plans = std::move(plans);
     return DFTI_NO_ERROR;
   });

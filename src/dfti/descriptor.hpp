@@ -19,12 +19,16 @@ struct DFTI_DESCRIPTOR {
 
 namespace anyfft::detail::dfti {
 
+// A status cannot name the parameter, so with ANYFFT_VERBOSE=1 this prints the error.
+void explain(const error& failure) noexcept;
+
 // Runs an action that returns a status or throws. `refused` is the status of a bad argument.
 template <class Action>
 MKL_LONG status_of(const Action& action, MKL_LONG refused = DFTI_INCONSISTENT_CONFIGURATION) noexcept {
   try {
     return action();
   } catch (const error& failure) {
+    explain(failure);
     switch (failure.code()) {
       case errc::invalid_argument:
         return refused;

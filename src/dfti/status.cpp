@@ -1,4 +1,8 @@
-#include <mkl_dfti.h>
+// What a program can learn of a failure.
+#include <cstdio>
+
+#include "descriptor/os.hpp"
+#include "dfti/descriptor.hpp"
 
 namespace {
 
@@ -33,6 +37,11 @@ const char* message(MKL_LONG status) {
 }
 
 }  // namespace
+
+void anyfft::detail::dfti::explain(const error& failure) noexcept {
+  if (descriptor::os::environment("ANYFFT_VERBOSE") == "1")
+    (void)std::fprintf(stderr, "%s\n", failure.what());
+}
 
 char* DftiErrorMessage(MKL_LONG status) { return const_cast<char*>(message(status)); }
 

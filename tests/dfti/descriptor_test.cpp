@@ -2,6 +2,7 @@
 #include "dfti/descriptor.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <limits>
 
@@ -48,6 +49,20 @@ TEST(Dfti, CommitRefusesWhatCannotBeRight) {
   EXPECT_EQ(status_with(overlapping), DFTI_INCONSISTENT_CONFIGURATION);
   EXPECT_EQ(status_with(negative_count), DFTI_INCONSISTENT_CONFIGURATION);
   EXPECT_EQ(status_with([](const Descriptor&) {}, {std::int64_t{1} << 50}), DFTI_MEMORY_ERROR);
+}
+
+TEST(Dfti, VerboseNamesWhatAStatusCannot) {
+  const Descriptor descriptor(DFTI_COMPLEX, {8});
+  descriptor.set(DFTI_NUMBER_OF_TRANSFORMS, 2L);
+  const auto printed = [&] {
+    testing::internal::CaptureStderr();
+    EXPECT_EQ(DftiCommitDescriptor(descriptor.handle), DFTI_INCONSISTENT_CONFIGURATION);
+    return testing::internal::GetCapturedStderr();
+  };
+  setenv("ANYFFT_VERBOSE", "1", 1);
+  EXPECT_EQ(printed(), "anyfft: INPUT_DISTANCE: is not set, but NUMBER_OF_TRANSFORMS is 2\n");
+  unsetenv("ANYFFT_VERBOSE");
+  EXPECT_EQ(printed(), "");
 }
 
 TEST(Dfti, CreateRefusesLengthsThatAreNegativeOrOverflow) {
