@@ -14,6 +14,9 @@ set(ANYFFT_SANITIZE "" CACHE STRING "Sanitizers to build with, as in address,und
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
   message(FATAL_ERROR "AnyFFT runs on 64-bit Linux only. README.md has its limits.")
 endif()
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86.64.*|amd64|AMD64|aarch64|arm64|armv8.*|)$")  # A toolchain file may name none.
+  message(FATAL_ERROR "AnyFFT runs on x86-64 and AArch64, not on ${CMAKE_SYSTEM_PROCESSOR}. README.md has its limits.")
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -45,7 +48,6 @@ include(cmake/package.cmake)
 if(NOT PROJECT_IS_TOP_LEVEL)
   include(cmake/subproject.cmake)
 endif()
-
 
 if(ANYFFT_TESTS)
   enable_testing()
