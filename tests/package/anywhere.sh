@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # anywhere.sh [STEP...]
-# Installs the last commit in the ways that users do, outside the checkout. Each step compiles the library
+# Installs the last commit in the ways that users do, outside the checkout. Most steps compile the library
 # again, so ./dev test leaves this out. It uses the system's python3, compilers and cmake, and PyPI.
+#   archive  A C, an ISO C++ and a SYCL program, with the archive of ./dev package. ./dev test does this too.
 #   wheel    The wheel of ./dev package in a new environment: our Python tests, and SciPy's on our backend.
 #   pip      pip install from the git URL.
-#   fetch    A C, an ISO C++ and a SYCL program, with FetchContent from the git URL.
+#   fetch    The same three programs, with FetchContent from the git URL.
 #   clang    Plain CMake with Clang, checked by the anyfft command.
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/../..")
@@ -18,6 +19,11 @@ cd "$work"
 python_tests() {
   "$1/bin/pip" install --quiet "$2" hypothesis pytest scipy
   "$1/bin/pytest" --quiet "$root/tests/python"
+}
+
+step_archive() {
+  "$root/dev" build anyfft_libraries
+  "$root/dev" exec ctest --test-dir "$root/build/default" -R '^package$' --no-tests=error --output-on-failure
 }
 
 step_wheel() {
@@ -37,6 +43,7 @@ step_fetch() {
     -DANYFFT_URL="$url" -DANYFFT_COMMIT="$commit"
   "$root/dev" exec cmake --build fetch
   for program in dfti native sycl; do "$root/dev" exec "fetch/$program"; done
+  ANYFFT_ENGINE=sycl "$root/dev" exec fetch/sycl
 }
 
 step_clang() {
@@ -49,6 +56,6 @@ step_clang() {
     $(grep -Ev '^(group|long|multi)|interleaved' "$root/bench/cpu.csv" | cut -d, -f2-) r2c,f32,96x96x96 c2c,f64,1000000
 }
 
-(($# > 0)) || set -- wheel pip fetch clang
+(($# > 0)) || set -- archive wheel pip fetch clang
 for step; do "step_$step"; done
 echo "Passed: $*"
