@@ -89,7 +89,7 @@ MKL_LONG DftiCreateDescriptor(DFTI_DESCRIPTOR_HANDLE* handle, DFTI_CONFIG_VALUE 
 
 MKL_LONG DftiCreateDescriptor_s_1d(DFTI_DESCRIPTOR_HANDLE* handle, DFTI_CONFIG_VALUE domain, ...) {
   va_list arguments;
-  va_start(arguments, domain);  // NOLINT(clang-diagnostic-varargs): the signature is Intel's.
+  va_start(arguments, domain);
   const MKL_LONG status = create(handle, DFTI_SINGLE, domain, 1, false, arguments);
   va_end(arguments);
   return status;
@@ -106,7 +106,7 @@ MKL_LONG DftiCreateDescriptor_s_md(DFTI_DESCRIPTOR_HANDLE* handle, DFTI_CONFIG_V
 
 MKL_LONG DftiCreateDescriptor_d_1d(DFTI_DESCRIPTOR_HANDLE* handle, DFTI_CONFIG_VALUE domain, ...) {
   va_list arguments;
-  va_start(arguments, domain);  // NOLINT(clang-diagnostic-varargs): the signature is Intel's.
+  va_start(arguments, domain);
   const MKL_LONG status = create(handle, DFTI_DOUBLE, domain, 1, false, arguments);
   va_end(arguments);
   return status;

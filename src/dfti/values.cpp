@@ -93,7 +93,7 @@ MKL_LONG get(const DFTI_DESCRIPTOR& descriptor, Param id, void* destination) {
 MKL_LONG DftiSetValue(DFTI_DESCRIPTOR_HANDLE handle, DFTI_CONFIG_PARAM parameter, ...) {
   if (handle == nullptr) return DFTI_BAD_DESCRIPTOR;
   va_list argument;
-  va_start(argument, parameter);  // NOLINT(clang-diagnostic-varargs): the signature is Intel's.
+  va_start(argument, parameter);
   const MKL_LONG status = status_of([&] { return set(*handle, static_cast<Param>(parameter), argument); });
   va_end(argument);
   return status;
@@ -102,7 +102,7 @@ MKL_LONG DftiSetValue(DFTI_DESCRIPTOR_HANDLE handle, DFTI_CONFIG_PARAM parameter
 MKL_LONG DftiGetValue(DFTI_DESCRIPTOR_HANDLE handle, DFTI_CONFIG_PARAM parameter, ...) {
   if (handle == nullptr) return DFTI_BAD_DESCRIPTOR;
   va_list argument;
-  va_start(argument, parameter);  // NOLINT(clang-diagnostic-varargs): the signature is Intel's.
+  va_start(argument, parameter);
   void* destination = va_arg(argument, void*);
   va_end(argument);
   return status_of([&] { return get(*handle, static_cast<Param>(parameter), destination); });

@@ -6,7 +6,7 @@
 #   wheel    The wheel of ./dev package in a new environment: our Python tests, and SciPy's on our backend.
 #   pip      pip install from the git URL.
 #   fetch    The same three programs, with FetchContent from the git URL.
-#   clang    Plain CMake with Clang, checked by the anyfft command.
+#   clang    Plain CMake with Clang, checked by its own anyfft command.
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/../..")
 url=file://$root commit=$(git -C "$root" rev-parse HEAD)
@@ -47,12 +47,13 @@ step_fetch() {
 }
 
 step_clang() {
-  cmake -S "$root" -B clang -DCMAKE_CXX_COMPILER=clang++ -DANYFFT_CLI=OFF
+  local share # Of the toolchain, only the command's two header libraries are used.
+  share=$("$root/dev" exec printenv CONDA_PREFIX)/share/cmake
+  cmake -S "$root" -B clang -DCMAKE_CXX_COMPILER=clang++ -DCLI11_DIR="$share/CLI11" -Dnlohmann_json_DIR="$share/nlohmann_json"
   cmake --build clang
   cmake --install clang --prefix clang/prefix
-  "$root/dev" build anyfft_cli
   # shellcheck disable=SC2046 # The benchmark's shapes, but for the largest.
-  LD_PRELOAD=$(echo "$work"/clang/prefix/lib*/libanyfft.so) "$root/build/default/bin/anyfft" verify \
+  clang/prefix/bin/anyfft verify \
     $(grep -Ev '^(group|long|multi)|interleaved' "$root/bench/cpu.csv" | cut -d, -f2-) r2c,f32,96x96x96 c2c,f64,1000000
 }
 
