@@ -77,7 +77,7 @@ class Signal {
 
  private:
   Lengths lengths_;
-  std::vector<RootTable> roots_;
+  std::vector<RootTable<>> roots_;
   std::int64_t points_ = 1;
 };
 

@@ -178,6 +178,9 @@ class Arena {
 
 bool is_nan(Double value) { return std::isnan(value.real()) || std::isnan(value.imag()); }
 
+Halves scaled(Double value, double scale) { return Halves(value * scale); }
+Halves scaled(const Halves& value, long double scale) { return Halves(Value(value) * scale); }
+
 // The same data often comes again with another layout, and a long reference takes seconds. May take `input`.
 template <class Real>
 const auto& expected_for(const problem& problem, Doubles& input) {
@@ -186,14 +189,14 @@ const auto& expected_for(const problem& problem, Doubles& input) {
     anyfft::kind kind{};
     Lengths lengths;
     Doubles input;
-    std::conditional_t<single, Doubles, Values> output;
+    std::conditional_t<single, Doubles, std::vector<Halves>> output;
   } last;
   if (last.kind != problem.kind || last.lengths != lengths_of(problem) || last.input != input) {
     last = {problem.kind, lengths_of(problem), std::move(input), {}};
     if constexpr (single) {
       last.output = reference_for_f32(last.kind, last.lengths, last.input);
     } else {
-      last.output = reference(last.kind, last.lengths, Values(last.input.begin(), last.input.end()));
+      last.output = reference_for_f64(last.kind, last.lengths, last.input);
     }
   }
   return last.output;
@@ -229,12 +232,11 @@ Verdict check_in(const std::function<void(const Call&)>& run, const problem& pro
     failure << arena.damage();
 
     const auto& expected = expected_for<Real>(problem, input);
-    using Exact = typename std::remove_cvref_t<decltype(expected)>::value_type;
-    const typename Exact::value_type scale = problem.scale;
     bool wants_nan = false, has_nan = false;
     for (std::size_t k = 0; k < expected.size(); ++k) {
-      const Exact exact = problem.scale == 1 ? expected[k] : expected[k] * scale;
-      const Double actual = arena.result(k), right(exact), difference(Exact(actual) - exact);
+      const auto [right, rest] =
+          problem.scale == 1 ? Halves(expected[k]) : scaled(expected[k], problem.scale);
+      const Double actual = arena.result(k), difference = actual - right - rest;
       if (is_nan(right)) {
         wants_nan = true;
         has_nan = has_nan || is_nan(actual);

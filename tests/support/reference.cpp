@@ -11,51 +11,54 @@
 #include <numbers>
 #include <type_traits>
 
+#include "support/fixed.hpp"
+
 namespace anyfft::test {
 namespace {
 
 static_assert(std::numeric_limits<long double>::digits >= 64);
 
-// 64 bits of a long double as the sum of two doubles, which x86 loads and stores several times faster.
-class Halves {
- public:
-  Halves() = default;
-  Halves(Value value) {  // NOLINT(google-explicit-constructor)
-    real_ = static_cast<double>(value.real());
-    imag_ = static_cast<double>(value.imag());
-    real_rest_ = static_cast<double>(value.real() - real_);
-    imag_rest_ = static_cast<double>(value.imag() - imag_);
-  }
-  Value operator*() const {
-    return {static_cast<long double>(real_) + real_rest_, static_cast<long double>(imag_) + imag_rest_};
-  }
+// std::complex is for floating point only.
+template <class Real>
+struct Complex {
+  Real real, imag;
 
- private:
-  double real_, imag_, real_rest_, imag_rest_;
+  friend Complex operator+(const Complex& a, const Complex& b) { return {a.real + b.real, a.imag + b.imag}; }
+  friend Complex operator-(const Complex& a, const Complex& b) { return {a.real - b.real, a.imag - b.imag}; }
+  friend Complex operator*(const Complex& a, Real b) { return {a.real * b, a.imag * b}; }
+  [[gnu::always_inline]] friend Complex operator*(const Complex& a, const Complex& b) {
+    return {a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
+  }
+  friend Complex times_i(const Complex& a) { return {Real{} - a.imag, a.real}; }
+  friend Complex conj(const Complex& a) { return {a.real, Real{} - a.imag}; }
 };
 
-class Whole {
- public:
-  Whole() = default;
-  Whole(Double value) : value_(value) {}  // NOLINT(google-explicit-constructor)
-  Double operator*() const { return value_; }
+Complex<Fixed> fixed(const Halves& value, int exponent = 0) {
+  return {Fixed(value.high.real(), exponent) + Fixed(value.low.real(), exponent),
+          Fixed(value.high.imag(), exponent) + Fixed(value.low.imag(), exponent)};
+}
 
- private:
-  Double value_;
-};
+template <class Real>
+Complex<Real> rounded(const Complex<Fixed>& value) {
+  if constexpr (std::is_same_v<Real, Fixed>) {
+    return value;
+  } else {
+    return {value.real.halves()[0], value.imag.halves()[0]};
+  }
+}
 
-// How the arrays of a transform hold a Number.
-template <class Number>
-using StoredAs = std::conditional_t<std::is_same_v<Number, Value>, Halves, Whole>;
+RootTable<Complex<Fixed>> fixed_roots(std::int64_t n) {
+  return RootTable<Complex<Fixed>>(n, [](Value root) { return fixed(Halves(root)); });
+}
 
 // Up to here the direct sum is quicker than a convolution.
-constexpr int max_direct = 61;
+constexpr int max_direct = 127;
 
-// The forward transform of one length.
-template <class Number>
+// The forward transform of one length. No value on the way is above n times the largest of the input.
+template <class Real>
 class Dft {
  public:
-  using Stored = StoredAs<Number>;
+  using Number = Complex<Real>;
 
   explicit Dft(std::int64_t n) : n_(n), radix_(small_factor(n)) {
     if (radix_ == 0) {
@@ -63,12 +66,12 @@ class Dft {
       return;
     }
     if (n > radix_) inner_ = std::make_unique<Dft>(n / radix_);
-    const RootTable roots(n);
-    table_.resize(radix_ == 2 ? n / 2 : n);
-    for (std::int64_t k = 0; k < std::ssize(table_); ++k) table_[k] = Number(roots[k]);
+    const auto roots = fixed_roots(n);
+    table_.resize(n - n / radix_ + 1);
+    for (std::int64_t k = 0; k < std::ssize(table_); ++k) table_[k] = rounded<Real>(roots[k]);
   }
 
-  void operator()(const Stored* in, std::int64_t stride, Stored* out) const {
+  void operator()(const Number* in, std::int64_t stride, Number* out) const {
     if (radix_ == 0) {
       convolve(in, stride, out);
       return;
@@ -81,90 +84,159 @@ class Dft {
         (*inner_)(in + j * stride, stride * radix_, out + j * m);
       }
     }
-    if (radix_ == 2) {
-      for (std::int64_t k = 0; k < m; ++k) {
-        const Number odd = *out[k + m] * *table_[k], even = *out[k];
-        out[k + m] = even - odd;
-        out[k] = even + odd;
-      }
-    } else {
-      for (std::int64_t k = 0; k < m; ++k) combine(out, k, m);
+    for (std::int64_t k = 0; k < m; ++k) {
+      radix_ == 4 ? combine_four(out, k, m) : radix_ == 2 ? combine_two(out, k, m) : combine_odd(out, k, m);
     }
   }
 
  private:
   static int small_factor(std::int64_t n) {
+    if (n % 4 == 0) return 4;
     for (int p = 2; p <= max_direct; ++p) {
       if (n % p == 0) return p;
     }
     return n == 1 ? 1 : 0;
   }
 
-  void combine(Stored* out, std::int64_t k, std::int64_t m) const {
-    std::array<Stored, max_direct> column;
-    for (int j = 0; j < radix_; ++j) column[j] = out[k + j * m];
-    for (std::int64_t bin = k; bin < n_; bin += m) {
-      Number sum = *column[0];
-      for (std::int64_t j = 1, power = bin; j < radix_; ++j) {
-        sum += *column[j] * *table_[power];
-        power += power + bin < n_ ? bin : bin - n_;
+  // Bin k of the j-th transform of length m, times its twiddle.
+  [[gnu::always_inline]] Number point(const Number* out, int j, std::int64_t k, std::int64_t m) const {
+    return k == 0 ? out[j * m] : out[k + j * m] * table_[j * k];
+  }
+
+  void combine_two(Number* out, std::int64_t k, std::int64_t m) const {
+    const Number a = out[k], b = point(out, 1, k, m);
+    out[k] = a + b;
+    out[k + m] = a - b;
+  }
+
+  void combine_four(Number* out, std::int64_t k, std::int64_t m) const {
+    const Number a = out[k], b = point(out, 1, k, m), c = point(out, 2, k, m), d = point(out, 3, k, m);
+    out[k] = (a + c) + (b + d);
+    out[k + m] = (a - c) + times_i(d - b);
+    out[k + 2 * m] = (a + c) - (b + d);
+    out[k + 3 * m] = (a - c) - times_i(d - b);
+  }
+
+  // Points j and radix - j meet conjugate roots, and so do the bins.
+  void combine_odd(Number* out, std::int64_t k, std::int64_t m) const {
+    const int half = radix_ / 2;
+    const Number first = out[k];
+    std::array<Number, max_direct / 2 + 1> sums, differences;
+    for (int j = 1; j <= half; ++j) {
+      const Number a = point(out, j, k, m), b = point(out, radix_ - j, k, m);
+      sums[j] = a + b;
+      differences[j] = a - b;
+      out[k] = out[k] + sums[j];
+    }
+    for (std::int64_t bin = m; bin <= half * m; bin += m) {
+      Number even = first, odd{};
+      for (std::int64_t j = 1, power = bin; j <= half; ++j, power += power + bin < n_ ? bin : bin - n_) {
+        even = even + sums[j] * table_[power].real;
+        odd = odd + differences[j] * table_[power].imag;
       }
-      out[bin] = sum;
+      out[k + bin] = even + times_i(odd);
+      out[k + n_ - bin] = even - times_i(odd);
     }
   }
 
-  // jk = (j^2 + k^2 - (k - j)^2) / 2, with table_[k] = exp(-pi i k^2 / n).
+  // jk = (j^2 + k^2 - (k - j)^2) / 2, with table_[k] = exp(-pi i k^2 / n). The padded length is 5, 6, 7 or 8
+  // times a power of two.
   void prepare_convolution() {
-    const auto padded = static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(2 * n_ - 2));
+    const auto eighth = static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(2 * n_ - 2) / 8);
+    const std::int64_t padded = (2 * n_ - 2 + eighth - 1) / eighth * eighth;
     inner_ = std::make_unique<Dft>(padded);
-    const RootTable roots(2 * n_);
-    std::vector<Stored> wrapped(padded);
+    const auto roots = fixed_roots(2 * n_);
+    const Real share = rounded<Real>(fixed(Halves(Value(1.0L / padded)))).real;
+    std::vector<Number> wrapped(padded);
     for (std::int64_t k = 0; k < n_; ++k) {
-      table_.emplace_back(Number(roots[k * k % (2 * n_)]));
-      wrapped[k] = wrapped[(padded - k) % padded] =
-          std::conj(*table_[k]) / static_cast<typename Number::value_type>(padded);
+      table_.push_back(rounded<Real>(roots[k * k % (2 * n_)]));
+      wrapped[k] = wrapped[(padded - k) % padded] = conj(table_[k]) * share;
     }
     filter_.resize(padded);
     (*inner_)(wrapped.data(), 1, filter_.data());
   }
 
-  void convolve(const Stored* in, std::int64_t stride, Stored* out) const {
+  void convolve(const Number* in, std::int64_t stride, Number* out) const {
     const std::int64_t padded = std::ssize(filter_);
-    std::vector<Stored> signal(padded), spectrum(padded);
-    for (std::int64_t k = 0; k < n_; ++k) signal[k] = *in[k * stride] * *table_[k];
+    std::vector<Number> signal(padded), spectrum(padded);
+    for (std::int64_t k = 0; k < n_; ++k) signal[k] = in[k * stride] * table_[k];
     (*inner_)(signal.data(), 1, spectrum.data());
-    for (std::int64_t k = 0; k < padded; ++k) spectrum[k] = std::conj(*spectrum[k] * *filter_[k]);
+    for (std::int64_t k = 0; k < padded; ++k) spectrum[k] = conj(spectrum[k] * filter_[k]);
     (*inner_)(spectrum.data(), 1, signal.data());
-    for (std::int64_t k = 0; k < n_; ++k) out[k] = std::conj(*signal[k]) * *table_[k];
+    for (std::int64_t k = 0; k < n_; ++k) out[k] = conj(signal[k]) * table_[k];
   }
 
   std::int64_t n_;
   int radix_;  // 0 for a convolution.
   std::unique_ptr<Dft> inner_;
-  std::vector<Stored> table_, filter_;
+  std::vector<Number> table_, filter_;
 };
 
 // Tests ask for one length many times in a row.
-template <class Number>
-const Dft<Number>& dft_of(std::int64_t n) {
-  thread_local std::map<std::int64_t, Dft<Number>> recent;
+template <class Real>
+const Dft<Real>& dft_of(std::int64_t n) {
+  thread_local std::map<std::int64_t, Dft<Real>> recent;
   if (!recent.contains(n) && (recent.size() > max_rank || n > 65536)) recent.clear();
   return recent.try_emplace(n, n).first->second;
 }
 
-// Along the middle axis of a [any][n][inner] array. The backward transform is the forward one, reversed.
-template <class Number>
-void transform_axis(std::vector<Number>& data, std::int64_t n, std::int64_t inner, bool backward) {
-  const Dft<Number>& dft = dft_of<Number>(n);
-  std::vector<StoredAs<Number>> line(n), result(n);
-  for (std::int64_t first = 0; first < std::ssize(data); first += n * inner) {
-    for (std::int64_t column = first; column < first + inner; ++column) {
-      for (std::int64_t k = 0; k < n; ++k) line[k] = data[column + k * inner];
-      dft(line.data(), 1, result.data());
-      for (std::int64_t k = 0; k < n; ++k) data[column + k * inner] = *result[backward && k != 0 ? n - k : k];
+// Transforms lines of one length where they are. The backward transform is the forward one, reversed.
+template <class Real>
+class Lines {
+ public:
+  Lines(std::int64_t n, bool backward) : n_(n), backward_(backward), line_(n), bins_(n) {}
+
+  void transform(Double* data, std::int64_t stride) {
+    for (std::int64_t k = 0; k < n_; ++k) line_[k] = {data[k * stride].real(), data[k * stride].imag()};
+    dft_(line_.data(), 1, bins_.data());
+    if (!std::isfinite(bins_[0].real + bins_[0].imag)) std::ranges::fill(bins_, Complex<double>{nan, nan});
+    for (std::int64_t k = 0; k < n_; ++k) data[k * stride] = {bin(k).real, bin(k).imag};
+  }
+
+  // Each line is scaled so that its largest possible bin just fits.
+  void transform(Halves* data, std::int64_t stride) {
+    int exponent = std::numeric_limits<int>::min();
+    for (std::int64_t k = 0; k < n_; ++k) {
+      const Double point = data[k * stride].high;
+      exponent =
+          std::max({exponent, Fixed::exponent_above(point.real()), Fixed::exponent_above(point.imag())});
+    }
+    exponent += static_cast<int>(std::bit_width<std::uint64_t>(n_)) + 1;
+    const bool finite = exponent < std::numeric_limits<double>::max_exponent;
+    const double power = finite ? std::ldexp(1.0, exponent) : nan;
+    for (std::int64_t k = 0; k < n_; ++k) line_[k] = fixed(data[k * stride], exponent);
+    dft_(line_.data(), 1, bins_.data());
+    for (std::int64_t k = 0; k < n_; ++k) {
+      const auto real = bin(k).real.halves(), imag = bin(k).imag.halves();
+      data[k * stride] = Halves(Double(real[0], imag[0]) * power, Double(real[1], imag[1]) * power);
     }
   }
+
+ private:
+  static constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+
+  [[nodiscard]] const Complex<Real>& bin(std::int64_t k) const {
+    return bins_[backward_ && k != 0 ? n_ - k : k];
+  }
+
+  std::int64_t n_;
+  bool backward_;
+  const Dft<Real>& dft_ = dft_of<Real>(n_);
+  std::vector<Complex<Real>> line_, bins_;
+};
+
+// Along the middle axis of a [any][n][inner] array.
+template <class Element>
+void transform_axis(std::vector<Element>& data, std::int64_t n, std::int64_t inner, bool backward) {
+  Lines<std::conditional_t<std::is_same_v<Element, Halves>, Fixed, double>> lines(n, backward);
+  for (std::int64_t first = 0; first < std::ssize(data); first += n * inner) {
+    for (std::int64_t column = first; column < first + inner; ++column) lines.transform(&data[column], inner);
+  }
 }
+
+Double real_part(Double value) { return value.real(); }
+Halves real_part(const Halves& value) { return Halves(value.high.real(), value.low.real()); }
+Halves conj(const Halves& value) { return Halves(conj(value.high), conj(value.low)); }
 
 template <class Numbers>
 Numbers whole_rows(const Numbers& halves, std::int64_t n) {
@@ -173,7 +245,7 @@ Numbers whole_rows(const Numbers& halves, std::int64_t n) {
   rows.reserve(halves.size() / bins * n);
   for (auto row = halves.begin(); row != halves.end(); row += bins) {
     for (std::int64_t k = 0; k < n; ++k) {
-      rows.push_back(k == 0 || 2 * k == n ? row[k].real() : k < bins ? row[k] : std::conj(row[n - k]));
+      rows.push_back(k == 0 || 2 * k == n ? real_part(row[k]) : k < bins ? row[k] : conj(row[n - k]));
     }
   }
   return rows;
@@ -202,7 +274,7 @@ Numbers transform(kind kind, const Lengths& lengths, Numbers data) {
   if (kind == kind::real_backward) {
     data = whole_rows(data, n);
     transform_axis(data, n, 1, backward);
-    for (auto& value : data) value.imag(0);
+    for (auto& value : data) value = real_part(value);
   }
   return data;
 }
@@ -215,14 +287,13 @@ Value root(std::int64_t k, std::int64_t n) {
   return std::polar(1.0L, -2 * std::numbers::pi_v<long double> * k / n);
 }
 
-RootTable::RootTable(std::int64_t n) {
-  while ((std::int64_t{1} << (2 * bits_)) < n) ++bits_;
-  for (std::int64_t k = 0; k < n; k += 1 << bits_) coarse_.push_back(root(k, n));
-  for (std::int64_t k = 0; k < 1 << bits_; ++k) fine_.push_back(root(k, n));
+Values reference(kind kind, const Lengths& lengths, const Values& input) {
+  const auto output = transform(kind, lengths, std::vector<Halves>(input.begin(), input.end()));
+  return {output.begin(), output.end()};
 }
 
-Values reference(kind kind, const Lengths& lengths, Values input) {
-  return transform(kind, lengths, std::move(input));
+std::vector<Halves> reference_for_f64(kind kind, const Lengths& lengths, const Doubles& input) {
+  return transform(kind, lengths, std::vector<Halves>(input.begin(), input.end()));
 }
 
 Doubles reference_for_f32(kind kind, const Lengths& lengths, Doubles input) {

@@ -1,9 +1,10 @@
-// The right answers, in long double. Nothing here is shared with the library.
+// The right answers, in extended precision. Nothing here is shared with the library.
 #pragma once
 
 #include <anyfft/problem.hpp>
 #include <complex>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 namespace anyfft::test {
@@ -14,25 +15,44 @@ using Double = std::complex<double>;
 using Doubles = std::vector<Double>;
 using Lengths = std::vector<std::int64_t>;
 
+// A number as the nearest Double and the rest, which is quicker to compare with than a Value.
+struct Halves {
+  Halves() = default;
+  explicit Halves(Double high, Double low = 0) : high(high), low(low) {}
+  explicit Halves(Value value) : high(value), low(value - Value(high)) {}
+  explicit operator Value() const { return Value(high) + Value(low); }
+
+  Double high, low;
+};
+
 // exp(-2 pi i k / n).
 Value root(std::int64_t k, std::int64_t n);
 
 // The same for 0 <= k < n, as the product of two table entries.
+template <class Number = Value>
 class RootTable {
  public:
-  explicit RootTable(std::int64_t n);
-  Value operator[](std::int64_t k) const { return coarse_[k >> bits_] * fine_[k & ((1 << bits_) - 1)]; }
+  template <class Convert = std::identity>
+  explicit RootTable(std::int64_t n, const Convert& convert = {}) {
+    while ((std::int64_t{1} << (2 * bits_)) < n) ++bits_;
+    for (std::int64_t k = 0; k < n; k += 1 << bits_) coarse_.push_back(convert(root(k, n)));
+    for (std::int64_t k = 0; k < 1 << bits_; ++k) fine_.push_back(convert(root(k, n)));
+  }
+  Number operator[](std::int64_t k) const { return coarse_[k >> bits_] * fine_[k & ((1 << bits_) - 1)]; }
 
  private:
   int bits_ = 0;
-  Values coarse_, fine_;
+  std::vector<Number> coarse_, fine_;
 };
 
 // The unscaled transform of each dense row-major array in `input`. `lengths` are those of the real array
 // for the real kinds, whose complex side has n/2 + 1 bins in each row; reals are Values with no imaginary
 // part. A real backward transform does the last axis last, and ignores the imaginary parts of its bins 0
-// and n/2.
-Values reference(kind kind, const Lengths& lengths, Values input);
+// and n/2. The error is relative to the largest point of each line. If that is not finite, its bins are NaN.
+Values reference(kind kind, const Lengths& lengths, const Values& input);
+
+// The same with no long double on either side.
+std::vector<Halves> reference_for_f64(kind kind, const Lengths& lengths, const Doubles& input);
 
 // The same in double: several times as fast, and still 29 bits more than single precision has.
 Doubles reference_for_f32(kind kind, const Lengths& lengths, Doubles input);

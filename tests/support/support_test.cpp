@@ -1,4 +1,6 @@
 // The reference against the definition, and the checker against transforms with planted faults.
+#include <algorithm>
+#include <limits>
 #include <set>
 
 #include "support/expect.hpp"
@@ -30,11 +32,15 @@ Value direct_sum(const Values& input, const Lengths& lengths, std::int64_t bin) 
   return sum;
 }
 
-constexpr double reference_error = 0x1p-53 / 100;
+// Roots are made in long double, and results are two doubles.
+constexpr double reference_error =
+    std::max<double>(10 * std::numeric_limits<long double>::epsilon(), 0x1p-100);
 
 TEST(Reference, MatchesTheDirectSumInEveryKind) {
-  std::vector<Lengths> shapes{{134},   {257},  {1024}, {2047},     {67 * 71},
-                              {30030}, {3, 4}, {6, 1}, {5, 67, 3}, {2, 3, 2, 1, 2, 3, 4}};
+  // 127 is the largest radix. The next four shapes have each sort of padded length.
+  std::vector<Lengths> shapes{
+      {127},  {131},       {191},   {223},  {251},  {2 * 257},   {1024},
+      {2047}, {131 * 137}, {30030}, {3, 4}, {6, 1}, {5, 131, 3}, {2, 3, 2, 1, 2, 3, 4}};
   for (int n = 1; n <= 70; ++n) shapes.push_back({n});
   for (const Lengths& lengths : shapes) {
     std::int64_t points = 1;
@@ -58,6 +64,23 @@ TEST(Reference, MatchesTheDirectSumInEveryKind) {
       sum.add(restored[k] / static_cast<long double>(points), real[k]);
     }
     EXPECT_LT(sum.relative(), reference_error) << testing::PrintToString(lengths);
+  }
+}
+
+// The largest bin that there can be, at the ends of the range, and beside lines of other sizes.
+TEST(Reference, ScalesEachLineByItself) {
+  const Doubles points{{-0x1.fp1000, 0x1.fp1000}, {0, 0}, {1e-280, 0}, {0, -3}};
+  for (const std::int64_t n : {1, 127, 128, 251}) {
+    Values input;
+    for (const Double point : points) input.insert(input.end(), n, point);
+    input.insert(input.end(), n, 1);
+    input.back() = std::numeric_limits<double>::infinity();
+    const Values bins = reference(kind::forward, {n}, input);
+    for (std::int64_t k = 0; k < std::ssize(points) * n; ++k) {
+      const Value peak = input[k] * static_cast<long double>(n);
+      EXPECT_LE(std::abs(bins[k] - (k % n == 0 ? peak : 0)), reference_error * std::abs(peak)) << n;
+    }
+    EXPECT_TRUE(std::all_of(bins.end() - n, bins.end(), [](Value bin) { return std::isnan(bin.real()); }));
   }
 }
 
