@@ -8,6 +8,4 @@ set(CMAKE_CXX_COMPILER ${aarch64}/tools/bin/aarch64-conda-linux-gnu-g++)
 set(CMAKE_EXE_LINKER_FLAGS_INIT -Wl,-rpath-link,${aarch64}/target/lib)
 set(CMAKE_FIND_ROOT_PATH ${aarch64}/target)
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
-# A Neoverse N1 has no SVE and no pointer authentication, which is slow to emulate.
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64-static -cpu neoverse-n1
-  -L ${aarch64}/tools/aarch64-conda-linux-gnu/sysroot -E LD_LIBRARY_PATH=${aarch64}/target/lib)
+cmake_path(SET CMAKE_CROSSCOMPILING_EMULATOR NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../.ci/qemu)

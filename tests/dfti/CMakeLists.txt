@@ -1,7 +1,4 @@
 add_executable(dfti_tests descriptor_test.cpp lifetime_test.cpp service_test.cpp)
 target_compile_definitions(dfti_tests PRIVATE ANYFFT_WITHOUT_MKL)
 target_link_libraries(dfti_tests PRIVATE anyfft_test_support anyfft_dfti anyfft_service anyfft GTest::gtest_main)
-if(CMAKE_CROSSCOMPILING_EMULATOR)  # This test starts its program again, which would leave the emulator.
-  set(filter --gtest_filter=-Lifetime.ExitHandlers*)
-endif()
-add_test(NAME dfti COMMAND dfti_tests ${filter})
+add_test(NAME dfti COMMAND dfti_tests)
