@@ -188,7 +188,8 @@ class Planner {
     const auto across = std::ranges::find_if(
         loops, [](const Axis& each) { return each.in_stride == 2 && each.out_stride == 2; });
     if (across != loops.end() && !form.is_real() && !form.in_split && !form.out_split &&
-        axis.length <= max_column_length && is_smooth(axis.length)) {
+        axis.length <= max_column_length && is_smooth(axis.length) &&
+        !is_extreme_scale(form.scale, real_bytes)) {
       if (const Kernels* kernels = lines_.kernels_within(across->length * complex_bytes_)) {
         std::rotate(across, across + 1, loops.end());
         recipe.action = Action::columns;

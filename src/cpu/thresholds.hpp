@@ -2,6 +2,8 @@
 // sizes where those are the cause.
 #pragma once
 
+#include <cmath>
+
 #include "cpu/machine.hpp"
 
 namespace anyfft::detail::cpu {
@@ -35,6 +37,12 @@ inline constexpr Bytes bytes_per_thread = Bytes{32} << 10;
 // reliably make up for the second sweep at all.
 inline Bytes min_shared_line_bytes(int threads) {
   return threads < 4 ? max_one_sweep_bytes() + 1 : Bytes{768} << 10;
+}
+
+// Lines and columns fold the scale into their tables, times factors of their own such as 2 or 1 / length.
+// This one could then leave the normal numbers.
+inline bool is_extreme_scale(double scale, Bytes real_bytes) {
+  return scale != 0 && std::abs(std::ilogb(scale)) > (real_bytes == 4 ? 64 : 960);
 }
 
 // Scratch up to this size is on the stack: leasing it would be a visible part of so short a transform.

@@ -1,19 +1,13 @@
 #include "cpu/lines/line.hpp"
 
-#include <cmath>
+#include "cpu/thresholds.hpp"
 
 namespace anyfft::detail::cpu {
-
 namespace {
 
-// Methods fold the scale into their tables, times factors of their own such as 2 or 1 / length. One that
-// could then leave the normal numbers is applied afterwards instead.
+// For an extreme scale, which is applied afterwards, in double.
 class ScaledLine final : public Line {
  public:
-  static bool is_needed(double scale, Bytes real_bytes) {
-    return scale != 0 && std::abs(std::ilogb(scale)) > (real_bytes == 4 ? 64 : 960);
-  }
-
   ScaledLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
       : unscaled_(make_line(recipe, {form.backward, 1, form.in_place, form.threads}, tables)),
         scale_(form.scale),
@@ -44,7 +38,7 @@ class ScaledLine final : public Line {
 }  // namespace
 
 std::unique_ptr<Line> make_line(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
-  if (ScaledLine::is_needed(form.scale, recipe.kernels->real_bytes()))
+  if (is_extreme_scale(form.scale, recipe.kernels->real_bytes()))
     return std::make_unique<ScaledLine>(recipe, form, tables);
   switch (recipe.method) {
     case Method::direct:
