@@ -1,10 +1,11 @@
 #include "cpu/engine.hpp"
 
 #include <algorithm>
-#include <anyfft/error.hpp>
+#include <array>
 #include <optional>
 
 #include "core/os.hpp"
+#include "cpu/limits.hpp"
 #include "cpu/planner.hpp"
 #include "cpu/stages.hpp"
 #include "cpu/thresholds.hpp"
@@ -12,31 +13,12 @@
 namespace anyfft::detail::cpu {
 namespace {
 
-// Sizes below this are not worth asking the system about.
-constexpr double small_bytes = 1 << 26;
-
-// Scratch is granted before it is touched, so a shortage would otherwise end the process in mid-transform.
-// With little scratch the data's size is not ours to judge: it may be a mapped file.
-void check_room_for_data(const Problem& problem, Bytes own_bytes) {
-  const auto own = static_cast<double>(own_bytes);
-  if (own < small_bytes) return;
-  const auto memory = static_cast<double>(os::memory_bytes());
-  const double data = static_cast<double>(element_count(problem.axes) * element_count(problem.batch)) *
-                      static_cast<double>(problem.real_bytes() * (problem.is_real() ? 1 : 2));
-  if (own > memory / 4 && own + data > memory) {
-    throw error(errc::out_of_memory, "axes",
-                "the host has too little memory for the data and " + std::to_string(own_bytes) +
-                    " bytes of tables and scratch");
-  }
-}
-
 class CpuExecutable final : public Executable {
  public:
   CpuExecutable(const Problem& problem, const Recipe& recipe, std::string description, bool external_scratch)
       : description_(std::move(description)),
         tables_(2 * static_cast<Bytes>(problem.real_bytes())),
         stage_(make_stage(recipe, static_cast<Bytes>(problem.real_bytes()), tables_)),
-
         scratch_bytes_(stage_->scratch_bytes()) {
     if (external_scratch || scratch_bytes_ <= max_stack_scratch) return;
     check_room_for_data(problem, tables_.bytes() + scratch_bytes_);
@@ -79,8 +61,8 @@ class CpuExecutable final : public Executable {
   }
 
   [[gnu::noinline]] void run_on_stack(const Operands& operands) const {
-    alignas(cache_line) std::array<Byte, max_stack_scratch>
-        scratch;  // NOLINT(*-member-init): written before it is read.
+    // NOLINTNEXTLINE(*-member-init): written before it is read.
+    alignas(cache_line) std::array<Byte, max_stack_scratch> scratch;
     run_with(operands, scratch.data());
   }
 
@@ -98,27 +80,6 @@ class CpuExecutable final : public Executable {
   mutable std::optional<ScratchPool> pool_;
 };
 
-// Refuses at once what would take long to plan and then fail: tables and scratch are made piece by piece,
-// and each piece alone might be granted. With a large factor the size is a lower bound on them. Without one
-// they are smaller, but data of a hundred times the memory cannot be swept three times either.
-void check_memory(const Problem& problem) {
-  if (problem.layouts_cross && element_count(problem.axes) * element_count(problem.batch) > std::int64_t{1}
-                                                                                                << 56) {
-    throw error(errc::out_of_memory, "placement",
-                "these in-place layouts need a copy of the input, which no memory holds");
-  }
-  for (const Axis& axis : problem.axes) {
-    const auto length = static_cast<double>(axis.length),
-               rough = static_cast<double>(rough_part(axis.length));
-    const double numbers = rough > 1 ? 4 * rough + length / 2 : length / 128;
-    const double size = numbers * 2 * static_cast<double>(problem.real_bytes());
-    if (size > small_bytes && size > static_cast<double>(os::memory_bytes())) {
-      throw error(errc::out_of_memory, "axes",
-                  "a length of " + std::to_string(axis.length) + " needs more memory than the host has");
-    }
-  }
-}
-
 }  // namespace
 
 int threads_for(const problem& request, int limit) {
@@ -132,9 +93,10 @@ int threads_for(const problem& request, int limit) {
 }
 
 std::unique_ptr<Executable> build(const Problem& problem, const options& options) {
-  check_memory(problem);
+  check_sizes(problem);
   const std::vector<Kernels>& available = available_kernels(problem.precision);
   const Recipe recipe = choose_recipe(problem, available, options.threads);
+  check_lines(problem, recipe, options.external_scratch);
   std::string description = std::string(available[0].name) + " " + describe(recipe);
   if (const int threads = thread_count(recipe); threads > 1)
     description += " on " + std::to_string(threads) + " threads";

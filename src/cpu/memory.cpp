@@ -19,10 +19,13 @@ constexpr Bytes max_idle_blocks = 64;
 
 void FreeBlock::operator()(Byte* block) const { ::operator delete(block, std::align_val_t{cache_line}); }
 
+bool host_holds(double bytes) {
+  constexpr double always_there = 64 << 20;  // Not worth a system call.
+  return bytes < always_there || bytes < static_cast<double>(os::memory_bytes());
+}
+
 Block allocate_block(Bytes size) {
-  // Asking for more than the machine has can succeed, and end the process on first use.
-  constexpr Bytes always_there = Bytes{64} << 20;
-  const bool fits = size < always_there || static_cast<std::size_t>(size) < os::memory_bytes();
+  const bool fits = host_holds(static_cast<double>(size));
   void* block = fits ? ::operator new(size, std::align_val_t{cache_line}, std::nothrow) : nullptr;
   if (block == nullptr) {
     throw error(

@@ -25,6 +25,9 @@ struct FreeBlock {
 };
 using Block = std::unique_ptr<Byte, FreeBlock>;
 
+// Whether RAM and swap are large enough. Asking for more can succeed, and end the process on first use.
+bool host_holds(double bytes);
+
 // Aligned to a cache line, and not initialised.
 Block allocate_block(Bytes size);
 
@@ -43,7 +46,6 @@ class TableWriter {
   }
 
   [[nodiscard]] Byte* begin() const { return begin_; }
-  [[nodiscard]] Byte* end() const { return end_; }
 
  private:
   Byte* begin_;

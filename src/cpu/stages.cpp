@@ -246,8 +246,8 @@ class ChainStage final : public Stage {
       middle = arrays.out;
       middle_imag = arrays.out_imag;
     } else if (action_ == Action::chain_back) {
-      middle =
-          const_cast<Byte*>(arrays.in);  // NOLINT(*-const-cast): the planner knows that it may be written.
+      // NOLINTNEXTLINE(*-const-cast): the planner knows that it may be written.
+      middle = const_cast<Byte*>(arrays.in);
       middle_imag = arrays.in_imag;
     }
     first_->run({arrays.in, middle, arrays.in_imag, middle_imag}, scratch + buffer_bytes_);

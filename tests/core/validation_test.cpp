@@ -3,6 +3,7 @@
 #include <bit>
 #include <limits>
 
+#include "core/factors.hpp"
 #include "core/os.hpp"
 #include "support/expect.hpp"
 #include "support/problems.hpp"
@@ -90,9 +91,26 @@ TEST(BadProblem, ScratchThatLeavesNoRoomForTheData) {
   EXPECT_TRUE(refuses("axes", [&] { return plan(request); }, errc::out_of_memory));
 }
 
-TEST(BadProblem, CopyBeyondAnyMemory) {
-  const problem request{.axes = {{1}}, .batch = {{two_to(59) - 1, -1, 1}}, .placement = placement::in_place};
-  EXPECT_TRUE(refuses("placement", [&] { return plan(request); }, errc::out_of_memory));
+TEST(BadProblem, ConvolutionWhosePiecesFitOnlyOneByOne) {
+  // Bluestein's method takes seven times the data, in blocks of up to five times.
+  auto n = static_cast<std::int64_t>(detail::os::memory_bytes() / 16 / 6);
+  while (detail::prime_factors(n).size() != 1 || detail::is_smooth(n - 1)) ++n;
+  for (const bool external : {false, true}) {
+    const auto make = [&] { return plan({.axes = {{n}}}, {.external_scratch = external}); };
+    EXPECT_TRUE(refuses("axes", make, errc::out_of_memory));
+  }
+}
+
+TEST(BadProblem, ArraysBeyondAnyAddressSpace) {
+  const auto is_refused = [](std::string_view parameter, const problem& request) {
+    return refuses(parameter, [&] { return plan(request); }, errc::out_of_memory);
+  };
+  EXPECT_TRUE(is_refused("axes", {.axes = {{2, two_to(58), 1}}}));
+  EXPECT_TRUE(is_refused("axes", dense(precision::f64, kind::real_backward, {1 << 19, 1 << 19, 1 << 20})));
+  EXPECT_TRUE(is_refused("batch", interleaved(precision::f64, kind::forward, 1, two_to(59) - 1)));
+  EXPECT_TRUE(is_refused(
+      "batch", {.axes = {{1}}, .batch = {{two_to(59) - 1, -1, 1}}, .placement = placement::in_place}));
+  EXPECT_NO_THROW(plan(dense(precision::f64, kind::forward, {64}, two_to(46))));
 }
 
 template <class Plan>
