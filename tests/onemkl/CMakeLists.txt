@@ -7,7 +7,7 @@ target_include_directories(onemkl_tests PRIVATE ${root}tests)
 target_compile_definitions(onemkl_tests PRIVATE ANYFFT_WITHOUT_MKL MKL_ILP64)
 target_link_libraries(onemkl_tests PRIVATE
   anyfft_sycl ${ANYFFT_BINARY_DIR}/lib/libanyfft_test_support.a ${ANYFFT_LIBRARY} GTest::gtest_main)
-set_source_files_properties(ordering_test.cpp PROPERTIES COMPILE_FLAGS "${sycl_flags}")  # It has a kernel.
+set_source_files_properties(ordering_test.cpp PROPERTIES COMPILE_OPTIONS -fsycl)  # It has a kernel.
 
 add_executable(beside_intel_tests beside_intel.cpp)
 if(ANYFFT_INTEL_SYCL)

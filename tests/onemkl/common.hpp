@@ -31,6 +31,14 @@ inline sycl::queue& queue() {
   return shared;
 }
 
+// Intel's CPU device can hang if an out-of-order queue is destroyed just after its last kernel has ended.
+inline sycl::queue lasting(const sycl::queue& made) {
+  static auto* const all = new std::vector<sycl::queue>;
+  return all->emplace_back(made);
+}
+
+inline sycl::queue other_queue() { return lasting({queue().get_context(), queue().get_device()}); }
+
 inline bool has_cpu_device() { return !sycl::device::get_devices(sycl::info::device_type::cpu).empty(); }
 
 inline bool has_cpu_engine() {

@@ -21,7 +21,7 @@ ComplexF32 committed_rows(sycl::queue& on) {
 
 TEST(DeviceWork, ACallWaitsForSlowCopiesOnOtherQueues) {
   const auto host = usm(sycl::usm::alloc::host), device = usm(sycl::usm::alloc::device);
-  sycl::queue other(queue().get_context(), queue().get_device());
+  sycl::queue other = other_queue();
   sycl::queue in_order(queue().get_context(), queue().get_device(), sycl::property::queue::in_order{});
   float level = 0;
   for (sycl::queue* on : {&queue(), &in_order}) {

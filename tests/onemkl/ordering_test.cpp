@@ -184,7 +184,7 @@ TEST(Workspace, TheEstimateIsModest) {
 }
 
 TEST(Ordering, ACallWaitsForItsDependencies) {
-  sycl::queue other(queue().get_context(), queue().get_device());
+  sycl::queue other = other_queue();
   for (const std::int64_t length : {short_length, long_length}) {
     ComplexF32 descriptor = committed(length);
     auto data = impulse(length);
@@ -216,9 +216,11 @@ TEST(Ordering, AnInOrderQueueNeedsNoEvents) {
 }
 
 TEST(Ordering, ASmallCallNeverOvertakesAKernel) {
+  if (!has_cpu_device()) GTEST_SKIP() << "There is no CPU device.";
   const sycl::device device(sycl::cpu_selector_v);
   for (const bool in_order : {true, false}) {
-    sycl::queue on = in_order ? sycl::queue(device, sycl::property::queue::in_order{}) : sycl::queue(device);
+    sycl::queue on =
+        in_order ? sycl::queue(device, sycl::property::queue::in_order{}) : lasting(sycl::queue(device));
     ComplexF32 descriptor = committed(short_length, Choice::WORKSPACE_AUTOMATIC, on);
     auto* data = sycl::malloc_shared<float>(2 * short_length, on);
     for (int height = 1; height <= 2000; ++height) {
@@ -233,8 +235,8 @@ TEST(Ordering, ASmallCallNeverOvertakesAKernel) {
 }
 
 TEST(Ordering, AProfilingQueueGivesTimes) {
-  sycl::queue profiling(queue().get_context(), queue().get_device(),
-                        sycl::property::queue::enable_profiling{});
+  sycl::queue profiling =
+      lasting({queue().get_context(), queue().get_device(), sycl::property::queue::enable_profiling{}});
   ComplexF32 descriptor = committed(short_length, Choice::WORKSPACE_AUTOMATIC, profiling);
   auto data = impulse(short_length);
   sycl::event done = dft::compute_forward(descriptor, data.data());
@@ -278,7 +280,7 @@ TEST(Lifetime, WorkInFlightOutlivesItsDescriptor) {
 
 TEST(Lifetime, OneMathWaitsForTheOldQueue) {
   oneapi::math::dft::descriptor<dft::precision::SINGLE, dft::domain::COMPLEX> descriptor(long_length);
-  sycl::queue other(queue().get_context(), queue().get_device());
+  sycl::queue other = other_queue();
   descriptor.commit(queue());
   auto data = impulse(long_length);
   const sycl::event done = compute_forward(descriptor, data.data());
