@@ -44,6 +44,7 @@ void launch_all(const Problem& problem, const Schedule& schedule, std::int64_t m
       static_cast<char*>(scratch) + -reinterpret_cast<std::uintptr_t>(scratch) % scratch_alignment_bytes;
   // A backward transform is the conjugate of the forward transform of the conjugate.
   const double sign = problem.is_backward() ? -1 : 1;
+  const double late = late_scale(problem);
   const std::int64_t pieces = ceil_div(schedule.chunked.length, schedule.chunk);
   const std::int64_t chunks = pieces * element_count(schedule.outer);
 
@@ -73,8 +74,9 @@ void launch_all(const Problem& problem, const Schedule& schedule, std::int64_t m
       arguments.out = to.real;
       arguments.out_imag = to.imag;
       arguments.in_imag_factor = factor(pass.task.opens ? sign : 1);
-      arguments.out_real_factor = factor(pass.task.closes ? problem.scale : 1);
-      arguments.out_imag_factor = factor(pass.task.closes ? problem.scale * sign : 1);
+      const double scale = pass.task.closes ? problem.scale / late : pass.task.rescales ? late : 1;
+      arguments.out_real_factor = factor(scale);
+      arguments.out_imag_factor = factor(pass.task.closes ? scale * sign : scale);
 
       const std::int64_t groups = fill_grid(
           pass, schedule.chunk, std::min(schedule.chunk, schedule.chunked.length - start), arguments);

@@ -367,7 +367,7 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
       .step_count = stages.size(),
       .cluster = tiling.cluster};
   pass.shape.in.unscaled = limits.specialised && !task.opens;
-  pass.shape.out.unscaled = limits.specialised && !task.closes;
+  pass.shape.out.unscaled = limits.specialised && !task.closes && !task.rescales;
   if (tiling.prefetches) {
     pass.shape.ahead = tiles_ahead(task, tiling, target);
     pass.shape.range = prefetched_range(task, tiling, limits);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <anyfft/error.hpp>
+#include <cmath>
 #include <cstdlib>
+#include <limits>
 #include <span>
 #include <utility>
 
@@ -57,6 +59,11 @@ class ChunkPlanner {
       add_complex_axes(rank_ - 1, in, bins);
       add(real_task(bins, out), route(real_task(bins, out)), true);
     }
+    if (late_scale(problem_) != 1) {
+      Task rescaling = copy_task(out, out);
+      rescaling.rescales = true;
+      route_.append(route(rescaling));
+    }
     route_.scratch_end = std::max(route_.scratch_end, scratch_used_);
     return std::move(route_);
   }
@@ -94,14 +101,18 @@ class ChunkPlanner {
     return result;
   }
 
+  [[nodiscard]] Task copy_task(const View& from, const View& to) const {
+    Task result = task(from, to, SIZE_MAX);
+    if (from.end.side.format == Format::real) result.lines[rank_ - 1].length = problem_.axes.back().length;
+    return result;
+  }
+
   View copy_to_scratch(const View& in) {
     const bool real = in.end.side.format == Format::real;
     std::vector<Dimension> stored = dimensions_;
     if (real) stored[rank_ - 1].length = problem_.axes.back().length;
     View copy = allocate(stored, real ? Format::real : Format::pairs);
-    Task copying = task(in, copy, SIZE_MAX);
-    copying.lines[rank_ - 1].length = stored[rank_ - 1].length;
-    route_.append(route(copying));
+    route_.append(route(copy_task(in, copy)));
     return copy;
   }
 
@@ -205,6 +216,12 @@ Route route_chunk(const Problem& problem, const Limits& limits, std::int64_t mos
 }
 
 }  // namespace
+
+double late_scale(const Problem& problem) {
+  constexpr double least = std::numeric_limits<float>::min();
+  const bool below = problem.scale != 0 && std::abs(problem.scale) < least;
+  return below && problem.precision == precision::f32 ? least : 1;
+}
 
 Schedule plan(const Problem& problem, const Limits& limits) {
   const std::int64_t transforms = element_count(problem.batch);

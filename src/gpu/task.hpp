@@ -38,6 +38,7 @@ struct Task {
     std::int64_t length = 0, padded = 0, inputs = 0, outputs = 0;
   } chirp{};
   bool opens = false, closes = false;  // It is the first, or the last, to work on its part of the data.
+  bool rescales = false;               // It comes after the last, and only multiplies by late_scale().
 };
 
 // What stays the same for all the passes of a problem.

@@ -1,4 +1,6 @@
 // Configurations that other FFT libraries got wrong.
+#include <cmath>
+
 #include "conformance/conformance.hpp"
 
 namespace anyfft::test {
@@ -108,6 +110,26 @@ TEST(Cases, ScratchStopsGrowingWithTheBatch) {
           << describe(dense(precision, kind, lengths));
     }
   });
+}
+
+TEST(Cases, ExtremeScales) {
+  const auto expect_right = [](problem request, double scale) {
+    request.scale = scale;
+    const double size = std::exp2(std::round(-0.8 * std::log2(std::abs(scale))));
+    const auto resize = [&](Values& input) {
+      for (auto& value : input) value *= size;
+    };
+    EXPECT_TRUE(is_right(request, {.edit = resize}));
+  };
+  for (const kind each : kinds) {
+    for (const double scale : {0x1p-64, 1e-20, 1e-36, 1e-40, -1e-41, 0x1p64, 2e38}) {
+      for (const std::int64_t length : {64, 1009, 10007})
+        expect_right(dense(precision::f32, each, {length}), scale);
+      expect_right(interleaved(precision::f32, each, 64, 40), scale);
+      expect_right(dense(precision::f32, each, {6, 15}, 50, placement::in_place), scale);
+    }
+    expect_right(interleaved(precision::f64, each, 64, 40), 1e-310);
+  }
 }
 
 TEST(Cases, SameBitsFromEveryPlanAndCall) {

@@ -4,7 +4,6 @@
 #include <gtest/gtest.h>
 
 #include <anyfft/anyfft.hpp>
-#include <cmath>
 
 #include "core/factors.hpp"
 #include "cpu/engine.hpp"
@@ -123,25 +122,6 @@ TEST(Threshold, SharedLine) {
     expect_threshold(
         line(kind::forward, smooth_from(length - 1, -1)), line(kind::forward, smooth_from(length, 1)),
         [](const Recipe& recipe) { return recipe.line_threads > 1; }, threads);
-  }
-}
-
-TEST(Threshold, ExtremeScale) {
-  const auto expect_right = [](problem request, double scale) {
-    request.scale = scale;
-    const double size = std::exp2(std::round(-0.8 * std::log2(scale)));
-    const auto resize = [&](Values& input) {
-      for (auto& value : input) value *= size;
-    };
-    EXPECT_TRUE(passes(check(Target(), request, {.edit = resize})));
-  };
-  for (const kind each : kinds) {
-    for (const double scale : {0x1p-64, 1e-20, 1e-36, 1e-40, 0x1p64, 2e38}) {
-      for (const std::int64_t length : {64, 1009, 10007})
-        expect_right(dense(precision::f32, each, {length}), scale);
-      expect_right(interleaved(precision::f32, each, 64, 40), scale);
-    }
-    expect_right(interleaved(precision::f64, each, 64, 40), 1e-310);
   }
 }
 
