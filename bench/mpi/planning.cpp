@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "mpi/layouts.hpp"
+#include "mpi/pipeline.hpp"
 #include "support/timing.hpp"
 
 int main() {
@@ -11,6 +12,7 @@ int main() {
     const char* name;
     std::vector<int> in, out;
   };
+  const auto host = detail::distributed::make_backend({.threads = 1}, 1);
   std::printf("ranks layout   exchanges messages  GB sent  GB local  GB scratch  planning ms\n");
   for (const auto [rows, columns, side] : {std::array{8, 8, 4}, {16, 32, 8}, {64, 64, 16}}) {
     const int ranks = rows * columns;
@@ -21,9 +23,11 @@ int main() {
       detail::distributed::Schedule schedule;
       const double seconds = test::host_timer([&] { schedule = layout.schedule(0); })(1);
       const test::Traffic sent = test::traffic(schedule);
+      detail::distributed::Pipeline pipeline(std::move(schedule), *host, {});
+      pipeline.prepare();
       std::printf("%5d %-8s %9.0f %8.0f %8.1f %9.1f %11.1f %12.1f\n", ranks, each.name, 1.0 * sent.exchanges,
                   1.0 * sent.messages, 1e-9 * sent.bytes, 1e-9 * layout.request(0).array_bytes(false),
-                  1e-9 * schedule.scratch_bytes(), 1e3 * seconds);
+                  1e-9 * pipeline.footprint().scratch, 1e3 * seconds);
     }
   }
 }

@@ -61,9 +61,12 @@ class Backend {
   virtual void begin(void* /*stream*/) {}
   virtual void end() noexcept {}
 
-  // Either side of a contiguous copy may be staging memory.
+  // Either side may be staging memory.
   virtual void copy(const Strided& shape, const std::byte* from, std::byte* to) = 0;
   virtual bool is_idle() = 0;
+
+  // Whether the CPU can work on the engine's memory.
+  [[nodiscard]] virtual bool is_host() const { return false; }
 };
 
 // A chunk that takes a GPU several times as long as launching it and waiting for it.

@@ -8,6 +8,7 @@
 #include <new>
 #include <string>
 #include <thread>
+#include <utility>
 
 #include "core/os.hpp"
 
@@ -72,6 +73,14 @@ Report report_of(const std::exception_ptr& failure) {
   }
 }
 
+// Gives it until the deadline to finish.
+void let_go(MPI_Request& request, Clock::time_point deadline) {
+  int done = 0;
+  while (MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0 && Clock::now() < deadline)
+    std::this_thread::sleep_for(nap);
+  if (request != MPI_REQUEST_NULL) MPI_Request_free(&request);
+}
+
 }  // namespace
 
 Membership membership(MPI_Comm comm) {
@@ -88,7 +97,7 @@ Membership membership(MPI_Comm comm) {
   return result;
 }
 
-Communicator::Communicator(MPI_Comm comm) : membership_(membership(comm)) {
+Communicator::Communicator(MPI_Comm comm) : Communicator(membership(comm)) {
   MPI_Request request = MPI_REQUEST_NULL;
   // The caller's handler would end the program if no communicator is left.
   MPI_Errhandler callers = MPI_ERRHANDLER_NULL;
@@ -99,18 +108,35 @@ Communicator::Communicator(MPI_Comm comm) : membership_(membership(comm)) {
     status = MPI_Test(&request, &done, MPI_STATUS_IGNORE);
   MPI_Comm_set_errhandler(comm, callers);
   MPI_Errhandler_free(&callers);
-  if (status != MPI_SUCCESS) fail_with(status);
+  if (status != MPI_SUCCESS) {
+    broken_ = true;
+    fail_with(status);
+  }
   check(MPI_Comm_set_errhandler(comm_, MPI_ERRORS_RETURN));
-  const std::size_t cpus = os::cpu_set_identity();
-  sharers_ = static_cast<int>(std::ranges::count(gather(cpus), cpus));
-  crowded_ = sharers_ > os::usable_cpus();
+  std::size_t cpu_set = 0;
+  int cpus = 1;
+  together(Call::create, [&] {
+    buffer_ = std::make_unique<std::vector<std::byte>>(sizeof(Report));
+    cpu_set = os::cpu_set_identity();
+    cpus = os::usable_cpus();
+  });
+  sharers_ = static_cast<int>(std::ranges::count(gather(Call::create, cpu_set), cpu_set));
+  crowded_ = sharers_ > cpus;
 }
+
+Communicator::Communicator(Communicator&& other) noexcept
+    : membership_(other.membership_),
+      comm_(std::exchange(other.comm_, MPI_COMM_NULL)),
+      sharers_(other.sharers_),
+      crowded_(other.crowded_),
+      broken_(other.broken_),
+      buffer_(std::move(other.buffer_)) {}
 
 // A broken one is kept, or its stray messages might match those of the next.
 Communicator::~Communicator() {
   if (broken_) {
     [[maybe_unused]] const auto* kept = buffer_.release();
-  } else if (!is_finalized()) {
+  } else if (comm_ != MPI_COMM_NULL && !is_finalized()) {
     MPI_Comm_free(&comm_);
   }
 }
@@ -121,14 +147,14 @@ void Communicator::check(int status) {
   fail_with(status);
 }
 
-void Communicator::alarm() {
-  if (broken_) return;
-  broken_ = true;
-  Requests alarms(ranks(), MPI_REQUEST_NULL);
+void Communicator::alarm() noexcept {
+  if (std::exchange(broken_, true)) return;
+  const Clock::time_point deadline = Clock::now() + grace;
   for (int peer = 0; peer < ranks(); ++peer) {
-    if (peer != rank()) MPI_Isend(nullptr, 0, MPI_BYTE, peer, alarm_tag, comm_, &alarms[peer]);
+    MPI_Request request = MPI_REQUEST_NULL;
+    if (peer != rank()) MPI_Isend(nullptr, 0, MPI_BYTE, peer, alarm_tag, comm_, &request);
+    let_go(request, deadline);
   }
-  abandon(alarms, false);
 }
 
 void Communicator::listen_for_alarm() {
@@ -146,13 +172,7 @@ void Communicator::abandon(Requests& requests, bool receives) noexcept {
   for (MPI_Request& request : requests) {
     if (receives && request != MPI_REQUEST_NULL) MPI_Cancel(&request);
   }
-  for (MPI_Request& request : requests) {
-    int done = 0;
-    while (MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0 &&
-           Clock::now() < deadline)
-      std::this_thread::sleep_for(nap);
-    if (request != MPI_REQUEST_NULL) MPI_Request_free(&request);
-  }
+  for (MPI_Request& request : requests) let_go(request, deadline);
   requests.clear();
 }
 
@@ -171,13 +191,21 @@ void Communicator::wait(MPI_Request& request) {
   }
 }
 
+void Communicator::broadcast(void* value, int bytes, int root, std::byte* buffer) {
+  std::memcpy(buffer, value, bytes);
+  MPI_Request request = MPI_REQUEST_NULL;
+  check(MPI_Ibcast(buffer, bytes, MPI_BYTE, root, comm_, &request));
+  wait(request);
+  std::memcpy(value, buffer, bytes);
+}
+
 void Communicator::agree(Call call, const std::exception_ptr& failure) {
   if (is_finalized()) fail(errc::invalid_argument, "cannot be used after MPI_Finalize");
   if (broken_) fail(errc::device_failure, "cannot be used after an MPI error");
   // The least of each: so the first and the last call, and the lowest rank that failed.
   std::array<int, 3> votes{static_cast<int>(call), -static_cast<int>(call), failure ? rank() : ranks()};
-  buffer_->resize(sizeof(Report));
-  std::byte* const buffer = buffer_->data();
+  std::array<std::byte, sizeof(Report)> spare{};  // For telling the others that there is no buffer.
+  std::byte* const buffer = buffer_ ? buffer_->data() : spare.data();
   MPI_Request request = MPI_REQUEST_NULL;
   std::memcpy(buffer, votes.data(), sizeof votes);
   check(MPI_Iallreduce(MPI_IN_PLACE, buffer, votes.size(), MPI_INT, MPI_MIN, comm_, &request));
@@ -191,46 +219,48 @@ void Communicator::agree(Call call, const std::exception_ptr& failure) {
   if (culprit == ranks()) return;
 
   Report report = culprit == rank() ? report_of(failure) : Report();
-  std::memcpy(buffer, &report, sizeof report);
-  check(MPI_Ibcast(buffer, sizeof report, MPI_BYTE, culprit, comm_, &request));
-  wait(request);
-  std::memcpy(&report, buffer, sizeof report);
+  broadcast(&report, sizeof report, culprit, buffer);
   throw error(report.code, report.parameter.data(),
               report.reason.data() + (" (on rank " + std::to_string(culprit) + ")"));
 }
 
 void Communicator::gather_bytes(const void* own, std::size_t bytes, void* all) {
-  buffer_->resize(bytes * ranks());
   std::memcpy(buffer_->data() + bytes * rank(), own, bytes);
   MPI_Request request = MPI_REQUEST_NULL;
   check(MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, buffer_->data(), static_cast<int>(bytes), MPI_BYTE, comm_,
                        &request));
   wait(request);
-  std::memcpy(all, buffer_->data(), buffer_->size());
+  std::memcpy(all, buffer_->data(), bytes * ranks());
+}
+
+std::int64_t Communicator::largest(std::int64_t own) {
+  std::memcpy(buffer_->data(), &own, sizeof own);
+  MPI_Request request = MPI_REQUEST_NULL;
+  check(MPI_Iallreduce(MPI_IN_PLACE, buffer_->data(), 1, MPI_INT64_T, MPI_MAX, comm_, &request));
+  wait(request);
+  std::memcpy(&own, buffer_->data(), sizeof own);
+  return own;
 }
 
 void Communicator::require_same(std::initializer_list<Setting> settings) {
-  std::vector<std::int64_t> own, all(settings.size() * ranks());
-  own.reserve(settings.size());
-  for (const Setting& setting : settings) own.push_back(setting.value);
-  gather_bytes(own.data(), own.size() * sizeof own[0], all.data());
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    if (all[i] == all[i % own.size()]) continue;
-    throw error(errc::invalid_argument, settings.begin()[i % own.size()].name,
-                "differs between ranks 0 and " + std::to_string(i / own.size()));
-  }
+  std::array<std::int64_t, 16> first{};  // Those of rank 0.
+  static_assert(sizeof first <= sizeof(Report));
+  for (std::size_t i = 0; i < settings.size(); ++i) first.at(i) = settings.begin()[i].value;
+  broadcast(&first, sizeof first, 0, buffer_->data());
+  together(Call::commit, [&] {
+    for (std::size_t i = 0; i < settings.size(); ++i) {
+      const auto [name, value] = settings.begin()[i];
+      if (value != first[i]) throw error(errc::invalid_argument, name, "differs from that of rank 0");
+    }
+  });
 }
 
-void Communicator::send(int peer, const std::byte* data, int bytes, Requests& requests) {
-  MPI_Request request = MPI_REQUEST_NULL;
-  check(MPI_Isend(data, bytes, MPI_BYTE, peer, data_tag, comm_, &request));
-  requests.push_back(request);
-}
-
-void Communicator::receive(int peer, std::byte* data, int bytes, Requests& requests) {
-  MPI_Request request = MPI_REQUEST_NULL;
-  check(MPI_Irecv(data, bytes, MPI_BYTE, peer, data_tag, comm_, &request));
-  requests.push_back(request);
+void Communicator::post(bool outgoing, int peer, std::byte* data, int bytes, Requests& requests) {
+  MPI_Request& request = requests.emplace_back(MPI_REQUEST_NULL);
+  MPI_Request started = MPI_REQUEST_NULL;  // Undefined after an error.
+  check(outgoing ? MPI_Isend(data, bytes, MPI_BYTE, peer, data_tag, comm_, &started)
+                 : MPI_Irecv(data, bytes, MPI_BYTE, peer, data_tag, comm_, &started));
+  request = started;
 }
 
 bool Communicator::finished(Requests& requests) {

@@ -1,5 +1,5 @@
 // The library's use of MPI: a private communicator, on which no wait keeps the CPU and every failure
-// reaches all ranks.
+// reaches all ranks. So between collective calls nothing may throw, or allocate, outside together().
 #pragma once
 
 #include <mpi.h>
@@ -29,8 +29,8 @@ class Communicator {
  public:
   // Collective. Duplicates `comm`.
   explicit Communicator(MPI_Comm comm);
-  Communicator(const Communicator&) = delete;
-  Communicator& operator=(const Communicator&) = delete;
+  Communicator(Communicator&& other) noexcept;
+  Communicator& operator=(Communicator&&) = delete;
   ~Communicator();
 
   [[nodiscard]] int rank() const { return membership_.rank; }
@@ -56,22 +56,28 @@ class Communicator {
   // Collective.
   template <class T>
     requires std::is_trivially_copyable_v<T>
-  std::vector<T> gather(const T& own) {
-    std::vector<T> all(ranks());
+  std::vector<T> gather(Call call, const T& own) {
+    std::vector<T> all;
+    together(call, [&] {
+      all.resize(ranks());
+      if (buffer_->size() < sizeof own * all.size()) buffer_->resize(sizeof own * all.size());
+    });
     gather_bytes(&own, sizeof own, all.data());
     return all;
   }
 
-  // Collective. Throws, naming the first setting that differs between ranks.
+  // Collective.
+  std::int64_t largest(std::int64_t own);
+
+  // Collective, in a commit. Throws, naming the first setting that differs between ranks.
   struct Setting {
     const char* name;
     std::int64_t value;
   };
   void require_same(std::initializer_list<Setting> settings);
 
-  // Messages between two ranks keep their order.
-  void send(int peer, const std::byte* data, int bytes, Requests& requests);
-  void receive(int peer, std::byte* data, int bytes, Requests& requests);
+  // Starts to send or to receive. Messages between two ranks keep their order.
+  void post(bool outgoing, int peer, std::byte* data, int bytes, Requests& requests);
   // Says whether all have finished, and then forgets them.
   bool finished(Requests& requests);
   // For loops that wait. Lets MPI and other processes run.
@@ -80,13 +86,16 @@ class Communicator {
   // After an MPI error, on any rank, every call throws. MPI may still use the memory of unfinished messages.
   [[nodiscard]] bool is_broken() const { return broken_; }
   // Breaks it on every rank, for one that cannot go on with what the others expect of it.
-  void alarm();
+  void alarm() noexcept;
   static void abandon(Requests& requests, bool receives) noexcept;
 
  private:
+  explicit Communicator(Membership membership) : membership_(membership) {}
+
   void check(int status);
   void listen_for_alarm();
   void wait(MPI_Request& request);
+  void broadcast(void* value, int bytes, int root, std::byte* buffer);
   void gather_bytes(const void* own, std::size_t bytes, void* all);
 
   Membership membership_;
@@ -96,7 +105,17 @@ class Communicator {
   bool broken_ = false;
   std::int64_t polls_ = 0;  // Since something last finished.
   // Of collectives, which cannot be cancelled: it is never freed if one may be unfinished.
-  std::unique_ptr<std::vector<std::byte>> buffer_ = std::make_unique<std::vector<std::byte>>();
+  std::unique_ptr<std::vector<std::byte>> buffer_;
 };
+
+// Collective. Returns the pointer that `make` does, to an object whose optional `comm` duplicates `given`.
+template <class Make>
+auto with_communicator(MPI_Comm given, const Make& make) {
+  Communicator comm(given);
+  decltype(make()) owner;
+  comm.together(Call::create, [&] { owner = make(); });
+  owner->comm.emplace(std::move(comm));
+  return owner;
+}
 
 }  // namespace anyfft::detail::distributed

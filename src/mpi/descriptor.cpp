@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "descriptor/threads.hpp"
-#include "mpi/pipeline.hpp"
+#include "mpi/commit.hpp"
 #include "onemkl/values.hpp"
 
 namespace anyfft::detail::onemkl {
@@ -12,7 +12,7 @@ namespace {
 
 using descriptor::Configuration;
 using distributed::Call;
-using distributed::Pipeline;
+using distributed::Committed;
 using enum config_param;
 using enum distributed_config_param;
 
@@ -56,26 +56,16 @@ Integers row_major(const Integers& shape, std::int64_t pitch) {
   return strides;
 }
 
-struct Committed {
-  std::shared_ptr<distributed::Backend> backend;
-  std::array<std::optional<Pipeline>, 2> pipelines;  // Forward and backward.
-  distributed::Workspace workspace;
-  std::size_t scratch_bytes = 0;
-};
-
 }  // namespace
 
 struct Distributed::State {
-  explicit State(MPI_Comm given) : comm(given) {}
-
   [[nodiscard]] std::size_t dimensions() const { return configuration->lengths().size(); }
   [[nodiscard]] bool is_dealt() const { return configuration->count() > 1 && !boxes[0]; }
 
-  [[nodiscard]] const Committed& for_size() const {
+  void require_sizes() const {
     if (!committed)
       throw error(errc::unavailable, descriptor::name(COMMIT_STATUS),
                   "is UNCOMMITTED, so sizes are not known yet");
-    return *committed;
   }
 
   // The distance between rows of the global array, which is all that its strides may choose.
@@ -99,7 +89,7 @@ struct Distributed::State {
     const bool reals = transform.is_real() && domain == 0;
     mpi::box box = boxes[domain] ? *boxes[domain]
                    : is_dealt()  ? distributed::slab(transform, reals, 0, 0, 1)
-                                 : distributed::slab(transform, reals, cut_along, comm.rank(), comm.ranks());
+                                : distributed::slab(transform, reals, cut_along, comm->rank(), comm->ranks());
     Integers shape(dimensions());
     std::ranges::transform(box.upper, box.lower, shape.begin(), std::minus{});
     if (!boxes[domain]) {
@@ -110,7 +100,7 @@ struct Distributed::State {
     if (!is_dealt() && !spaced) return box;
 
     const mpi::box batch =
-        is_dealt() ? mpi::block({count}, {comm.ranks()}, comm.rank()) : mpi::box{{0}, {count}};
+        is_dealt() ? mpi::block({count}, {comm->ranks()}, comm->rank()) : mpi::box{{0}, {count}};
     box.lower.insert(box.lower.begin(), batch.lower[0]);
     box.upper.insert(box.upper.begin(), batch.upper[0]);
     box.strides.insert(box.strides.begin(),
@@ -167,17 +157,18 @@ struct Distributed::State {
     return {native.code(), subject, native.reason()};
   }
 
-  distributed::Communicator comm;
+  std::optional<distributed::Communicator> comm;
   std::optional<Configuration> configuration;
   std::array<std::int64_t, 2> divided{0, 1};
   std::array<std::optional<mpi::box>, 2> boxes;
-  std::unique_ptr<Committed> committed;
+  std::array<distributed::Request, 2> requests{};  // Forward and backward, as last committed.
+  std::optional<Committed> committed;
 };
 
 Distributed::Distributed(MPI_Comm comm, oneapi::mkl::dft::precision precision,
                          oneapi::mkl::dft::domain domain, const Integers& lengths)
-    : state_(std::make_unique<State>(comm)) {
-  state_->comm.together(Call::create, [&] {
+    : state_(distributed::with_communicator(comm, [] { return std::make_unique<State>(); })) {
+  state_->comm->together(Call::create, [&] {
     if (lengths.size() == 1 || lengths.size() > 3)
       refuse_unimplemented(LENGTHS, "a distributed transform has rank 2 or 3");
     state_->configuration.emplace(
@@ -229,7 +220,8 @@ void Distributed::get(config_param param, const Destination& destination) const 
   if (param == COMMIT_STATUS) {
     write(param, state_->committed ? config_value::COMMITTED : config_value::UNCOMMITTED, destination);
   } else if (param == WORKSPACE_BYTES || param == WORKSPACE_EXTERNAL_BYTES) {
-    write(param, std::array{static_cast<std::int64_t>(state_->for_size().scratch_bytes)}, destination);
+    state_->require_sizes();
+    write(param, std::array{state_->committed->scratch_bytes}, destination);
   } else if (param == WORKSPACE_ESTIMATE_BYTES || param == WORKSPACE_ESTIMATE) {
     refuse_unimplemented(param, "depends on the other ranks; read WORKSPACE_BYTES after the commit");
   } else {
@@ -240,7 +232,8 @@ void Distributed::get(config_param param, const Destination& destination) const 
 void Distributed::get(distributed_config_param param, std::int64_t* value) const {
   if (value == nullptr) refuse(param, "the destination is a null pointer");
   if (param == fwd_local_data_size_bytes || param == bwd_local_data_size_bytes) {
-    *value = state_->for_size().pipelines[0]->request().array_bytes(param == bwd_local_data_size_bytes);
+    state_->require_sizes();
+    *value = state_->requests[0].array_bytes(param == bwd_local_data_size_bytes);
   } else {
     *value = state_->divided[domain_of(param, fwd_divided_dimension, "is read into three vectors")];
   }
@@ -264,46 +257,42 @@ void Distributed::get(distributed_config_param param, Integers* lower, Integers*
 void Distributed::commit(const std::function<Site()>& locate) {
   State& self = *state_;
   self.committed.reset();
-  std::unique_ptr<Committed> next;
+  std::shared_ptr<distributed::Backend> backend;
   std::array<mpi::problem, 2> problems;
+  std::int64_t pitch = 0;
   bool forward = true;
   try {
-    self.comm.together(Call::commit, [&] {
+    self.comm->together(Call::commit, [&] {
       problems = self.problems();
+      pitch = self.pitch(0);
       const Site site = locate();
       const options options{.engine = site.cuda_device >= 0 ? engine::cuda : engine::cpu,
                             .threads = descriptor::thread_limit(*self.configuration),
                             .device = site.cuda_device};
-      next = std::make_unique<Committed>();
-      next->backend = site.backend ? site.backend : distributed::make_backend(options, self.comm.sharers());
+      backend = site.backend ? site.backend : distributed::make_backend(options, self.comm->sharers());
     });
     const bool custom = self.boxes[0].has_value();
-    self.comm.require_same({{"fwd_distribution", custom ? 1 : 0},
-                            {"fwd_divided_dimension", custom ? 0 : self.divided[0]},
-                            {"bwd_divided_dimension", custom ? 0 : self.divided[1]}});
-    next->pipelines[0].emplace(self.comm, *next->backend, problems[0]);
-    self.comm.require_same({{"FWD_STRIDES", self.pitch(0)}});
+    self.comm->require_same({{"fwd_distribution", custom ? 1 : 0},
+                             {"fwd_divided_dimension", custom ? 0 : self.divided[0]},
+                             {"bwd_divided_dimension", custom ? 0 : self.divided[1]}});
+    std::array<distributed::Task, 2> tasks{agreed_task(*self.comm, problems[0])};
+    self.comm->require_same({{"FWD_STRIDES", pitch}});
     forward = false;
-    next->pipelines[1].emplace(self.comm, *next->backend, problems[1]);
-    self.comm.together(Call::commit, [&] {
-      const auto& [there, back] = next->pipelines;
-      next->scratch_bytes = std::max(there->scratch_bytes(), back->scratch_bytes());
-      next->workspace = allocate_workspace(*next->backend, next->scratch_bytes,
-                                           std::max(there->staging_bytes(), back->staging_bytes()));
-    });
+    tasks[1] = agreed_task(*self.comm, problems[1]);
+    self.requests = {tasks[0].request, tasks[1].request};
+    self.committed = distributed::commit(*self.comm, backend, tasks, false);
   } catch (const error& native) {
     throw self.reworded(native, forward);
   }
-  self.committed = std::move(next);
 }
 
 void Distributed::compute(bool forward, bool one_array, const void* in, void* out,
                           const std::function<void()>& await) {
   State& self = *state_;
   const Call call = forward ? Call::compute_forward : Call::compute_backward;
-  Pipeline* const pipeline = self.committed ? &*self.committed->pipelines[forward ? 0 : 1] : nullptr;
-  self.comm.together(call, [&] {
-    if (pipeline == nullptr)
+  const std::size_t direction = forward ? 0 : 1;
+  self.comm->together(call, [&] {
+    if (!self.committed)
       descriptor::refuse(COMMIT_STATUS, "is UNCOMMITTED; call commit, and again after any change");
     const bool in_place = self.configuration->in_place();
     if (in_place ? in != out : one_array) {
@@ -311,10 +300,10 @@ void Distributed::compute(bool forward, bool one_array, const void* in, void* ou
                          in_place ? "is INPLACE, the default, but the call has an output apart from its input"
                                   : "is NOT_INPLACE, but the call has no output");
     }
-    pipeline->check_arrays(in, out, descriptor::name(PLACEMENT));
+    self.requests[direction].check_arrays(in, out, descriptor::name(PLACEMENT));
     await();
   });
-  pipeline->run(call, in, out, self.committed->workspace, nullptr);
+  self.committed->runners[direction]->run(*self.comm, call, in, out, self.committed->workspace, nullptr);
 }
 
 }  // namespace anyfft::detail::onemkl

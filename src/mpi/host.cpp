@@ -7,6 +7,7 @@
 
 #include "core/os.hpp"
 #include "mpi/backend.hpp"
+#include "mpi/request.hpp"
 
 namespace anyfft::detail::distributed {
 namespace {
@@ -57,6 +58,7 @@ class HostBackend final : public Backend {
   }
 
   bool is_idle() override { return true; }
+  [[nodiscard]] bool is_host() const override { return true; }
 
  private:
   int threads_;
@@ -65,9 +67,6 @@ class HostBackend final : public Backend {
 }  // namespace
 
 std::shared_ptr<Backend> make_backend(const options& options, int sharers) {
-  const auto refuse = [](const char* parameter, const char* reason) {
-    throw error(errc::invalid_argument, parameter, reason);
-  };
   if (options.threads < 0) refuse("threads", "must be at least 0");
   if (options.device < -1) refuse("device", "must be at least -1");
   if (options.engine == engine::cuda) return make_cuda_backend(options.device);

@@ -2,46 +2,53 @@
 #include <anyfft/mpi.hpp>
 #include <optional>
 
-#include "mpi/pipeline.hpp"
+#include "mpi/commit.hpp"
 
 namespace anyfft {
 namespace detail::distributed {
 
 class Plan {
  public:
-  Plan(MPI_Comm comm, const mpi::problem& request, const options& options)
-      : comm_(comm), external_scratch_(options.external_scratch) {
-    comm_.together(Call::create, [&] { backend_ = make_backend(options, comm_.sharers()); });
-    pipeline.emplace(comm_, *backend_, request);
-    comm_.together(Call::commit, [&] {
-      problem = with_strides(request, pipeline->request());
-      workspace_ = allocate_workspace(*backend_, external_scratch_ ? 0 : pipeline->scratch_bytes(),
-                                      pipeline->staging_bytes());
+  void commit(const mpi::problem& given, const options& options) {
+    std::shared_ptr<Backend> backend;
+    comm->together(Call::create, [&] { backend = make_backend(options, comm->sharers()); });
+    const Task task = agreed_task(*comm, given);
+    request = task.request;
+    external_scratch_ = options.external_scratch;
+    committed = distributed::commit(*comm, backend, {&task, 1}, external_scratch_);
+    comm->together(Call::commit, [&] {
+      problem = with_strides(given, request);
+      recipe = committed.runners[0]->recipe();
     });
   }
 
   void execute(const Input& in, const Output& out, bool one_array, const resources& resources) {
-    comm_.together(Call::execute, [&] {
-      if (one_array && problem.placement != placement::in_place)
-        throw error(errc::invalid_argument, "placement", "is out of place, but the call has only one array");
+    comm->together(Call::execute, [&] {
+      if (one_array && !request.transform.in_place)
+        refuse("placement", "is out of place, but the call has only one array");
       check_type(false, in.type);
       check_type(true, out.type);
-      pipeline->check_arrays(in.first, out.first, "placement");
-      if (external_scratch_ && resources.scratch == nullptr && pipeline->scratch_bytes() != 0) {
-        throw error(errc::invalid_argument, "scratch",
-                    "is a null pointer, but the plan was made with external_scratch and needs " +
-                        std::to_string(pipeline->scratch_bytes()) + " bytes");
+      request.check_arrays(in.first, out.first, "placement");
+      if (external_scratch_ && resources.scratch == nullptr && committed.scratch_bytes != 0) {
+        refuse("scratch", "is a null pointer, but the plan was made with external_scratch and needs " +
+                              std::to_string(committed.scratch_bytes) + " bytes");
       }
     });
-    Workspace workspace = workspace_;
+    Workspace workspace = committed.workspace;
     if (resources.scratch != nullptr)
       workspace.scratch = {Backend::Memory(), static_cast<std::byte*>(resources.scratch)};
-    pipeline->run(Call::execute, in.first, out.first, workspace, resources.stream);
+    committed.runners[0]->run(*comm, Call::execute, in.first, out.first, workspace, resources.stream);
   }
+
+  std::optional<Communicator> comm;
+  Request request{};
+  Committed committed;
+  mpi::problem problem;
+  std::string recipe;
 
  private:
   void check_type(bool output, unsigned given) const {
-    const Transform& transform = pipeline->request().transform;
+    const Transform& transform = request.transform;
     const bool single = transform.precision == precision::f32, reals = transform.has_reals(output);
     const unsigned needed = (single ? element_f32 : element_f64) | (reals ? element_real : element_complex);
     // One array holds the reals and then the bins, so it may have either type.
@@ -49,19 +56,11 @@ class Plan {
       given |= element_real | element_complex;
     if ((given & needed) == needed) return;
     const std::string real = single ? "float" : "double";
-    throw error(errc::invalid_argument, output ? "out" : "in",
-                "has the wrong element type: this plan takes a pointer to " +
-                    (reals ? real : "std::complex<" + real + ">"));
+    refuse(output ? "out" : "in", "has the wrong element type: this plan takes a pointer to " +
+                                      (reals ? real : "std::complex<" + real + ">"));
   }
 
-  Communicator comm_;
-  std::shared_ptr<Backend> backend_;
-  Workspace workspace_;
-  bool external_scratch_;
-
- public:
-  std::optional<Pipeline> pipeline;
-  mpi::problem problem;
+  bool external_scratch_ = false;
 };
 
 }  // namespace detail::distributed
@@ -81,7 +80,10 @@ problem slabs(MPI_Comm comm, precision precision, kind kind, const std::vector<s
 }
 
 plan::plan(MPI_Comm comm, const mpi::problem& problem, const options& options)
-    : plan_(std::make_shared<detail::distributed::Plan>(comm, problem, options)) {}
+    : plan_(detail::distributed::with_communicator(
+          comm, [] { return std::make_shared<detail::distributed::Plan>(); })) {
+  plan_->commit(problem, options);
+}
 
 void plan::execute(const detail::Input& in, const detail::Output& out, const resources& resources) const {
   plan_->execute(in, out, false, resources);
@@ -94,10 +96,10 @@ void plan::execute(const detail::Output& data, const resources& resources) const
 }
 
 const problem& plan::problem() const noexcept { return plan_->problem; }
-std::size_t plan::in_bytes() const noexcept { return plan_->pipeline->request().array_bytes(false); }
-std::size_t plan::out_bytes() const noexcept { return plan_->pipeline->request().array_bytes(true); }
-std::size_t plan::scratch_bytes() const noexcept { return plan_->pipeline->scratch_bytes(); }
-const std::string& plan::recipe() const noexcept { return plan_->pipeline->recipe(); }
+std::size_t plan::in_bytes() const noexcept { return plan_->request.array_bytes(false); }
+std::size_t plan::out_bytes() const noexcept { return plan_->request.array_bytes(true); }
+std::size_t plan::scratch_bytes() const noexcept { return plan_->committed.scratch_bytes; }
+const std::string& plan::recipe() const noexcept { return plan_->recipe; }
 
 }  // namespace mpi
 }  // namespace anyfft

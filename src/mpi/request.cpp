@@ -1,5 +1,6 @@
 #include "mpi/request.hpp"
 
+#include <bit>
 #include <string>
 
 namespace anyfft {
@@ -7,10 +8,6 @@ namespace detail::distributed {
 namespace {
 
 using std::to_string;
-
-[[noreturn]] void refuse(const std::string& parameter, const std::string& reason) {
-  throw error(errc::invalid_argument, parameter, reason);
-}
 
 const char* side_name(bool output) { return output ? "out" : "in"; }
 
@@ -85,7 +82,37 @@ Side validated_side(const Transform& transform, const mpi::box& given, bool outp
   return side;
 }
 
+Distribution checked_tiling(const Transform& transform, bool output, std::span<const BoxPair> boxes,
+                            int rank) {
+  Distribution distribution;
+  const std::int64_t total = transform.array(transform.has_reals(output)).size();
+  std::int64_t covered = 0;
+  for (int other = 0; other < std::ssize(boxes); ++other) {
+    const Box& box = boxes[other][output ? 1 : 0];
+    if (box.size() == 0) continue;
+    if (other != rank && intersection(box, boxes[rank][output ? 1 : 0]).size() != 0)
+      refuse(side_name(output),
+             "the boxes of ranks " + to_string(rank) + " and " + to_string(other) + " overlap");
+    covered = std::min(covered + box.size(), total + 1);
+    distribution.push_back({other, box});
+  }
+  if (covered != total) {
+    refuse(side_name(output), covered > total ? "the boxes overlap: they have more elements than the array"
+                                              : "the boxes leave a hole: they have " + to_string(covered) +
+                                                    " of the array's " + to_string(total) + " elements");
+  }
+  return distribution;
+}
+
 }  // namespace
+
+std::string Transform::name_of(AxisSet axes) const {
+  std::string text = axes == 0 ? "" : std::has_single_bit(axes) ? "axis" : "axes";
+  for (int axis = 1; axis < axis_count; ++axis) {
+    if (has(axes, axis)) text += " " + to_string(axis - axis_count + dimensions);
+  }
+  return text;
+}
 
 std::int64_t Side::footprint(AxisSet axes) const {
   if (box.size() == 0) return 0;
@@ -105,6 +132,28 @@ Bytes Request::array_bytes(bool output) const {
   return transform.in_place ? std::max(bytes(false), bytes(true)) : bytes(output);
 }
 
+void Request::check_arrays(const void* in_array, const void* out_array,
+                           std::string_view placement_name) const {
+  const auto from = reinterpret_cast<std::uintptr_t>(in_array),
+             to = reinterpret_cast<std::uintptr_t>(out_array);
+  for (const bool output : {false, true}) {
+    const std::uintptr_t address = output ? to : from;
+    if (address == 0 && array_bytes(output) != 0) refuse(side_name(output), "is a null pointer");
+    if (address % transform.element_bytes(true) != 0)
+      refuse(side_name(output), "is not aligned to the size of one real");
+  }
+  if (transform.in_place) {
+    if (from != to) refuse(placement_name, "is in place, but the call has two different arrays");
+    return;
+  }
+  if (in.box.size() == 0 || out.box.size() == 0) return;
+  // Strided arrays may weave through each other, so for them only a common first element is an error.
+  const bool dense = in.footprint() == in.box.size() && out.footprint() == out.box.size();
+  const auto gap = static_cast<Bytes>(from - to);
+  if (dense ? gap < array_bytes(true) && gap > -array_bytes(false) : gap == 0)
+    refuse(placement_name, "is out of place, but the input and the output share memory");
+}
+
 Transform validated_transform(const mpi::problem& problem) {
   const std::size_t dimensions = problem.lengths.size();
   if (dimensions != 2 && dimensions != 3) {
@@ -118,7 +167,7 @@ Transform validated_transform(const mpi::problem& problem) {
     validate(whole);
   } catch (const error& failure) {
     if (failure.parameter().find('[') == std::string_view::npos) throw;
-    refuse("lengths", std::string(failure.reason()));
+    refuse("lengths", failure.reason());
   }
   Index lengths{problem.count, 1};
   std::ranges::copy(problem.lengths, lengths.end() - dimensions);
@@ -149,24 +198,11 @@ mpi::problem with_strides(mpi::problem problem, const Request& request) {
   return problem;
 }
 
-Distribution checked_tiling(const Transform& transform, bool output, std::span<const Box> boxes, int rank) {
-  Distribution distribution;
-  const std::int64_t total = transform.array(transform.has_reals(output)).size();
-  std::int64_t covered = 0;
-  for (int other = 0; other < std::ssize(boxes); ++other) {
-    if (boxes[other].size() == 0) continue;
-    if (other != rank && intersection(boxes[other], boxes[rank]).size() != 0)
-      refuse(side_name(output),
-             "the boxes of ranks " + to_string(rank) + " and " + to_string(other) + " overlap");
-    covered = std::min(covered + boxes[other].size(), total + 1);
-    distribution.push_back({other, boxes[other]});
-  }
-  if (covered != total) {
-    refuse(side_name(output), covered > total ? "the boxes overlap: they have more elements than the array"
-                                              : "the boxes leave a hole: they have " + to_string(covered) +
-                                                    " of the array's " + to_string(total) + " elements");
-  }
-  return distribution;
+Task checked_task(const Request& request, std::span<const BoxPair> boxes, int rank) {
+  Task task{request, rank, static_cast<int>(boxes.size()), {}, {}};
+  task.in = checked_tiling(request.transform, false, boxes, rank);
+  task.out = checked_tiling(request.transform, true, boxes, rank);
+  return task;
 }
 
 }  // namespace detail::distributed

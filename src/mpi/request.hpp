@@ -7,6 +7,10 @@
 
 namespace anyfft::detail::distributed {
 
+[[noreturn]] inline void refuse(std::string_view parameter, std::string_view reason) {
+  throw error(errc::invalid_argument, parameter, reason);
+}
+
 // What every rank asks for alike.
 struct Transform {
   anyfft::precision precision;
@@ -25,6 +29,7 @@ struct Transform {
   [[nodiscard]] Bytes element_bytes(bool reals) const {
     return (precision == precision::f32 ? 4 : 8) * (reals ? 1 : 2);
   }
+  [[nodiscard]] anyfft::kind complex_kind() const { return is_backward() ? kind::backward : kind::forward; }
   // The global array of reals, or of complex numbers.
   [[nodiscard]] Box array(bool reals) const {
     Box all{{}, lengths};
@@ -35,6 +40,8 @@ struct Transform {
   [[nodiscard]] AxisSet axes() const {
     return only(row_axis) | (lengths[1] > 1 ? only(1) : 0) | (lengths[2] > 1 ? only(2) : 0);
   }
+  // As the caller counts them: "axes 1 2".
+  [[nodiscard]] std::string name_of(AxisSet axes) const;
 };
 
 // One rank's input or output.
@@ -52,6 +59,20 @@ struct Request {
 
   // In place, the larger of the two.
   [[nodiscard]] Bytes array_bytes(bool output) const;
+  // Throws unless the pointers suit it. In place they must be equal.
+  void check_arrays(const void* in_array, const void* out_array, std::string_view placement_name) const;
+};
+
+// All that planning knows: one rank's request, and the boxes of all.
+struct Task {
+  Request request;
+  int rank, ranks;
+  Distribution in, out;
+
+  // An even share of the complex side.
+  [[nodiscard]] Bytes share_bytes() const {
+    return request.transform.array(false).size() / ranks * request.transform.element_bytes(false);
+  }
 };
 
 // Throws an anyfft::error for whatever one rank can tell by itself.
@@ -64,7 +85,10 @@ mpi::box slab(const Transform& transform, bool reals, int dimension, int rank, i
 
 mpi::problem with_strides(mpi::problem problem, const Request& request);
 
-// The boxes are those of all ranks. Throws if they do not fill the array, or if that of `rank` meets another.
-Distribution checked_tiling(const Transform& transform, bool output, std::span<const Box> boxes, int rank);
+// The input's and the output's of one rank.
+using BoxPair = std::array<Box, 2>;
+
+// Throws if the ranks' boxes do not fill the arrays, or if one of `rank` meets another.
+Task checked_task(const Request& request, std::span<const BoxPair> boxes, int rank);
 
 }  // namespace anyfft::detail::distributed

@@ -20,32 +20,6 @@ constexpr double message_cost = 1000;  // A microsecond or two.
 
 constexpr std::size_t sample_ranks = 4;
 
-Distribution runs(const Box& array, AxisSet whole, int ranks) {
-  Index units{};  // In one step along each axis.
-  std::int64_t total = 1;
-  for (int axis = row_axis; axis >= 0; --axis) {
-    units[axis] = total;
-    if (!has(whole, axis)) total *= array.extent(axis);
-  }
-  Distribution parts;
-  for (int rank = 0; rank < ranks; ++rank) {
-    const std::int64_t end = cut(total, ranks, rank + 1);
-    for (std::int64_t at = cut(total, ranks, rank); at < end;) {
-      Box box = array;
-      for (int axis = 0; axis < axis_count; ++axis) {
-        if (has(whole, axis)) continue;
-        box.lower[axis] = at / units[axis] % array.extent(axis);
-        const std::int64_t steps = at % units[axis] == 0 ? (end - at) / units[axis] : 0;
-        box.upper[axis] = std::min(box.lower[axis] + std::max<std::int64_t>(steps, 1), array.upper[axis]);
-        if (steps > 0) break;
-      }
-      parts.push_back({rank, box});
-      at += box.size(~whole);
-    }
-  }
-  return parts;
-}
-
 // Of a distribution with one part to a rank. Nothing unless each group spans `joined`, and has at least one
 // index of `divided` for each member.
 std::optional<Distribution> regrouped(Distribution parts, const Box& array, int joined, int divided) {
@@ -81,18 +55,20 @@ struct Node {
 class Search {
  public:
   Search(const Transform& transform, int ranks, const Distribution& first, const Distribution& last,
-         Bytes slack)
+         Bytes slack, bool lean)
       : transform_(transform),
         ranks_(ranks),
         array_(transform.array(false)),
         even_(ceil_div(array_.size(), ranks)) {
     nodes_ = {{in_bins(first), whole_axes(first, transform.array(transform.is_real())) & transform.axes()},
               {last, whole_axes(last, array_) & transform.axes()}};
-    allowance_ = loads(nodes_[start].parts, ranks);
-    const std::vector<std::int64_t> final_loads = loads(last, ranks);
-    for (int rank = 0; rank < ranks; ++rank)
-      allowance_[rank] =
-          std::max({allowance_[rank], final_loads[rank], even_}) + slack / transform.element_bytes(false);
+    const bool reals = lean && transform.is_real();
+    const std::vector<std::int64_t> first_loads = loads(reals ? first : nodes_[start].parts, ranks),
+                                    last_loads = loads(last, ranks);
+    for (int rank = 0; rank < ranks; ++rank) {
+      allowance_.push_back(std::max({first_loads[rank] / (reals ? 2 : 1), last_loads[rank], even_}) +
+                           slack / transform.element_bytes(false));
+    }
     for (Node& node : nodes_) rate(node);
   }
 
@@ -229,6 +205,32 @@ class Search {
 
 }  // namespace
 
+Distribution runs(const Box& array, AxisSet whole, int ranks) {
+  Index units{};  // In one step along each axis.
+  std::int64_t total = 1;
+  for (int axis = row_axis; axis >= 0; --axis) {
+    units[axis] = total;
+    if (!has(whole, axis)) total *= array.extent(axis);
+  }
+  Distribution parts;
+  for (int rank = 0; rank < ranks; ++rank) {
+    const std::int64_t end = cut(total, ranks, rank + 1);
+    for (std::int64_t at = cut(total, ranks, rank); at < end;) {
+      Box box = array;
+      for (int axis = 0; axis < axis_count; ++axis) {
+        if (has(whole, axis)) continue;
+        box.lower[axis] = at / units[axis] % array.extent(axis);
+        const std::int64_t steps = at % units[axis] == 0 ? (end - at) / units[axis] : 0;
+        box.upper[axis] = std::min(box.lower[axis] + std::max<std::int64_t>(steps, 1), array.upper[axis]);
+        if (steps > 0) break;
+      }
+      parts.push_back({rank, box});
+      at += box.size(~whole);
+    }
+  }
+  return parts;
+}
+
 std::vector<std::int64_t> loads(const Distribution& distribution, int ranks) {
   std::vector<std::int64_t> each(ranks);
   for (const Part& part : distribution) each[part.rank] += part.box.size();
@@ -266,11 +268,12 @@ FanOut fan_out(const Distribution& source, const Distribution& target) {
   return most;
 }
 
-std::vector<Stop> choose_route(const Geometry& geometry, Bytes slack) {
-  const bool backward = geometry.transform.is_backward();
-  const Distribution& first = backward ? geometry.out : geometry.in;
-  Search search(geometry.transform, geometry.ranks, first, backward ? geometry.in : geometry.out, slack);
-  if (search.needs_no_exchange()) return {{geometry.in, geometry.transform.axes()}};
+std::vector<Stop> choose_route(const Task& task, Bytes slack, bool lean) {
+  const Transform& transform = task.request.transform;
+  const bool backward = transform.is_backward();
+  const Distribution& first = backward ? task.out : task.in;
+  Search search(transform, task.ranks, first, backward ? task.in : task.out, slack, lean);
+  if (search.needs_no_exchange()) return {{task.in, transform.axes()}};
   std::vector<Stop> stops = search.route();
   stops.front().parts = first;
   if (backward) std::ranges::reverse(stops);

@@ -6,13 +6,6 @@
 
 namespace anyfft::detail::distributed {
 
-// The boxes of all ranks.
-struct Geometry {
-  Transform transform;
-  int ranks;
-  Distribution in, out;
-};
-
 // The parts are whole along the axes to transform. Where a real transform's rows are among those, the parts
 // may count them in reals or in bins.
 struct Stop {
@@ -22,8 +15,11 @@ struct Stop {
 
 // The first stop has the input's boxes and the last the output's; only those may transform nothing. At the
 // others no rank has more than `slack` bytes above the largest of its input, its output and an even share,
-// unless one line is longer than that.
-std::vector<Stop> choose_route(const Geometry& geometry, Bytes slack);
+// unless one line is longer than that. Reals count as their bins, which are more, unless the route is lean.
+std::vector<Stop> choose_route(const Task& task, Bytes slack, bool lean);
+
+// Deals out the array in row-major order, as evenly as can be without cutting the `whole` axes.
+Distribution runs(const Box& array, AxisSet whole, int ranks);
 
 // Each rank's number of elements.
 std::vector<std::int64_t> loads(const Distribution& distribution, int ranks);

@@ -11,16 +11,6 @@
 namespace anyfft::detail::distributed {
 namespace {
 
-constexpr Bytes alignment = 256;
-
-// The data between two stages: every rank's parts, and where this rank has its own.
-struct Holding {
-  Distribution parts;
-  bool reals;
-  Area area;
-  std::vector<View> views;
-};
-
 // How an exchange is cut up.
 struct Method {
   AxisSet fused;       // The axes that are transformed on the way. If there are none, it goes by peer.
@@ -39,33 +29,32 @@ struct Piece {
 class Scheduler {
  public:
   // `spare` is memory that batches may use besides that of the limits.
-  Scheduler(const Geometry& geometry, const Request& request, int rank, const Limits& limits, Bytes spare)
-      : transform_(geometry.transform),
-        request_(request),
-        rank_(rank),
-        ranks_(geometry.ranks),
+  Scheduler(const Task& task, const Limits& limits, bool lean, Bytes spare)
+      : task_(task),
+        transform_(task.request.transform),
+        rank_(task.rank),
+        ranks_(task.ranks),
         limits_(limits),
+        lean_(lean),
         // A slot has a chunk, its packed copy, an incoming batch, and on the host one batch each way.
-        max_chunk_bytes_((limits.batch_memory + spare) / (5 * slots)),
+        max_chunk_bytes_((lean ? limits.batch_memory / 3 : limits.batch_memory + spare) / (5 * slots)),
         remaining_(transform_.axes()) {}
 
-  // An outline leaves out the exchanges.
+  // An outline leaves the exchanges empty.
   Schedule build(const std::vector<Stop>& stops, bool outline = false) {
-    Holding data = holding(stops[0].parts, transform_.has_reals(false), area_in);
+    Holding data = holding(task_, stops[0].parts, transform_.has_reals(false), area_in);
     for (std::size_t i = 0; i + 1 < stops.size(); ++i) {
       const AxisSet axes = stops[i].axes;
       const bool reals = reals_after(data, axes), last = i + 2 == stops.size();
       const Distribution target = counted(stops[i + 1].parts, stops[i + 1].axes, reals);
       const Method method = choose_method(counted(data.parts, axes, reals), axes, reals, target);
-      if (const AxisSet first = axes & ~method.fused; first != 0) {
-        const bool stays =
-            reals_after(data, first) == data.reals && (data.area != area_in || transform_.in_place);
-        data = transform_locally(data, first, stays ? data.area : other_work(data.area));
-      }
+      if (const AxisSet first = axes & ~method.fused; first != 0)
+        data = transform_locally(data, first, nearest_area(data, first));
       // The output can receive unless it is still the input, or has no room for bins.
       const bool to_output =
           last && reals == transform_.has_reals(true) && !(transform_.in_place && data.area == area_in);
-      Holding arrived = holding(target, reals, to_output ? area_out : other_work(data.area));
+      Holding arrived = holding(task_, target, reals, to_output ? area_out : other_work(data.area));
+      add_stage(data, arrived);
       if (!outline) exchange(data, method, arrived);
       data = std::move(arrived);
     }
@@ -86,6 +75,12 @@ class Scheduler {
     return has(axes, row_axis) ? transform_.has_reals(true) : data.reals;
   }
 
+  // Where the data can go when `axes` are transformed: where it is, unless it changes type or must be kept.
+  Area nearest_area(const Holding& data, AxisSet axes) {
+    const bool stays = reals_after(data, axes) == data.reals && (data.area != area_in || transform_.in_place);
+    return stays ? data.area : other_work(data.area);
+  }
+
   // If the rows are among `axes`, they are whole, and are counted in reals or in complex numbers.
   [[nodiscard]] Box counted(Box box, AxisSet axes, bool reals) const {
     if (has(axes, row_axis)) box.upper[row_axis] = transform_.array(reals).upper[row_axis];
@@ -96,42 +91,27 @@ class Scheduler {
     return parts;
   }
 
-  // Takes room for a box at `end`, and moves that on.
-  View reserve(Place& end, const Box& box, Bytes element, const Order& order) {
-    const View view = dense_view(end, box, element, order);
-    end.offset += round_up(box.size() * element, element * 4);
-    Bytes& most = schedule_.area_bytes[end.area];
+  Stage& add_stage(const Holding& from, const Holding& to) {
+    Stage& stage = schedule_.stages.emplace_back();
+    stage.area_bytes[from.area] = from.bytes;
+    stage.area_bytes[to.area] = to.bytes;
+    return stage;
+  }
+
+  // The latest stage's slots have room up to `end`.
+  void make_room(Place end) {
+    Bytes& most = schedule_.stages.back().area_bytes[end.area];
     most = std::max(most, round_up(end.offset, alignment));
-    return view;
   }
 
-  Holding holding(Distribution parts, bool reals, Area area) {
-    Holding result{std::move(parts), reals, area, {}};
-    const Bytes element = transform_.element_bytes(reals);
-    Place end{area, 0};
-    for (const Part& part : parts_of(result.parts, rank_)) {
-      const Index& given = (area == area_in ? request_.in : request_.out).strides;
-      result.views.push_back(area <= area_out ? View{end, part.box, given, element}
-                                              : reserve(end, part.box, element, row_major));
-    }
-    return result;
+  [[nodiscard]] bool are_same(Area from, Area to) const {
+    return from == to || (transform_.in_place && from <= area_out && to <= area_out);
   }
 
-  // `box` is counted as the result is.
   Pass pass_of(const Box& box, AxisSet axes, const View& from, const View& to) {
-    const bool in_place = from.start.area == to.start.area ||
-                          (transform_.in_place && from.start.area <= area_out && to.start.area <= area_out);
-    problem local{.precision = transform_.precision,
-                  .kind = has(axes, row_axis)        ? transform_.kind
-                          : transform_.is_backward() ? kind::backward
-                                                     : kind::forward,
-                  .placement = in_place ? placement::in_place : placement::out_of_place,
-                  .scale = remaining_ == 0 ? transform_.scale : 1};
-    for (int each = 0; each < axis_count; ++each) {
-      const axis line{has(axes, each) ? transform_.lengths[each] : box.extent(each), from.strides[each],
-                      to.strides[each]};
-      if (has(axes, each) || line.length > 1) (has(axes, each) ? local.axes : local.batch).push_back(line);
-    }
+    problem local = local_problem(transform_, box, axes, from, to);
+    if (are_same(from.start.area, to.start.area)) local.placement = placement::in_place;
+    if (remaining_ == 0) local.scale = transform_.scale;
     std::vector<problem>& known = schedule_.problems;
     const std::size_t index = std::ranges::find(known, local) - known.begin();
     if (index == known.size()) known.push_back(std::move(local));
@@ -139,18 +119,13 @@ class Scheduler {
   }
 
   void describe(AxisSet axes, const std::string& rest) {
-    std::string text = axes == 0 ? "" : std::has_single_bit(axes) ? "axis" : "axes";
-    for (int axis = 1; axis < axis_count; ++axis) {
-      if (has(axes, axis)) text += " " + std::to_string(axis - axis_count + transform_.dimensions);
-    }
-    schedule_.recipe += (schedule_.recipe.empty() ? "" : ", ") + text + rest;
+    schedule_.recipe += (schedule_.recipe.empty() ? "" : ", ") + transform_.name_of(axes) + rest;
   }
 
   Holding transform_locally(const Holding& data, AxisSet axes, Area area) {
+    if (lean_ && axes != 0) return axis_by_axis(data, axes, area);
     const AxisSet rows = axes & only(row_axis);
-    Bytes bins = transform_.element_bytes(false);
-    for (int each = 0; each < axis_count; ++each)
-      bins *= has(axes, each) ? transform_.array(false).extent(each) : 1;
+    const Bytes bins = transform_.array(false).size(axes) * transform_.element_bytes(false);
     // A work array need not be preserved, so its other axes can go first and in place.
     const bool spares_a_copy = transform_.has_reals(true) && rows != 0 && rows != axes &&
                                data.area > area_out && bins > limits_.engine_copy;
@@ -158,21 +133,35 @@ class Scheduler {
                          : local_stage(data, axes, area);
   }
 
+  // Real rows come first, or last if they become real. The first step that can goes to `area`.
+  Holding axis_by_axis(Holding data, AxisSet axes, Area area) {
+    while (axes != 0) {
+      const AxisSet next = transform_.has_reals(true) ? axes & -axes : std::bit_floor(axes);
+      axes &= ~next;
+      Area to = reals_after(data, next) == reals_after(data, next | axes) ? area : nearest_area(data, next);
+      // A tile of the output would overwrite other tiles of the input.
+      if (to != data.area && are_same(data.area, to)) to = area_work0;
+      data = local_stage(data, next, to);
+    }
+    return data.area == area ? data : local_stage(data, 0, area);
+  }
+
   Holding local_stage(const Holding& data, AxisSet axes, Area area) {
     const bool reals = reals_after(data, axes);
-    Holding result = holding(counted(data.parts, axes, reals), reals, area);
+    Holding result = holding(task_, counted(data.parts, axes, reals), reals, area);
     remaining_ &= ~axes;
-    Stage& stage = schedule_.stages.emplace_back();
+    Stage& stage = add_stage(data, result);
     for (std::size_t i = 0; i < data.views.size(); ++i) {
       const View &from = data.views[i], &to = result.views[i];
-      Batch& batch = stage.outgoing.emplace_back();
-      if (axes != 0) {
-        batch.pass = pass_of(to.box, axes, from, to);
-      } else {
-        batch.after.push_back(copy_of(to.box, from, to));
+      if (axes == 0) {
+        stage.outgoing.emplace_back().after.push_back(copy_of(to.box, from, to));
+        continue;
       }
+      const Tiling tiles(to.box, axes, lean_ ? limits_.tile_bytes / to.element : to.box.size());
+      for (std::int64_t tile = 0; tile < tiles.count(); ++tile)
+        stage.outgoing.emplace_back().pass = pass_of(tiles[tile], axes, from, to);
     }
-    describe(axes, axes == 0 ? "copy" : "");
+    describe(axes, axes == 0 ? "copy" : lean_ ? " in tiles" : "");
     return result;
   }
 
@@ -298,6 +287,7 @@ class Scheduler {
       reserve(end, piece.box, element, method.order);
       batch.before.push_back(packing);
     }
+    make_room(end);
   }
 
   void fill_incoming(Batch& batch, std::span<const Piece> pieces, const Method& method,
@@ -314,35 +304,38 @@ class Scheduler {
       reserve(end, piece.box, element, method.order);
       batch.after.push_back(unpacking);
     }
+    make_room(end);
   }
 
   void exchange(const Holding& data, const Method& method, const Holding& target) {
     remaining_ &= ~method.fused;
     const Distribution source = counted(data.parts, method.fused, target.reals);
     const std::int64_t room = std::max(method.chunk, transform_.array(target.reals).size(method.fused));
-    Stage stage{
+    Stage& stage = schedule_.stages.back();
+    stage.outgoing =
         in_batches(pieces_of(source, target.parts, method, true), room,
-                   [&](Batch& batch, auto pieces) { fill_outgoing(batch, pieces, data, method, target); }),
+                   [&](Batch& batch, auto pieces) { fill_outgoing(batch, pieces, data, method, target); });
+    stage.incoming =
         in_batches(pieces_of(source, target.parts, method, false), room,
-                   [&](Batch& batch, auto pieces) { fill_incoming(batch, pieces, method, target); })};
+                   [&](Batch& batch, auto pieces) { fill_incoming(batch, pieces, method, target); });
     std::int64_t messages = 0;
     Bytes bytes = 0;
     for (const Batch& batch : stage.outgoing) {
       messages += std::ssize(batch.messages);
-      for (const Message& message : batch.messages) bytes += message.bytes;
+      bytes += batch.message_bytes();
     }
     describe(method.fused, (method.fused != 0 ? " into " : "") + ("exchange(" + std::to_string(messages)) +
                                " messages, " + std::to_string(bytes) + " bytes)");
-    schedule_.stages.push_back(std::move(stage));
   }
 
   // More would only lengthen the schedule.
   static constexpr std::int64_t max_rounds = 1024;
 
-  Transform transform_;
-  Request request_;
+  const Task& task_;
+  const Transform& transform_;
   int rank_, ranks_;
   Limits limits_;
+  bool lean_;
   Bytes max_chunk_bytes_;
   AxisSet remaining_;  // The last pass takes the scale.
   bool uses_work1_ = false;
@@ -351,39 +344,31 @@ class Scheduler {
 
 }  // namespace
 
-int Schedule::slots_used() const {
-  std::size_t most = 0;
-  for (const Stage& stage : stages) most = std::max({most, stage.outgoing.size(), stage.incoming.size()});
-  return static_cast<int>(std::min<std::size_t>(most, slots));
+int Stage::slots_used() const {
+  return static_cast<int>(std::min<std::size_t>(std::max(outgoing.size(), incoming.size()), slots));
 }
 
-Bytes Schedule::scratch_bytes() const {
+Bytes Stage::scratch_bytes() const {
   return area_bytes[area_work0] + area_bytes[area_work1] +
          slots_used() * (area_bytes[area_outbox] + area_bytes[area_inbox]);
 }
 
-Bytes Schedule::staging_slot_bytes() const {
+Bytes Stage::largest_batch_bytes() const {
   Bytes most = 0;
-  for (const Stage& stage : stages) {
-    for (const auto* batches : {&stage.outgoing, &stage.incoming}) {
-      for (const Batch& batch : *batches) {
-        Bytes sum = 0;
-        for (const Message& message : batch.messages) sum += message.bytes;
-        most = std::max(most, sum);
-      }
-    }
+  for (const auto* batches : {&outgoing, &incoming}) {
+    for (const Batch& batch : *batches) most = std::max(most, batch.message_bytes());
   }
   return round_up(most, alignment);
 }
 
 // Batches may have the room of a work array that is not needed.
-Schedule make_schedule(const Geometry& geometry, const Request& request, int rank, const Limits& limits) {
-  const std::vector<Stop> stops = choose_route(geometry, limits.slack);
-  const Transform& transform = geometry.transform;
-  const Bytes share = transform.array(false).size() / geometry.ranks * transform.element_bytes(false);
-  Scheduler trial(geometry, request, rank, limits, share);
-  trial.build(stops, true);
-  return Scheduler(geometry, request, rank, limits, trial.uses_both_work_arrays() ? 0 : share).build(stops);
+std::optional<Schedule> make_schedule(const Task& task, const Limits& limits, bool lean) {
+  const std::vector<Stop> stops = choose_route(task, limits.slack, lean);
+  Scheduler trial(task, limits, lean, task.share_bytes());
+  for (const Stage& stage : trial.build(stops, true).stages) {
+    if (stage.scratch_bytes() > scratch_bound(task, limits)) return std::nullopt;
+  }
+  return Scheduler(task, limits, lean, trial.uses_both_work_arrays() ? 0 : task.share_bytes()).build(stops);
 }
 
 }  // namespace anyfft::detail::distributed

@@ -52,9 +52,9 @@ class PortableBackend final : public distributed::Backend {
     const plan plan(problem, options);
     return {plan.scratch_bytes(), [this, plan](const void* in, void* out, void* scratch) {
               check_reachable(in, out);
+              busy_ = true;
               runner_.submit(
                   {}, [&](void* stream) { plan.execute(in, out, {.stream = stream, .scratch = scratch}); });
-              busy_ = true;
             }};
   }
 

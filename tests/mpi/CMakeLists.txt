@@ -4,7 +4,10 @@ target_compile_options(anyfft_mpi_harness PRIVATE -O1)  # It visits every elemen
 set_target_properties(anyfft_mpi_harness PROPERTIES
   POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 
-add_executable(mpi_tests native_test.cpp planner_test.cpp)
+add_executable(mpi_tests failure_test.cpp native_test.cpp planner_test.cpp scratch_test.cpp
+  # The GPU planner, which libanyfft does not export.
+  "$<FILTER:$<TARGET_OBJECTS:anyfft_objects>,INCLUDE,/gpu/(cost|pass|route|schedule|stages|tiling|work)|/core/(overlap|problem)>")
+add_dependencies(mpi_tests anyfft_objects)
 target_link_libraries(mpi_tests PRIVATE anyfft_mpi_objects anyfft_mpi_harness)
 
 # Ranks that wait yield their core, and would lose whole time slices to a test that runs beside them.
@@ -22,6 +25,7 @@ if(TARGET anyfft_sycl)
   add_sycl_target(mpi_onemkl_tests mpi_onemkl_tests anyfft_sycl anyfft_mpi anyfft_mpi_harness)
   set(program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/mpi_onemkl_tests)
   add_mpi_test(mpi-onemkl-1 1 ${program} --gtest_filter=-SeveralRanks.*)
+  add_mpi_test(mpi-onemkl-2 2 ${program} --gtest_filter=-*LongLine)
   add_mpi_test(mpi-onemkl-3 3 ${program})
   # After the portable engine's own tests, whose cache of compiled kernels it shares.
   add_mpi_test(mpi-onemkl-portable 2 ${program} --gtest_filter=*Slabs:*Batches:*EarlierWork)

@@ -3,9 +3,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <iostream>
+#include <new>
 #include <random>
 #include <thread>
 #include <utility>
@@ -15,6 +17,7 @@ namespace {
 
 int own_rank = 0, world_size = 1, longest = 0;
 bool spoil = false;
+thread_local std::int64_t allocations_left = -1;
 std::vector<std::function<void()>> last_actions;
 
 // One side of a problem on this rank.
@@ -154,10 +157,23 @@ std::shared_ptr<void> starve_last_rank() {
   return {nullptr, [before](void*) { setrlimit(RLIMIT_AS, &before); }};
 }
 
+std::int64_t fail_allocation(std::int64_t after) { return std::exchange(allocations_left, after); }
+
 void spoil_next_send() { spoil = true; }
 int longest_send() { return std::exchange(longest, 0); }
 
 }  // namespace anyfft::test
+
+void* operator new(std::size_t bytes) {
+  using anyfft::test::allocations_left;
+  const bool fails = allocations_left == 0;
+  if (allocations_left >= 0) --allocations_left;
+  void* const block = fails ? nullptr : std::malloc(std::max<std::size_t>(bytes, 1));
+  return block != nullptr ? block : throw std::bad_alloc();
+}
+void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept { return std::malloc(bytes); }
+void operator delete(void* block) noexcept { std::free(block); }
+void operator delete(void* block, std::size_t /*bytes*/) noexcept { std::free(block); }
 
 // Through MPI's profiling interface. A spoilt call has a rank that does not exist, so the error is MPI's own.
 int MPI_Isend(const void* buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,

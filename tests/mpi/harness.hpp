@@ -30,6 +30,10 @@ void after_finalize(std::function<void()> action);
 // While it lives, the last rank can allocate little more memory.
 std::shared_ptr<void> starve_last_rank();
 
+// Operator new fails once on this thread, after succeeding so many times; or never, with -1. Returns what was
+// left of the last count, which is -1 once it has failed.
+std::int64_t fail_allocation(std::int64_t after);
+
 // The next MPI_Isend of this rank fails.
 void spoil_next_send();
 // In bytes, since the last call.

@@ -12,8 +12,7 @@ class GridLayout {
       : problem_(std::move(problem)), grids_{std::move(in_grid), std::move(out_grid)} {
     for (int rank = 0; rank < ranks; ++rank) {
       const auto each = request(rank);
-      boxes_[0].push_back(each.in.box);
-      boxes_[1].push_back(each.out.box);
+      boxes_.push_back({each.in.box, each.out.box});
     }
   }
 
@@ -28,20 +27,22 @@ class GridLayout {
     return detail::distributed::validated(own);
   }
 
+  [[nodiscard]] detail::distributed::Task task(int rank) const {
+    return checked_task(request(rank), boxes_, rank);
+  }
+
   // All that a rank of the CPU engine does between learning the boxes and making its local plans.
   [[nodiscard]] detail::distributed::Schedule schedule(int rank) const {
-    const auto own = request(rank);
-    return make_schedule(
-        {own.transform, static_cast<int>(boxes_[0].size()),
-         checked_tiling(own.transform, false, boxes_[0], rank),
-         checked_tiling(own.transform, true, boxes_[1], rank)},
-        own, rank, {.chunk_bytes = detail::distributed::make_backend({.threads = 1}, 1)->chunk_bytes()});
+    return make_schedule(task(rank),
+                         {.chunk_bytes = detail::distributed::make_backend({.threads = 1}, 1)->chunk_bytes()},
+                         false)
+        .value();
   }
 
  private:
   mpi::problem problem_;
   std::array<std::vector<int>, 2> grids_;
-  std::array<std::vector<detail::distributed::Box>, 2> boxes_;
+  std::vector<detail::distributed::BoxPair> boxes_;
 };
 
 struct Traffic {

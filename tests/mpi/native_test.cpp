@@ -1,27 +1,15 @@
-// The native distributed API. With ANYFFT_TEST_ENGINE=cuda the data is on the GPU, which the ranks share.
+// Results of the native distributed API.
 #include <algorithm>
 #include <cstring>
 #include <numeric>
 #include <random>
 
-#include "mpi/harness.hpp"
-#include "mpi/pipeline.hpp"
-#include "support/cuda.hpp"
-#include "support/expect.hpp"
+#include "mpi/native.hpp"
 
 namespace anyfft::test {
 namespace {
 
-namespace inner = detail::distributed;
-using Complex = std::complex<double>;
 constexpr std::array kinds{kind::forward, kind::backward, kind::real_forward, kind::real_backward};
-
-const Target& target() {
-  static const char* const name = std::getenv("ANYFFT_TEST_ENGINE");
-  static const Target cpu;
-  static const Gpu gpu;
-  return name != nullptr && std::string_view(name) == "cuda" ? gpu : cpu;
-}
 
 Lengths shape_of(const mpi::problem& problem, bool output) {
   Lengths shape = problem.lengths;
@@ -36,79 +24,20 @@ mpi::box slab(const Lengths& shape, std::size_t axis) {
   return mpi::block(shape, grid, rank());
 }
 
-mpi::problem usual(const Lengths& lengths, kind kind = kind::forward,
-                   placement placement = placement::out_of_place) {
-  return mpi::slabs(MPI_COMM_WORLD, precision::f64, kind, lengths, placement);
-}
-
-testing::AssertionResult works(const mpi::problem& problem) {
-  const mpi::plan plan(MPI_COMM_WORLD, problem, target().options());
-  return computes(plan.problem(), plan.in_bytes(), plan.out_bytes(),
-                  [&](const Call& call) {
-                    target().lend(call.block, [&](std::byte* memory, void* stream) {
-                      plan.execute(static_cast<void*>(memory + call.in),
-                                   static_cast<void*>(memory + call.out), {.stream = stream});
-                    });
-                  })
-         << "; " << plan.recipe();
-}
-
-// The host as a GPU behind an MPI that cannot reach it: work is put off until it has been waited for.
-class LateBackend final : public inner::Backend {
- public:
-  [[nodiscard]] std::int64_t chunk_bytes() const override { return host_->chunk_bytes(); }
-  [[nodiscard]] bool needs_staging() const override { return true; }
-  Memory allocate(std::size_t bytes, bool staging) override { return host_->allocate(bytes, staging); }
-  LocalPlan prepare(const problem& problem) override {
-    const LocalPlan plan = host_->prepare(problem);
-    return {plan.scratch_bytes, [this, plan](const void* in, void* out, void* scratch) {
-              queue_.emplace_back([=] { plan.run(in, out, scratch); });
-            }};
-  }
-  void copy(const inner::Strided& shape, const std::byte* from, std::byte* to) override {
-    queue_.emplace_back([=, this] { host_->copy(shape, from, to); });
-  }
-  bool is_idle() override {
-    const auto due = std::exchange(queue_, {});
-    if (!due.empty() && std::exchange(fails, false)) throw error(errc::device_failure, "device", "failed");
-    for (const auto& work : due) work();
-    return due.empty();
-  }
-
-  bool fails = false;
-
- private:
-  std::shared_ptr<Backend> host_ = inner::make_backend({.threads = 1}, 1);
-  std::vector<std::function<void()>> queue_;
-};
-
-// What mpi::plan does, with other limits.
-struct Limited {
-  Limited(inner::Backend& backend, const mpi::problem& problem, const inner::Limits& limits)
-      : pipeline(comm, backend, problem, limits),
-        workspace(allocate_workspace(backend, pipeline.scratch_bytes(), pipeline.staging_bytes())) {}
-  void run(const void* in, void* out, void* stream = nullptr) {
-    pipeline.run(inner::Call::execute, in, out, workspace, stream);
-  }
-
-  inner::Communicator comm{MPI_COMM_WORLD};
-  inner::Pipeline pipeline;
-  inner::Workspace workspace;
-};
-
-testing::AssertionResult works(const mpi::problem& problem, const inner::Limits& limits, bool late = false) {
+testing::AssertionResult works_within(const mpi::problem& problem, const inner::Limits& limits,
+                                      bool late = false, inner::Approach first = inner::Approach::pipeline) {
   const auto backend = late && target().options().engine == engine::cpu
                            ? std::make_shared<LateBackend>()
                            : inner::make_backend(target().options(), ranks());
-  Limited limited(*backend, problem, limits);
-  const inner::Request& request = limited.pipeline.request();
+  Limited limited(backend, problem, limits, first);
+  const inner::Request& request = limited.task.request;
   return computes(with_strides(problem, request), request.array_bytes(false), request.array_bytes(true),
                   [&](const Call& call) {
                     target().lend(call.block, [&](std::byte* memory, void* stream) {
                       limited.run(memory + call.in, memory + call.out, stream);
                     });
                   })
-         << "; " << limited.pipeline.recipe();
+         << "; " << limited.committed.runners[0]->recipe();
 }
 
 // Every rank draws the same numbers.
@@ -152,7 +81,8 @@ class Dice {
     return own;
   }
 
-  mpi::problem problem() {
+  // Any lengths, if none are given.
+  mpi::problem problem(const Lengths& lengths = {}) {
     mpi::problem result{.precision = (*this)(0, 1) == 0 ? precision::f32 : precision::f64,
                         .kind = kinds.at((*this)(0, 3)),
                         .lengths = (*this)(0, 2) == 0
@@ -162,6 +92,7 @@ class Dice {
                         .placement = (*this)(0, 1) == 0 ? placement::in_place : placement::out_of_place,
                         .scale = (*this)(0, 1) == 0 ? 1 : -0.375};
     if ((*this)(0, 7) == 0) result.lengths[(*this)(0, std::ssize(result.lengths) - 1)] = (*this)(1, 2);
+    if (!lengths.empty()) result.lengths = lengths;
     for (const bool output : {false, true}) {
       Lengths shape = shape_of(result, output);
       if (result.count > 1 && (*this)(0, 1) == 0) shape.insert(shape.begin(), result.count);
@@ -188,11 +119,30 @@ TEST_P(Seeded, TilingsWithLowLimits) {
   const inner::Limits limits{.chunk_bytes = 64 << dice(0, 6),
                              .good_message_bytes = 16 << dice(0, 5),
                              .least_message_bytes = 4 << dice(0, 6),
+                             .piece_bytes = dice(200, 2000),
                              .batch_memory = 1024 << dice(0, 8),
                              .slack = dice(0, 1) << 20,
                              .engine_copy = GetParam() % 3 << 10,
-                             .piece_bytes = dice(200, 2000)};
-  EXPECT_TRUE(works(dice.problem(), limits, GetParam() % 2 == 0));
+                             .tile_bytes = 1024 << dice(0, 4)};
+  EXPECT_TRUE(works_within(dice.problem(), limits, GetParam() % 2 == 0,
+                           GetParam() % 4 < 2 ? inner::Approach::pipeline : inner::Approach::lean_pipeline));
+}
+
+class FewSeeded : public Seeded {};
+INSTANTIATE_TEST_SUITE_P(Random, FewSeeded, testing::Range(0, 12));
+
+// With tiles this small most lines are split, and with no allowance the long ones take bands.
+TEST_P(FewSeeded, Relays) {
+  const inner::Limits limits{
+      .piece_bytes = 500, .allowance = dice(0, 1) << 20, .tile_bytes = 1024 << dice(0, 2)};
+  Lengths lengths;
+  if (GetParam() % 4 != 0) {
+    lengths.assign(dice(2, 3), 1);
+    lengths[dice(0, 1)] = dice(1, 3);
+    lengths[dice(0, std::ssize(lengths) - 1)] =
+        std::array{1021, 1024, 1155, 2 * 509, 37 * 29, dice(300, 1200)}.at(dice(0, 5));
+  }
+  EXPECT_TRUE(works_within(dice.problem(lengths), limits, dice(0, 1) == 0, inner::Approach::relay));
 }
 
 TEST(Slabs, UsualOnes) {
@@ -256,7 +206,7 @@ TEST(Cases, TwoCubed) {
 
 TEST(Messages, GoInPieces) {
   longest_send();
-  EXPECT_TRUE(works(usual({16, 16, 16}), {.piece_bytes = 100}));
+  EXPECT_TRUE(works_within(usual({16, 16, 16}), {.piece_bytes = 100}));
   EXPECT_EQ(longest_send(), ranks() > 1 ? 100 : 0);
 }
 
@@ -274,7 +224,7 @@ TEST(Messages, DISABLED_OverTwoGibibytes) {
   for (const bool whole : {false, true}) {
     longest_send();
     std::memset(static_cast<void*>(out.data()), 0, size * sizeof out[0]);
-    Limited(*backend, problem,
+    Limited(backend, problem,
             whole ? inner::Limits{.chunk_bytes = 8 * size, .batch_memory = 1000 * size} : inner::Limits{})
         .run(in.data(), out.data());
     EXPECT_EQ(longest_send() == 1 << 30, whole);
@@ -285,6 +235,28 @@ TEST(Messages, DISABLED_OverTwoGibibytes) {
     }
     EXPECT_LE(error.relative(), error_bound(precision::f32, lengths));
   }
+}
+
+// With the real limits: two impulses in one line of a prime length, which no rank has room to transform.
+TEST(SeveralRanks, ShareALongLine) {
+  constexpr std::int64_t length = 4194301, first = 1, second = length - 1234567;
+  const mpi::box own = slab({1, length}, 1);
+  const mpi::plan plan(MPI_COMM_WORLD,
+                       {precision::f32, kind::forward, {1, length}, 1, own, own, placement::in_place},
+                       target().options());
+  EXPECT_TRUE(plan.recipe().starts_with("relay")) << plan.recipe();
+  EXPECT_LE(plan.scratch_bytes(), 64'000'000 + 2 * plan.in_bytes());
+  std::vector<std::complex<float>> data(own.upper[1] - own.lower[1]);
+  for (const std::int64_t at : {first, second}) {
+    if (own.lower[1] <= at && at < own.upper[1]) data[at - own.lower[1]] = 1;
+  }
+  target().lend(std::as_writable_bytes(std::span(data)), [&](std::byte* memory, void* stream) {
+    plan.execute(static_cast<void*>(memory), {.stream = stream});
+  });
+  ErrorSum error;
+  for (std::int64_t k = own.lower[1]; k < own.upper[1]; k += 97)
+    error.add(data[k - own.lower[1]], root(k * first, length) + root(k * second % length, length));
+  EXPECT_LE(error.relative(), error_bound(precision::f32, {length}));
 }
 
 TEST(Plan, TakesExternalScratch) {
@@ -315,83 +287,6 @@ TEST(Plan, KeepsToItsCommunicatorAndOutlivesMpi) {
     EXPECT_TRUE(refuses("comm", [&] { plan.execute(std::vector<Complex>(4096).data()); }));
     EXPECT_TRUE(refuses("comm", [] { usual({64, 64}); }));
   });
-}
-
-// The last rank alone makes the mistake, and every rank must throw.
-testing::AssertionResult all_refuse(std::string_view parameter,
-                                    const std::function<void(mpi::problem&)>& mistake,
-                                    errc code = errc::invalid_argument) {
-  mpi::problem problem = usual({14, 14, 8});
-  if (is_last_rank()) mistake(problem);
-  return refuses(parameter, [&] { mpi::plan(MPI_COMM_WORLD, problem, target().options()); }, code);
-}
-
-TEST(Misuse, BadProblems) {
-  EXPECT_TRUE(all_refuse("lengths", [](auto& problem) { problem.lengths[1] = 0; }));
-  EXPECT_TRUE(all_refuse("lengths", [](auto& problem) { problem.lengths = {8}; }, errc::unsupported));
-  EXPECT_TRUE(all_refuse("count", [](auto& problem) { problem.count = 0; }));
-  EXPECT_TRUE(all_refuse("scale", [](auto& problem) { problem.scale = NAN; }));
-  EXPECT_TRUE(all_refuse("in.lower", [](auto& problem) { problem.in = {}; }));
-  EXPECT_TRUE(all_refuse("in", [](auto& problem) { ++problem.in.upper[0]; }));
-  EXPECT_TRUE(all_refuse("out", [](auto& problem) { --problem.out.upper[1]; }));  // A hole.
-  EXPECT_TRUE(all_refuse("out.strides", [](auto& problem) { problem.out.strides = {8, 8, 1}; }));
-  EXPECT_TRUE(all_refuse("out.strides", [](auto& problem) { problem.out.strides = {INT64_MAX, 8, 1}; }));
-  EXPECT_TRUE(refuses("comm", [] { mpi::plan(MPI_COMM_NULL, usual({8, 8})); }));
-  EXPECT_TRUE(refuses(
-      "threads", [] { mpi::plan(MPI_COMM_WORLD, usual({8, 8}), {.threads = is_last_rank() ? -1 : 1}); }));
-  EXPECT_TRUE(refuses("grid", [] { mpi::block({8, 8}, {0, 1}, 0); }));
-}
-
-TEST(Misuse, BadArrays) {
-  const mpi::plan plan(MPI_COMM_WORLD, usual({14, 14}));
-  std::vector<Complex> first(196), second(196);
-  const auto call = [&](const detail::Output& mistake) {
-    return [&] { plan.execute(first.data(), is_last_rank() ? mistake : second.data()); };
-  };
-  EXPECT_TRUE(refuses("out", call(static_cast<Complex*>(nullptr))));
-  EXPECT_TRUE(refuses("out", call(reinterpret_cast<double*>(second.data()))));
-  EXPECT_TRUE(refuses("placement", call(first.data() + 1)));
-  EXPECT_TRUE(refuses("placement", [&] { plan.execute(first.data()); }));
-  EXPECT_NO_THROW(call(second.data())());
-}
-
-TEST(Misuse, OneRankOutOfMemory) {
-  const auto starving = starve_last_rank();
-  EXPECT_TRUE(refuses(
-      "lengths",
-      [] { mpi::plan(MPI_COMM_WORLD, usual({512, 512, 512}, kind::real_backward), {.threads = 1}); },
-      errc::out_of_memory));
-}
-
-TEST(Misuse, OneEngineFails) {
-  LateBackend backend;
-  Limited limited(backend, usual({14, 14, 8}), {.chunk_bytes = 256, .good_message_bytes = 0});
-  std::vector<Complex> in(1568), out(1568);
-  backend.fails = is_last_rank();
-  EXPECT_TRUE(refuses("device", [&] { limited.run(in.data(), out.data()); }, errc::device_failure));
-  EXPECT_NO_THROW(limited.run(in.data(), out.data()));
-}
-
-TEST(SeveralRanks, Disagree) {
-  EXPECT_TRUE(all_refuse("precision", [](auto& problem) { problem.precision = precision::f32; }));
-  EXPECT_TRUE(all_refuse("kind", [](auto& problem) { problem.kind = kind::backward; }));
-  EXPECT_TRUE(all_refuse("lengths", [](auto& problem) { problem = usual({14, 14, 9}); }));
-  EXPECT_TRUE(all_refuse("lengths", [](auto& problem) { problem = usual({14, 8}); }));
-  EXPECT_TRUE(all_refuse("count", [](auto& problem) { problem.count = 2; }));
-  EXPECT_TRUE(all_refuse("placement", [](auto& problem) { problem.placement = placement::in_place; }));
-  EXPECT_TRUE(all_refuse("scale", [](auto& problem) { problem.scale = 2; }));
-  EXPECT_TRUE(all_refuse("in", [](auto& problem) { --problem.in.lower[0]; }));
-  // An overlap and a hole of the same size.
-  EXPECT_TRUE(all_refuse("in", [](auto& problem) { --problem.in.lower[0], --problem.in.upper[0]; }));
-}
-
-TEST(SeveralRanks, HearOfAnMpiError) {
-  const mpi::plan plan(MPI_COMM_WORLD, usual({14, 14}));
-  std::vector<Complex> in(196), out(196);
-  if (is_last_rank()) spoil_next_send();
-  for (int call = 0; call < 2; ++call)
-    EXPECT_TRUE(refuses("comm", [&] { plan.execute(in.data(), out.data()); }, errc::device_failure));
-  EXPECT_TRUE(works(usual({64, 64})));
 }
 
 }  // namespace

@@ -226,6 +226,25 @@ TEST(Distributed, OneRankOutOfMemory) {
   EXPECT_RAISES(host_bad_alloc, "on rank " + std::to_string(ranks() - 1), descriptor.commit(queue()));
 }
 
+// No rank has room to transform this line, so both directions are relays, in one workspace.
+TEST(SeveralRanks, DescriptorsShareALongLine) {
+  constexpr std::int64_t length = 4194301;
+  Real32 descriptor(MPI_COMM_WORLD, {1, length});
+  descriptor.set_value(Where::fwd_divided_dimension, 1);
+  descriptor.set_value(Param::BACKWARD_SCALE, 1.0 / length);
+  descriptor.commit(queue());
+  const std::int64_t bytes = local_bytes(descriptor, true);
+  EXPECT_LE(get<std::int64_t>(descriptor, Param::WORKSPACE_BYTES), 64'000'000 + 2 * bytes);
+  Shared<float> data = shared<float>(bytes / 4);
+  data[1] = rank() == 0 ? 1 : 0;
+  compute_forward(descriptor, data.data()).wait();
+  const std::int64_t first_bin = slab({length / 2 + 1}, 0).lower[0];
+  EXPECT_LT(std::abs(Value(data[0], data[1]) - root(first_bin, length)), 1e-5);
+  compute_backward(descriptor, data.data()).wait();
+  EXPECT_NEAR(data[0], 0, 1e-5);
+  EXPECT_NEAR(data[1], rank() == 0 ? 1 : 0, 1e-5);
+}
+
 TEST(SeveralRanks, DescriptorsDisagree) {
   EXPECT_TRUE(commit_refuses("BACKWARD_SCALE: differs",
                              [](auto& each) { each.set_value(Param::BACKWARD_SCALE, 2); }));

@@ -1,0 +1,125 @@
+// Mistakes and failures on one rank, which must throw on all.
+#include "mpi/native.hpp"
+
+namespace anyfft::test {
+namespace {
+
+// The last rank alone makes the mistake, and every rank must throw.
+testing::AssertionResult all_refuse(std::string_view parameter,
+                                    const std::function<void(mpi::problem&)>& mistake,
+                                    errc code = errc::invalid_argument) {
+  mpi::problem problem = usual({14, 14, 8});
+  if (is_last_rank()) mistake(problem);
+  return refuses(parameter, [&] { mpi::plan(MPI_COMM_WORLD, problem, target().options()); }, code);
+}
+
+TEST(Misuse, BadProblems) {
+  EXPECT_TRUE(all_refuse("lengths", [](auto& problem) { problem.lengths[1] = 0; }));
+  EXPECT_TRUE(all_refuse("lengths", [](auto& problem) { problem.lengths = {8}; }, errc::unsupported));
+  EXPECT_TRUE(all_refuse("count", [](auto& problem) { problem.count = 0; }));
+  EXPECT_TRUE(all_refuse("scale", [](auto& problem) { problem.scale = NAN; }));
+  EXPECT_TRUE(all_refuse("in.lower", [](auto& problem) { problem.in = {}; }));
+  EXPECT_TRUE(all_refuse("in", [](auto& problem) { ++problem.in.upper[0]; }));
+  EXPECT_TRUE(all_refuse("out", [](auto& problem) { --problem.out.upper[1]; }));  // A hole.
+  EXPECT_TRUE(all_refuse("out.strides", [](auto& problem) { problem.out.strides = {8, 8, 1}; }));
+  EXPECT_TRUE(all_refuse("out.strides", [](auto& problem) { problem.out.strides = {INT64_MAX, 8, 1}; }));
+  EXPECT_TRUE(refuses("comm", [] { mpi::plan(MPI_COMM_NULL, usual({8, 8})); }));
+  EXPECT_TRUE(refuses(
+      "threads", [] { mpi::plan(MPI_COMM_WORLD, usual({8, 8}), {.threads = is_last_rank() ? -1 : 1}); }));
+  EXPECT_TRUE(refuses("grid", [] { mpi::block({8, 8}, {0, 1}, 0); }));
+}
+
+TEST(Misuse, BadArrays) {
+  const mpi::plan plan(MPI_COMM_WORLD, usual({14, 14}));
+  std::vector<Complex> first(196), second(196);
+  const auto call = [&](const detail::Output& mistake) {
+    return [&] { plan.execute(first.data(), is_last_rank() ? mistake : second.data()); };
+  };
+  EXPECT_TRUE(refuses("out", call(static_cast<Complex*>(nullptr))));
+  EXPECT_TRUE(refuses("out", call(reinterpret_cast<double*>(second.data()))));
+  EXPECT_TRUE(refuses("placement", call(first.data() + 1)));
+  EXPECT_TRUE(refuses("placement", [&] { plan.execute(first.data()); }));
+  EXPECT_NO_THROW(call(second.data())());
+}
+
+TEST(Misuse, LengthsBeyondMemory) {
+  for (const Lengths& lengths : {Lengths{2, std::int64_t{1} << 50}, Lengths{1 << 18, 1 << 18, 1 << 18}}) {
+    EXPECT_TRUE(refuses(
+        "lengths", [&] { mpi::plan(MPI_COMM_WORLD, usual(lengths), target().options()); },
+        errc::out_of_memory));
+  }
+}
+
+TEST(Misuse, OneRankOutOfMemory) {
+  const auto starving = starve_last_rank();
+  EXPECT_TRUE(refuses(
+      "lengths",
+      [] { mpi::plan(MPI_COMM_WORLD, usual({512, 512, 512}, kind::real_backward), {.threads = 1}); },
+      errc::out_of_memory));
+}
+
+// Each allocation of a commit fails in its turn. On more than two ranks that is slow, so a sample does.
+TEST(Misuse, OneAllocationFails) {
+  const mpi::problem problem = usual({7, 7});
+  const auto throws_after = [&](std::int64_t allocations, std::int64_t& left) {
+    bool threw = false;
+    fail_allocation(is_last_rank() ? allocations : -1);
+    try {
+      const mpi::plan plan(MPI_COMM_WORLD, problem, {.threads = 1});
+    } catch (const error&) {
+      threw = true;
+    }
+    left = fail_allocation(-1);
+    return threw;
+  };
+  constexpr std::int64_t plenty = 1'000'000, each_end = 12;
+  std::int64_t left = 0;
+  for (int round = 0; round < 2; ++round)
+    EXPECT_FALSE(throws_after(plenty, left));  // Local plans are cached.
+  const auto total = static_cast<std::int64_t>(sum_over_ranks(is_last_rank() ? plenty - left : 0));
+  const std::int64_t step = ranks() <= 2 ? 1 : total / each_end;
+  for (std::int64_t at = 0; at < total; at += at < each_end || at + step >= total ? 1 : step)
+    EXPECT_TRUE(throws_after(at, left)) << "allocation " << at << " of " << total;
+}
+
+TEST(Misuse, OneEngineFails) {
+  for (const inner::Approach approach : {inner::Approach::pipeline, inner::Approach::relay}) {
+    const auto backend = std::make_shared<LateBackend>();
+    Limited limited(backend, usual({14, 14, 8}, kind::forward, placement::in_place),
+                    {.chunk_bytes = 256, .good_message_bytes = 0}, approach);
+    std::vector<Complex> data(1568);
+    for (bool* fault : {&backend->fails, &backend->refuses_a_copy}) {
+      // A pipeline on one rank copies nothing.
+      if (fault != &backend->fails && ranks() == 1 && approach == inner::Approach::pipeline) continue;
+      *fault = is_last_rank();
+      EXPECT_TRUE(refuses("device", [&] { limited.run(data.data(), data.data()); }, errc::device_failure));
+      EXPECT_FALSE(backend->has_work());
+      EXPECT_NO_THROW(limited.run(data.data(), data.data()));
+    }
+  }
+}
+
+TEST(SeveralRanks, Disagree) {
+  EXPECT_TRUE(all_refuse("precision", [](auto& problem) { problem.precision = precision::f32; }));
+  EXPECT_TRUE(all_refuse("kind", [](auto& problem) { problem.kind = kind::backward; }));
+  EXPECT_TRUE(all_refuse("lengths", [](auto& problem) { problem = usual({14, 14, 9}); }));
+  EXPECT_TRUE(all_refuse("lengths", [](auto& problem) { problem = usual({14, 8}); }));
+  EXPECT_TRUE(all_refuse("count", [](auto& problem) { problem.count = 2; }));
+  EXPECT_TRUE(all_refuse("placement", [](auto& problem) { problem.placement = placement::in_place; }));
+  EXPECT_TRUE(all_refuse("scale", [](auto& problem) { problem.scale = 2; }));
+  EXPECT_TRUE(all_refuse("in", [](auto& problem) { --problem.in.lower[0]; }));
+  // An overlap and a hole of the same size.
+  EXPECT_TRUE(all_refuse("in", [](auto& problem) { --problem.in.lower[0], --problem.in.upper[0]; }));
+}
+
+TEST(SeveralRanks, HearOfAnMpiError) {
+  const mpi::plan plan(MPI_COMM_WORLD, usual({14, 14}));
+  std::vector<Complex> in(196), out(196);
+  if (is_last_rank()) spoil_next_send();
+  for (int call = 0; call < 2; ++call)
+    EXPECT_TRUE(refuses("comm", [&] { plan.execute(in.data(), out.data()); }, errc::device_failure));
+  EXPECT_TRUE(works(usual({64, 64})));
+}
+
+}  // namespace
+}  // namespace anyfft::test
