@@ -64,7 +64,7 @@ std::string kernel_source(const gpu::Shape& shape, int real_bytes) {
   for (const device::Step& step : std::span(shape.steps, shape.step_count)) steps += initialiser(step) + ",";
   return std::string("#define ANYFFT_REAL ") + (real_bytes == 4 ? "float" : "double") +
          "\n#define ANYFFT_POSITION " + (shape.wide ? "unsigned long long" : "unsigned") +
-         "\n#define ANYFFT_SHAPE " +
+         "\n#define ANYFFT_STEPS " + text(shape.step_count) + "\n#define ANYFFT_SHAPE " +
          braced(shape.threads, shape.resident, shape.lines, shape.grid_axes, shape.wide, shape.line_origin,
                 initialiser(shape.in), initialiser(shape.out), shape.root_order, shape.fine_bits,
                 shape.coarse_table, shape.twiddle_slot, shape.chirp_table, shape.spectrum_pitch,
@@ -90,7 +90,7 @@ Compiler::Compiler(int driver_version) {
   options_ = {"--std=c++17", "--device-as-default-execution-space"};
   if (std::pair(major, minor) >= std::pair(12, 4)) {
     options_.push_back("--minimal");          // A tenth quicker.
-    options_.push_back("--split-compile=4");  // Optimises the steps side by side.
+    options_.push_back("--split-compile=8");  // Optimises the steps side by side.
   }
   if (std::pair(major, minor) >= std::pair(12, 9)) options_.push_back("--no-cache");  // We keep our own.
   identity_ = "nvrtc " + text(major) + "." + text(minor) + " " + kernel_headers_digest;

@@ -1,4 +1,4 @@
-// The CUDA engine's one kernel. NVRTC compiles it with ANYFFT_REAL, ANYFFT_POSITION and ANYFFT_SHAPE defined.
+// The CUDA engine's one kernel. NVRTC compiles it with the macros that kernel_source() defines.
 #include "cuda/cluster.cuh"
 #include "gpu/kernel/group.hpp"
 

@@ -32,6 +32,14 @@
 #define ANYFFT_ROLLED
 #endif
 
+// Marks what is a constant in a kernel that NVRTC compiles for one shape. It then need not compile the
+// branches that the shape does not take, which is a good part of a commit.
+#if defined(__CUDACC_RTC__)
+#define ANYFFT_FIXED constexpr
+#else
+#define ANYFFT_FIXED
+#endif
+
 namespace anyfft::detail::device {
 
 inline constexpr int max_loops = 6;

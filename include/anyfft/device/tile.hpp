@@ -88,15 +88,15 @@ ANYFFT_DEVICE void multiply_spectrum(const Which& which, const Pair<Real>* table
 }
 
 template <class Which>
-ANYFFT_DEVICE bool is_folded(const Which& which, const Item& item) {
-  const Step& step = which.step;
-  if (step.butterfly != Butterfly::unfold) return false;
-  return 2 * (static_cast<unsigned>(item.point) % step.table_pitch) > static_cast<unsigned>(step.table_pitch);
+ANYFFT_DEVICE bool is_folded(Which which, const Item& item) {
+  ANYFFT_FIXED const Step& step = which.step;
+  return step.butterfly == Butterfly::unfold &&
+         2 * (static_cast<unsigned>(item.point) % step.table_pitch) > static_cast<unsigned>(step.table_pitch);
 }
 
 template <class Which, class Real>
-ANYFFT_DEVICE Pair<Real>* first_slot(const Which& which, const Tile<Real>& tile, const Item& item) {
-  if (which.step.butterfly == Butterfly::permute)
+ANYFFT_DEVICE Pair<Real>* first_slot(Which which, const Tile<Real>& tile, const Item& item) {
+  if ANYFFT_FIXED (which.step.butterfly == Butterfly::permute)
     return tile.slots + item.slot + tile.permutation[item.point];
   return tile.slots + (is_folded(which, item) ? which.step.table + item.entry : item.slot);
 }
@@ -105,8 +105,8 @@ ANYFFT_DEVICE Pair<Real>* first_slot(const Which& which, const Tile<Real>& tile,
 // data.adjust(which, item, x), and the last gives them to data.store(which, item, x). A fetch may be repeated
 // and its result dropped.
 template <class Which, class Real, class Data>
-ANYFFT_DEVICE void run_step(const Which& which, int thread, const Tile<Real>& tile, const Data& data) {
-  const Step& step = which.step;
+ANYFFT_DEVICE void run_step(Which which, int thread, const Tile<Real>& tile, const Data& data) {
+  ANYFFT_FIXED const Step& step = which.step;
   const int threads = which.threads, inputs = step.inputs(), outputs = step.outputs();
   const bool ragged = step.items % (threads * step.held) != 0;
   const bool stays = which.has_barrier;  // Then spare threads repeat an item, and drop the result.
@@ -119,7 +119,7 @@ ANYFFT_DEVICE void run_step(const Which& which, int thread, const Tile<Real>& ti
       const int index = done + h * threads + thread;
       const bool exists = !ragged || (h == 0 && !stays) || index < step.items;
       const Item item = locate(step, exists ? index : step.items - 1, which.member);
-      if (which.is_first) {
+      if ANYFFT_FIXED (which.is_first) {
         data.fetch(which, item, x[h]);  // With no branch around it, so that all the loads overlap.
       } else if (exists || stays) {
         const Pair<Real>* const from = first_slot(which, tile, item);
@@ -135,18 +135,18 @@ ANYFFT_DEVICE void run_step(const Which& which, int thread, const Tile<Real>& ti
       const bool exists = !ragged || (h == 0 && !stays) || index < step.items;
       if (!exists && h > 0) continue;
       const Item item = locate(step, exists ? index : step.items - 1, which.member);
-      if (which.is_first) data.adjust(which, item, x[h]);
+      if ANYFFT_FIXED (which.is_first) data.adjust(which, item, x[h]);
       const int entry = step.table + item.entry;
-      if (step.twiddles == Twiddles::before) apply_twiddles(which, tile.tables + entry, x[h]);
+      if ANYFFT_FIXED (step.twiddles == Twiddles::before) apply_twiddles(which, tile.tables + entry, x[h]);
       which.butterfly(x[h]);
-      if (step.butterfly == Butterfly::convolve) {
+      if ANYFFT_FIXED (step.butterfly == Butterfly::convolve) {
         multiply_spectrum(which, tile.tables + entry + data.spectrum_offset(item), tile.slots, item, x[h]);
         which.butterfly(x[h]);
       }
-      if (step.twiddles == Twiddles::after) apply_twiddles(which, tile.tables + entry, x[h]);
-      if (which.is_last) {
+      if ANYFFT_FIXED (step.twiddles == Twiddles::after) apply_twiddles(which, tile.tables + entry, x[h]);
+      if ANYFFT_FIXED (which.is_last) {
         if (exists) data.store(which, item, x[h]);
-      } else if (step.share != 0) {
+      } else if ANYFFT_FIXED (step.share != 0) {
         if (done == 0 && h == 0) which.await_vacancy();
         ANYFFT_UNROLLED
         for (int r = 0; r < outputs; ++r) {

@@ -7,13 +7,13 @@
 
 namespace anyfft::detail::gpu {
 
-// One group of threads' view of the data. `Kernel` has a `shape`, and the types Real and Position, an
-// unsigned integer.
+// One group of threads' view of the data. `Kernel` has a `shape`, static or not, and the types Real and
+// Position, an unsigned integer.
 //
 // The SYCL kernels learn the radix at run time. Loops over a butterfly's points have a constant bound, which
 // keeps the points in registers there.
 template <class Kernel>
-class Group {
+class Group : Kernel {
  public:
   using Real = typename Kernel::Real;
   using Position = typename Kernel::Position;
@@ -22,12 +22,12 @@ class Group {
 
   template <class Arguments>
   ANYFFT_DEVICE Group(const Kernel& kernel, const Arguments& arguments, unsigned group, Pair* slots)
-      : kernel_(kernel),
+      : Kernel(kernel),
         tile_{slots, static_cast<const Pair*>(arguments.tables), arguments.permutation},
         gathered_(slots),
         in_imag_factor_(value(arguments.in_imag_factor)),
         out_factors_{value(arguments.out_real_factor), value(arguments.out_imag_factor)} {
-    const Shape& shape = kernel.shape;
+    const Shape& shape = Kernel::shape;
     Position rest = static_cast<Position>(arguments.first_group) + group;
     long long in_offset = 0, out_offset = 0;
     ANYFFT_UNROLLED
@@ -71,7 +71,7 @@ class Group {
   // A butterfly's twiddles on a twiddled side are one root times a set that depends only on the line.
   // This makes the sets, and needs a barrier before they are used.
   ANYFFT_DEVICE void prepare_twiddles(int thread) const {
-    const Shape& shape = kernel_.shape;
+    const Shape& shape = Kernel::shape;
     const device::Step& step = shape.steps[shape.in.twiddled ? 0 : shape.step_count - 1];
     const int sets = twiddle_sets();
     ANYFFT_ROLLED
@@ -82,13 +82,13 @@ class Group {
   }
 
   [[nodiscard]] ANYFFT_DEVICE long long spectrum_offset(const device::Item& item) const {
-    return static_cast<long long>(origin(existing(item.line))) * kernel_.shape.spectrum_pitch;
+    return static_cast<long long>(origin(existing(item.line))) * Kernel::shape.spectrum_pitch;
   }
 
   // Starts the loads of a butterfly's points. Nothing here waits for them.
   template <class Which>
   ANYFFT_DEVICE void fetch(const Which& which, const device::Item& item, Complex* x) const {
-    const Side& side = kernel_.shape.in;
+    ANYFFT_FIXED const Side& side = Kernel::shape.in;
     const int line = existing(item.line), inputs = which.step.inputs();
     const long long base = line * side.line_stride + item.row * side.row_stride;
     const long long first = position(side, line, item.point);
@@ -102,27 +102,28 @@ class Group {
   template <class Visit>
   ANYFFT_DEVICE void for_each_input(const device::Step& step, const device::Item& item,
                                     const Visit& visit) const {
-    const Side& side = kernel_.shape.in;
+    ANYFFT_FIXED const Side& side = Kernel::shape.in;
     const int line = existing(item.line), inputs = step.inputs();
     const long long base = line * side.line_stride + item.row * side.row_stride;
     ANYFFT_UNROLLED
     for (int r = 0; r < inputs; ++r) {
       const Place at = place(side, step, position(side, line, item.point), r);
-      if (is_stored(side, at)) visit(in_ + offset(side, base, at));
+      if (side.chirped == 0 || below(at, side.chirped))
+        visit(in_ + offset(side, base, at, side.bins_of != 0 && is_mirrored(side, at)));
     }
   }
 
   // Turns what was fetched into the butterfly's input.
   template <class Which>
   ANYFFT_DEVICE void adjust(const Which& which, const device::Item& item, Complex* x) const {
-    const Side& side = kernel_.shape.in;
+    ANYFFT_FIXED const Side& side = Kernel::shape.in;
     const int line = existing(item.line), inputs = which.step.inputs();
     const long long first = position(side, line, item.point);
     ANYFFT_UNROLLED
     for (int r = 0; r < Which::max_radix; ++r) {
       if (r < inputs) x[r] = adjusted(place(side, which.step, first, r), x[r]);
     }
-    if (side.twiddled) twiddle(which, line, item.point, x);
+    if ANYFFT_FIXED (side.twiddled) twiddle(which, line, item.point, x);
   }
 
   template <class Which>
@@ -133,10 +134,10 @@ class Group {
 
   template <class Which>
   ANYFFT_DEVICE void store(const Which& which, const device::Item& item, Complex* x) const {
-    const Side& side = kernel_.shape.out;
+    ANYFFT_FIXED const Side& side = Kernel::shape.out;
     const device::Step& step = which.step;
     if (existing(item.line) != item.line) return;
-    if (side.twiddled) twiddle(which, item.line, item.point, x);
+    if ANYFFT_FIXED (side.twiddled) twiddle(which, item.line, item.point, x);
     const long long base = item.line * side.line_stride + item.row * side.row_stride;
     const long long first = position(side, item.line, item.point);
     const int outputs = step.outputs();
@@ -150,7 +151,7 @@ class Group {
   // Copies gathered lines to memory, after a barrier. A sector that a warp writes in part costs about two
   // whole ones, so the threads shift until their accesses are aligned.
   ANYFFT_DEVICE void store_gathered(int thread) const {
-    const Shape& shape = kernel_.shape;
+    const Shape& shape = Kernel::shape;
     const bool one_run = shape.lines == 1 || shape.line_pitch == 2 * shape.gathered;
     const int unit = (one_run ? 128 : 32) / static_cast<int>(sizeof(Pair));
     const int most = shape.gathered * (one_run ? shape.lines : 1), span = (most + 2 * unit - 2) / unit * unit;
@@ -191,7 +192,7 @@ class Group {
   [[nodiscard]] ANYFFT_DEVICE int existing(int line) const { return line < lines_ ? line : lines_ - 1; }
 
   [[nodiscard]] ANYFFT_DEVICE Position origin(int line) const {
-    return origin_ + line * static_cast<Position>(kernel_.shape.line_origin);
+    return origin_ + line * static_cast<Position>(Kernel::shape.line_origin);
   }
 
   [[nodiscard]] ANYFFT_DEVICE long long position(const Side& side, int line, int point) const {
@@ -207,13 +208,13 @@ class Group {
   }
 
   [[nodiscard]] ANYFFT_DEVICE int twiddle_sets() const {
-    return kernel_.shape.line_origin != 0 ? kernel_.shape.lines : 1;
+    return Kernel::shape.line_origin != 0 ? Kernel::shape.lines : 1;
   }
 
   // The small angle's series is exact to the last bit. A table of such angles would be read in 32 places by a
   // warp.
   [[nodiscard]] ANYFFT_DEVICE Complex root(Position power) const {
-    const Shape& shape = kernel_.shape;
+    const Shape& shape = Kernel::shape;
     constexpr auto turn = static_cast<Real>(-6.283185307179586);
     const Complex coarse = device::read(tile_.tables + shape.coarse_table + (power >> shape.fine_bits));
     const Real angle = static_cast<Real>(power & ((Position{1} << shape.fine_bits) - 1)) *
@@ -230,7 +231,7 @@ class Group {
 
   template <class Which>
   ANYFFT_DEVICE void twiddle(const Which& which, int line, int point, Complex* x) const {
-    const Pair* const set = tile_.slots + kernel_.shape.twiddle_slot + (twiddle_sets() > 1 ? line : 0);
+    const Pair* const set = tile_.slots + Kernel::shape.twiddle_slot + (twiddle_sets() > 1 ? line : 0);
     const int radix = which.step.radix;
     const bool whole_line = which.step.point_stride == 1 && radix > 1;  // Then point is 0.
     const Complex first = root(origin(line) * point);
@@ -244,7 +245,7 @@ class Group {
   }
 
   [[nodiscard]] ANYFFT_DEVICE Complex chirp(const Place& at) const {
-    return device::read(tile_.tables + kernel_.shape.chirp_table + at.start + at.rest);
+    return device::read(tile_.tables + Kernel::shape.chirp_table + at.start + at.rest);
   }
 
   // The comparisons that are left are in the narrowest type that holds a position.
@@ -256,51 +257,54 @@ class Group {
     const long long rest = position - at.start;
     return rest >= 0 && rest < at.span && static_cast<Position>(at.rest) == static_cast<Position>(rest);
   }
+  // For a side that holds bins. The callers test that, so that NVRTC can drop the calls early.
   [[nodiscard]] ANYFFT_DEVICE static bool is_real_bin(const Side& side, const Place& at) {
-    return side.bins_of != 0 && (equals(at, 0) || (side.bins_of % 2 == 0 && equals(at, side.bins_of / 2)));
+    return equals(at, 0) || (side.bins_of % 2 == 0 && equals(at, side.bins_of / 2));
   }
   [[nodiscard]] ANYFFT_DEVICE static bool is_mirrored(const Side& side, const Place& at) {
-    return side.bins_of != 0 && side.chirped == 0 && !below(at, side.bins_of / 2 + 1);
+    return side.chirped == 0 && !below(at, side.bins_of / 2 + 1);
   }
-  [[nodiscard]] ANYFFT_DEVICE static bool is_stored(const Side& side, const Place& at) {
-    return side.chirped == 0 || below(at, side.chirped);
-  }
-  [[nodiscard]] ANYFFT_DEVICE static long long offset(const Side& side, long long base, const Place& at) {
+  [[nodiscard]] ANYFFT_DEVICE static long long offset(const Side& side, long long base, const Place& at,
+                                                      bool mirrored) {
     const long long rest = at.rest * side.stride;
-    return is_mirrored(side, at) ? base - rest + (side.bins_of - at.start) * side.stride
-                                 : base + rest + at.start * side.stride;
+    return mirrored ? base - rest + (side.bins_of - at.start) * side.stride
+                    : base + rest + at.start * side.stride;
   }
 
   [[nodiscard]] ANYFFT_DEVICE Complex fetch_point(long long base, const Place& at) const {
-    const Side& side = kernel_.shape.in;
-    if (!is_stored(side, at)) return {};
-    const long long index = offset(side, base, at);
+    ANYFFT_FIXED const Side& side = Kernel::shape.in;
+    if (side.chirped != 0 && !below(at, side.chirped)) return {};
+    const long long index = offset(side, base, at, side.bins_of != 0 && is_mirrored(side, at));
     if (side.format == Format::pairs) return device::read(reinterpret_cast<const Pair*>(in_ + index));
     return {in_[index], side.format == Format::parts ? in_imag_[index] : 0};
   }
 
   [[nodiscard]] ANYFFT_DEVICE Complex adjusted(const Place& at, Complex x) const {
-    const Side& side = kernel_.shape.in;
+    ANYFFT_FIXED const Side& side = Kernel::shape.in;
     const Real factor = side.unscaled ? 1 : in_imag_factor_;
-    if (side.format != Format::real) x.im *= is_mirrored(side, at) ? -factor : factor;
+    if (side.format != Format::real) x.im *= side.bins_of != 0 && is_mirrored(side, at) ? -factor : factor;
     // A convolution leaves out the mirrored bins and counts the others twice.
-    if (is_real_bin(side, at)) x = {side.chirped != 0 ? x.re * Real{0.5} : x.re, 0};
-    if (side.chirped == 0) return x;
-    if (!is_stored(side, at)) return {};
-    return side.format == Format::real ? chirp(at) * x.re : chirp(at) * x;
+    if (side.bins_of != 0 && is_real_bin(side, at)) x = {side.chirped != 0 ? x.re * Real{0.5} : x.re, 0};
+    if ANYFFT_FIXED (side.chirped != 0) {
+      if (!below(at, side.chirped)) return {};
+      x = side.format == Format::real ? chirp(at) * x.re : chirp(at) * x;
+    }
+    return x;
   }
 
   ANYFFT_DEVICE void store_point(long long base, const Place& at, bool has_own_mirrors, Complex x) const {
-    const Side& side = kernel_.shape.out;
-    if (!is_stored(side, at)) return;
-    if (side.chirped != 0) x = device::conjugate(x) * chirp(at);
-    const bool mirrored = is_mirrored(side, at);
+    ANYFFT_FIXED const Side& side = Kernel::shape.out;
+    if ANYFFT_FIXED (side.chirped != 0) {
+      if (!below(at, side.chirped)) return;
+      x = device::conjugate(x) * chirp(at);
+    }
+    const bool mirrored = side.bins_of != 0 && is_mirrored(side, at);
     const Complex factors = side.unscaled ? Complex{1, 1} : out_factors_;
     x = {x.re * factors.re, x.im * (mirrored ? -factors.im : factors.im)};
-    if (is_real_bin(side, at)) x.im = 0;
+    if (side.bins_of != 0 && is_real_bin(side, at)) x.im = 0;
     if (mirrored && has_own_mirrors) return;
-    const long long index = offset(side, base, at);
-    if (kernel_.shape.gathered == 0) {
+    const long long index = offset(side, base, at, mirrored);
+    if (Kernel::shape.gathered == 0) {
       put(index, x);
     } else {
       device::write(reinterpret_cast<Pair*>(&gathered_->re + static_cast<int>(index)), x);
@@ -308,7 +312,7 @@ class Group {
   }
 
   ANYFFT_DEVICE void put(long long index, Complex x) const {
-    const Side& side = kernel_.shape.out;
+    ANYFFT_FIXED const Side& side = Kernel::shape.out;
     if (side.format == Format::pairs) {
       device::write(reinterpret_cast<Pair*>(out_ + index), x);
     } else {
@@ -317,7 +321,6 @@ class Group {
     }
   }
 
-  Kernel kernel_;
   device::Tile<Real> tile_;
   Pair* gathered_;
   Real in_imag_factor_;

@@ -6,7 +6,12 @@
 
 namespace anyfft::detail::gpu {
 
+#if defined(ANYFFT_STEPS)
+inline constexpr int max_steps =
+    ANYFFT_STEPS;  // NVRTC copies a whole constant each time that it reads a part.
+#else
 inline constexpr int max_steps = 11;
+#endif
 inline constexpr int max_grid_axes = 64;  // More than a problem with 2^59 elements can have.
 
 inline constexpr int least_coarse_roots = 256;  // Which leaves angles below 0.025.
