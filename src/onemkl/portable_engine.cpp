@@ -24,8 +24,12 @@ Engine portable_engine(const sycl::queue& queue) {
   const PointerCheck check(queue);
   const auto on_usm = [=](sycl::queue& /*on*/, const Events& dependencies, const Job& job,
                           const Slots<void*>& pointers) {
-    for (std::size_t slot = 0; slot < slot_workspace; ++slot)
-      check(slot < slot_out ? "in" : "out", pointers[slot]);
+    for (std::size_t slot = 0; slot < slot_workspace; ++slot) {
+      if (pointers[slot] == nullptr) continue;
+      // With an offset, the pointer itself may be outside the allocation.
+      const std::int64_t offset = (slot < slot_out ? job->input() : job->output()).offset;
+      check(slot < slot_out ? "in" : "out", static_cast<const std::byte*>(pointers[slot]) + offset);
+    }
     return runner->submit(dependencies, [&](void* stream) { run(*job, pointers, stream); });
   };
   const auto on_buffers = [=](sycl::queue& /*on*/, const Job& job, const Slots<Buffer*>& buffers) {
