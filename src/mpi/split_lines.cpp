@@ -10,6 +10,10 @@
 // If all the ranks together have no room for the rows, they keep one band of them at a time and transform the
 // columns again for each. A band has bins of its own; in a convolution it adds a term to every bin.
 //
+// If a rank has no room for a row and a column, the columns are `folds` times as long as `height`, and the
+// rows shorter. The folds of a column are summed as they are fetched, by one step of decimation in frequency.
+// That gives the rows phase + folds * i, and all the work is done once for each phase.
+//
 // Reals are taken as complex. Of bins, the missing half is taken as zeros, the rest are doubled, and the real
 // part of the result is kept.
 #include <bit>
@@ -51,19 +55,35 @@ struct Numbers {
 };
 
 struct Matrix {
-  std::int64_t height, width;
+  [[nodiscard]] std::int64_t size() const { return folds * height * width; }
+
+  std::int64_t folds, height, width;
   bool convolves;
 };
 
 // A convolution is less accurate, so smooth lengths never take one.
-Matrix choose_matrix(std::int64_t length, std::int64_t padded, std::int64_t longest_side) {
-  const std::vector<std::int64_t> all = divisors(length);
-  const std::int64_t height = all[(all.size() - 1) / 2];
-  if (is_smooth(length) || length / height <= longest_side) return {height, length / height, false};
-  const auto side = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(std::sqrt(padded))));
-  std::int64_t width = ceil_div(padded, side);
+Matrix choose_matrix(const Leg::Setting& setting, std::int64_t length, std::int64_t padded, Bytes element) {
+  // A side with a large prime factor must fit half a tile. Otherwise it is needed ten times at most: in the
+  // mailboxes, the tiles, the engine's scratch and the rows. Only a target apart from the source can take
+  // folds.
+  const std::int64_t rough_side = setting.tile_bytes / 2 / element;
+  const std::int64_t smooth_side =
+      &setting.source == &setting.target ? padded : std::max(setting.room / 10 / element, rough_side);
+  const bool smooth = is_smooth(length);
+  for (const std::int64_t folds : smooth ? divisors(length) : std::vector<std::int64_t>{1}) {
+    const std::vector<std::int64_t> all = divisors(length / folds);
+    const std::int64_t height = all[(all.size() - 1) / 2], width = all[all.size() / 2];
+    if (width <= (smooth ? smooth_side : rough_side)) return {folds, height, width, false};
+  }
+  const auto power_of_two = [](auto most) {
+    return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(most)));
+  };
+  const std::int64_t widest = power_of_two(smooth_side),
+                     height = std::min(power_of_two(std::sqrt(padded)), widest),
+                     folds = ceil_div(ceil_div(padded, height), widest);
+  std::int64_t width = ceil_div(padded, folds * height);
   while (!is_smooth(width, 7)) ++width;
-  return {side, width, true};
+  return {folds, height, width, true};
 }
 
 class SplitLines final : public Leg {
@@ -80,15 +100,16 @@ class SplitLines final : public Leg {
         inputs_(transform_.array(source_.reals).extent(axis_)),
         outputs_(transform_.array(target_.reals).extent(axis_)),
         lines_(transform_.array(axis_ == row_axis), only(axis_), 1),
-        matrix_(choose_matrix(length_, inputs_ + outputs_ - 1, setting.tile_bytes / 2 / element_)),
-        twiddles_(matrix_.height * matrix_.width, transform_.is_backward()) {
+        matrix_(choose_matrix(setting, length_, inputs_ + outputs_ - 1, element_)),
+        twiddles_(matrix_.size(), transform_.is_backward()) {
     if (matrix_.convolves) chirps_.emplace(2 * length_, transform_.is_backward());
     const std::int64_t tile_size = std::min(setting.tile_bytes / element_, matrix_.height * matrix_.width);
     tile_bytes = round_up(std::max({tile_size, matrix_.height, matrix_.width}) * element_, alignment);
     share_out(setting);
     tile_columns_ =
         std::clamp<std::int64_t>(tile_size / matrix_.height, 1, ceil_div(matrix_.width, members_));
-    tile_rows_ = std::max<std::int64_t>(tile_size / matrix_.width, 1);
+    // With folds, a rank's rows are not neighbours in the result.
+    if (matrix_.folds == 1) tile_rows_ = std::max<std::int64_t>(tile_size / matrix_.width, 1);
 
     std::size_t engine_bytes = 0;
     for (const bool undoing : {false, true}) {
@@ -106,23 +127,13 @@ class SplitLines final : public Leg {
     recipe = std::string(matrix_.convolves ? " as bluestein(" : " as four-step(") +
              std::to_string(matrix_.height) + "x" + std::to_string(matrix_.width) + ") in teams of " +
              std::to_string(members_) +
+             (matrix_.folds > 1 ? " with " + std::to_string(matrix_.folds) + " folds" : "") +
              (bands_.size() > 1 ? " and " + std::to_string(bands_.size()) + " bands" : "");
   }
 
   void run(Relay& relay, std::byte* memory) const override {
-    for (const Band& band : bands_) {
-      if (matrix_.convolves) {
-        transform_columns({relay, memory, band, 0}, true);
-        for (std::int64_t row = 0; row < own_rows(band); ++row)
-          execute(row_plans_[0], memory, row_at(row, true));
-      }
-      for (std::int64_t number = 0; number < ceil_div(lines_.count(), teams_); ++number) {
-        const Turn turn{relay, memory, band, number};
-        transform_columns(turn, false);
-        for (std::int64_t row = 0; row < own_rows(band) && is_busy(turn, rank_); ++row)
-          transform_row(memory, row);
-        matrix_.convolves ? undo_columns(turn) : store_rows(turn);
-      }
+    for (std::int64_t phase = 0; phase < matrix_.folds; ++phase) {
+      for (const Band& band : bands_) run_band({relay, memory, phase, band, 0});
     }
   }
 
@@ -133,13 +144,28 @@ class SplitLines final : public Leg {
     Holding rows, filter;
   };
 
-  // Each team works on one band of one of its lines.
+  // Each team works on one band of one phase of one of its lines.
   struct Turn {
     Relay& relay;
     std::byte* memory;
+    std::int64_t phase;
     const Band& band;
     std::int64_t number;
   };
+
+  // From the first turn on.
+  void run_band(Turn turn) const {
+    const std::int64_t rows = own_rows(turn.band);
+    if (matrix_.convolves) {
+      transform_columns(turn, true);
+      for (std::int64_t row = 0; row < rows; ++row) execute(row_plans_[0], turn.memory, row_at(row, true));
+    }
+    for (; turn.number < ceil_div(lines_.count(), teams_); ++turn.number) {
+      transform_columns(turn, false);
+      for (std::int64_t row = 0; row < rows && is_busy(turn, rank_); ++row) transform_row(turn.memory, row);
+      matrix_.convolves ? undo_columns(turn) : store_rows(turn);
+    }
+  }
 
   // The smallest teams that have room for a matrix. Only a target apart from the source can take bands.
   void share_out(const Setting& setting) {
@@ -208,21 +234,25 @@ class SplitLines final : public Leg {
   [[nodiscard]] std::int64_t column_rounds() const {
     return ceil_div(ceil_div(matrix_.width, members_), tile_columns_);
   }
-  [[nodiscard]] Window columns_of(const Turn& turn, int rank, std::int64_t round) const {
+  [[nodiscard]] Window columns_of(const Turn& turn, int rank, std::int64_t round,
+                                  std::int64_t fold = 0) const {
     const std::int64_t first = cut(matrix_.width, members_, rank % members_) + round * tile_columns_;
-    return window(turn, rank, matrix_.height, matrix_.width, first,
-                  std::min(first + tile_columns_, cut(matrix_.width, members_, rank % members_ + 1)));
+    Window columns =
+        window(turn, rank, (fold + 1) * matrix_.height, matrix_.width, first,
+               std::min(first + tile_columns_, cut(matrix_.width, members_, rank % members_ + 1)));
+    columns.box.lower[2] = std::min(fold * matrix_.height, columns.box.upper[2]);
+    return columns;
   }
 
-  // Between each rank's columns of the round, at `offset` in its memory, and a line or a band.
+  // Between each rank's columns of the round, at `offset` in its memory, and a band or one fold of a line.
   void move_columns(const Turn& turn, std::int64_t round, Relay::Direction direction, const Holding& array,
-                    Bytes offset) const {
+                    Bytes offset, std::int64_t fold = 0) const {
     const View tile{{area_work1, offset},
-                    columns_of(turn, rank_, round).box,
+                    columns_of(turn, rank_, round, fold).box,
                     {0, 0, tile_columns_, 1},
                     transform_.element_bytes(array.reals)};
     turn.relay.move(direction, array, tile, [&](int rank) {
-      const Window columns = columns_of(turn, rank, round);
+      const Window columns = columns_of(turn, rank, round, fold);
       return array.area == area_work1 ? Window{columns.box} : columns;
     });
   }
@@ -236,12 +266,28 @@ class SplitLines final : public Leg {
     }
   }
 
+  // The number in the line of point [i][j] of a fold.
+  [[nodiscard]] std::int64_t place(std::int64_t fold, std::int64_t i, std::int64_t j) const {
+    return (fold * matrix_.height + i) * matrix_.width + j;
+  }
+
+  // What row i of a fold is multiplied by in the sum.
+  [[nodiscard]] Number weight(const Turn& turn, std::int64_t fold, std::int64_t i) const {
+    if (turn.phase == 0) return 1;
+    return twiddles_[turn.phase * (fold * matrix_.height + i) % (matrix_.folds * matrix_.height) *
+                     matrix_.width];
+  }
+
+  [[nodiscard]] Number twiddle(const Turn& turn, std::int64_t i, std::int64_t j) const {
+    return twiddles_[(turn.phase + matrix_.folds * i) * j];
+  }
+
   [[nodiscard]] Number chirp(std::int64_t n) const {
     return (*chirps_)[static_cast<std::int64_t>(static_cast<__uint128_t>(n) * n % (2 * length_))];
   }
 
   [[nodiscard]] Number filter_point(std::int64_t n) const {
-    const std::int64_t before = matrix_.height * matrix_.width - n;
+    const std::int64_t before = matrix_.size() - n;
     return n < outputs_ ? std::conj(chirp(n)) : before < inputs_ ? std::conj(chirp(before)) : 0;
   }
 
@@ -256,18 +302,20 @@ class SplitLines final : public Leg {
   void transform_columns(const Turn& turn, bool of_filter) const {
     const Numbers fetched = numbers(turn.memory, source_.reals), tile = numbers(turn.memory + tile_bytes);
     for (std::int64_t round = 0; round < column_rounds(); ++round) {
-      if (!of_filter) move_columns(turn, round, Relay::fetch, source_, 0);
-      if (const Box columns = columns_of(turn, rank_, round).box; columns.size() != 0) {
+      const Box columns = columns_of(turn, rank_, round).box;
+      for (std::int64_t fold = 0; fold < matrix_.folds; ++fold) {
+        if (!of_filter) move_columns(turn, round, Relay::fetch, source_, 0, fold);
         for_each_point(columns, 0, matrix_.height, [&](std::int64_t at, std::int64_t i, std::int64_t j) {
-          const std::int64_t n = i * matrix_.width + j;
-          tile.set(at, of_filter ? filter_point(n) : input_point(fetched, at, n));
+          const std::int64_t n = place(fold, i, j);
+          const Number point = of_filter ? filter_point(n) : input_point(fetched, at, n);
+          tile.set(at, times(point, weight(turn, fold, i)) + (fold != 0 ? tile.get(at) : 0));
         });
-        execute(column_plans_[0], turn.memory, tile_bytes);
-        for_each_point(columns, turn.band.first, turn.band.end,
-                       [&](std::int64_t at, std::int64_t i, std::int64_t j) {
-                         tile.set(at, times(tile.get(at), twiddles_[i * j]));
-                       });
       }
+      if (columns.size() != 0) execute(column_plans_[0], turn.memory, tile_bytes);
+      for_each_point(columns, turn.band.first, turn.band.end,
+                     [&](std::int64_t at, std::int64_t i, std::int64_t j) {
+                       tile.set(at, times(tile.get(at), twiddle(turn, i, j)));
+                     });
       move_columns(turn, round, Relay::store, of_filter ? turn.band.filter : turn.band.rows, tile_bytes);
     }
   }
@@ -276,7 +324,7 @@ class SplitLines final : public Leg {
     execute(row_plans_[0], memory, row_at(row, false));
     if (!matrix_.convolves) return;
     const Numbers bins = numbers(memory + row_at(row, false)), filter = numbers(memory + row_at(row, true));
-    const auto size = static_cast<double>(matrix_.height * matrix_.width);
+    const auto size = static_cast<double>(matrix_.size());
     for (std::int64_t j = 0; j < matrix_.width; ++j) bins.set(j, times(bins.get(j), filter.get(j)) / size);
     execute(row_plans_[1], memory, row_at(row, false));
   }
@@ -288,9 +336,9 @@ class SplitLines final : public Leg {
     for (std::int64_t done = 0; done < rows_of(turn.band, 0).extent(2); done += tile_rows_) {
       const auto window_of = [&](int rank) {
         const Box held = rows_of(turn.band, rank);
-        const std::int64_t first = held.lower[2] + done;
-        return window(turn, rank, matrix_.width, matrix_.height, first,
-                      std::min(first + tile_rows_, held.upper[2]));
+        const std::int64_t first = turn.phase + matrix_.folds * (held.lower[2] + done);
+        return window(turn, rank, matrix_.width, matrix_.folds * matrix_.height, first,
+                      first + std::min(tile_rows_, held.extent(2) - done));
       };
       const View tile{{area_work1, 0},
                       window_of(rank_).box,
@@ -306,22 +354,25 @@ class SplitLines final : public Leg {
   void undo_columns(const Turn& turn) const {
     const Numbers stored = numbers(turn.memory, target_.reals), tile = numbers(turn.memory + tile_bytes);
     const Band& band = turn.band;
+    const bool adds = turn.phase != 0 || band.first != 0;
     for (std::int64_t round = 0; round < column_rounds(); ++round) {
       move_columns(turn, round, Relay::fetch, band.rows, tile_bytes);
-      if (band.first != 0) move_columns(turn, round, Relay::fetch, target_, 0);
-      if (const Box columns = columns_of(turn, rank_, round).box; columns.size() != 0) {
+      const Box columns = columns_of(turn, rank_, round).box;
+      for_each_point(columns, 0, matrix_.height, [&](std::int64_t at, std::int64_t i, std::int64_t j) {
+        const bool held = band.first <= i && i < band.end;
+        tile.set(at, held ? times(tile.get(at), std::conj(twiddle(turn, i, j))) : 0);
+      });
+      if (columns.size() != 0) execute(column_plans_[1], turn.memory, tile_bytes);
+      for (std::int64_t fold = 0; place(fold, 0, 0) < outputs_; ++fold) {
+        if (adds) move_columns(turn, round, Relay::fetch, target_, 0, fold);
         for_each_point(columns, 0, matrix_.height, [&](std::int64_t at, std::int64_t i, std::int64_t j) {
-          tile.set(at,
-                   band.first <= i && i < band.end ? times(tile.get(at), std::conj(twiddles_[i * j])) : 0);
-        });
-        execute(column_plans_[1], turn.memory, tile_bytes);
-        for_each_point(columns, 0, matrix_.height, [&](std::int64_t at, std::int64_t i, std::int64_t j) {
-          const std::int64_t k = i * matrix_.width + j;
+          const std::int64_t k = place(fold, i, j);
           if (k >= outputs_) return;
-          stored.set(at, scale_ * times(tile.get(at), chirp(k)) + (band.first != 0 ? stored.get(at) : 0));
+          const Number term = times(times(tile.get(at), std::conj(weight(turn, fold, i))), chirp(k));
+          stored.set(at, scale_ * term + (adds ? stored.get(at) : 0));
         });
+        move_columns(turn, round, Relay::store, target_, 0, fold);
       }
-      move_columns(turn, round, Relay::store, target_, 0);
     }
   }
 

@@ -145,6 +145,17 @@ TEST_P(FewSeeded, Relays) {
   EXPECT_TRUE(works_within(dice.problem(lengths), limits, dice(0, 1) == 0, inner::Approach::relay));
 }
 
+// With no room at all, a side of the matrix is half a tile, and the columns are folded.
+TEST_P(FewSeeded, RelaysWithFolds) {
+  const inner::Limits limits{.allowance = -(1 << 20), .tile_bytes = 256};
+  Lengths lengths{dice(1, 2), dice(1, 2)};
+  lengths[dice(0, 1)] = std::array{263, 2 * 149, 288, 3 * 5 * 19}.at(GetParam() % 4);
+  const auto result = works_within(dice.problem(lengths), limits, dice(0, 1) == 0, inner::Approach::relay);
+  EXPECT_TRUE(result);
+  EXPECT_TRUE(std::string_view(result.message()).find(" folds") != std::string_view::npos)
+      << result.message();
+}
+
 TEST(Slabs, UsualOnes) {
   for (const kind kind : kinds) {
     for (const placement placement : {placement::in_place, placement::out_of_place}) {

@@ -93,6 +93,17 @@ TEST(Planner, BoundsTheScratchOfLongLines) {
   }
 }
 
+// No rank has room for a row and a column of one matrix. The lengths are 31 to the 7th, and a prime.
+TEST(Planner, BoundsTheScratchOfHugeLines) {
+  constexpr int ranks = 1 << 17;
+  for (const std::int64_t length : {27'512'614'111, 200'000'000'041}) {
+    for (const placement placement : {placement::in_place, placement::out_of_place}) {
+      const mpi::problem problem{.precision = precision::f64, .lengths = {1, length}, .placement = placement};
+      EXPECT_EQ(expect_bounded(problem, {1, ranks}, {1, ranks}, ranks, 0), Approach::relay);
+    }
+  }
+}
+
 TEST(Planner, KeepsLargeGridsInPipelines) {
   const mpi::problem cube{.kind = kind::real_forward, .lengths = {18432, 18432, 18432}};
   EXPECT_EQ(expect_bounded(cube, {16, 16, 16}, {16, 16, 16}, 4096, 0), Approach::pipeline);
