@@ -7,8 +7,8 @@
 namespace anyfft::detail::gpu {
 
 #if defined(ANYFFT_STEPS)
-inline constexpr int max_steps =
-    ANYFFT_STEPS;  // NVRTC copies a whole constant each time that it reads a part.
+// NVRTC copies a whole constant each time that it reads a part.
+inline constexpr int max_steps = ANYFFT_STEPS;
 #else
 inline constexpr int max_steps = 11;
 #endif
