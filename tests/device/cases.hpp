@@ -72,7 +72,7 @@ struct ByItem {
 // A device has been known to lose a negated value at a barrier.
 template <class Real, class T, int Held>
 ANYFFT_DEVICE void negate(T (&held)[Held]) {
-  for (std::size_t i = 0; i < sizeof held / sizeof(Real); ++i) {
+  for (std::size_t i = 0; i < Held * sizeof(T) / sizeof(Real); ++i) {
     Real& part = reinterpret_cast<Real*>(held)[i];
     part = -part;
   }
