@@ -189,12 +189,16 @@ class Scheduler {
                                                           : columns;
       fused = choices & -choices;
     }
-    if (fused == 0 || array.size(fused) * element > max_chunk_bytes_) return by_peer;
+    const Bytes one = array.size(fused) * element;
+    if (fused == 0 || one > max_chunk_bytes_) return by_peer;
 
     const std::int64_t rounds = std::clamp<std::int64_t>(limits_.most_messages / peers, 1, max_rounds);
+    // The messages of one plane arrive in place. Those of several are unpacked, which costs more than it
+    // saves unless they would be very short.
+    const Bytes wanted =
+        one >= peers * limits_.least_message_bytes ? one : peers * limits_.good_message_bytes;
     const Bytes chunk =
-        std::min(max_chunk_bytes_,
-                 std::max({limits_.chunk_bytes, peers * limits_.good_message_bytes, ceil_div(load, rounds)}));
+        std::min(max_chunk_bytes_, std::max({limits_.chunk_bytes, wanted, ceil_div(load, rounds)}));
     if (chunk < load && (chunk < peers * limits_.least_message_bytes ||
                          ceil_div(load, chunk) * peers > limits_.most_messages)) {
       return by_peer;

@@ -47,6 +47,16 @@ TEST(Planner, StreamsSlabsWithoutPacking) {
   }
 }
 
+TEST(Planner, ReceivesPlanesWithoutUnpacking) {
+  for (const precision precision : {precision::f32, precision::f64}) {
+    mpi::problem problem = cube(256, kind::real_forward);
+    problem.precision = precision;
+    const Schedule schedule = GridLayout(problem, {16, 1, 1}, {1, 16, 1}, 16).schedule(3);
+    EXPECT_EQ(schedule.stages[0].incoming.size(), 16);
+    EXPECT_EQ(schedule.stages[0].area_bytes[area_inbox], 0);
+  }
+}
+
 TEST(Planner, SpreadsTheWorkWhenRanksOutnumberPlanes) {
   for (const int ranks : {7, 13}) {
     const GridLayout layout({.lengths = {6, 5, 4}}, {ranks, 1, 1}, {1, ranks, 1}, ranks);
