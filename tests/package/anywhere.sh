@@ -2,6 +2,7 @@
 # anywhere.sh [STEP...]
 # Installs the last commit in the ways that users do, outside the checkout. Most steps compile the library
 # again, so ./dev test leaves this out. It uses the system's python3, compilers and cmake, and PyPI.
+# The pip and clang steps fetch Highway, unless CMAKE_PREFIX_PATH names one.
 #   archive  A C, an ISO C++ and a SYCL program, with the archive of ./dev package. ./dev test does this too.
 #   wheel    The wheel of ./dev package in a new environment: our Python tests, and SciPy's on our backend.
 #   pip      pip install from the git URL.
