@@ -258,8 +258,10 @@ class SplitLines final : public Leg {
   }
 
   // Calls visit(index in the tile, i, j) for rows `first` to `end` of a box of columns.
+  // Left to itself, GCC makes a call for each point.
   template <class Visit>
-  void for_each_point(const Box& columns, std::int64_t first, std::int64_t end, const Visit& visit) const {
+  [[gnu::flatten]] void for_each_point(const Box& columns, std::int64_t first, std::int64_t end,
+                                       const Visit& visit) const {
     for (std::int64_t i = first; i < end; ++i) {
       for (std::int64_t j = columns.lower[3]; j < columns.upper[3]; ++j)
         visit(i * tile_columns_ + j - columns.lower[3], i, j);
@@ -271,9 +273,8 @@ class SplitLines final : public Leg {
     return (fold * matrix_.height + i) * matrix_.width + j;
   }
 
-  // What row i of a fold is multiplied by in the sum.
+  // What row i of a fold is multiplied by in the sum. In phase 0 it is 1, and is left out.
   [[nodiscard]] Number weight(const Turn& turn, std::int64_t fold, std::int64_t i) const {
-    if (turn.phase == 0) return 1;
     return twiddles_[turn.phase * (fold * matrix_.height + i) % (matrix_.folds * matrix_.height) *
                      matrix_.width];
   }
@@ -307,8 +308,9 @@ class SplitLines final : public Leg {
         if (!of_filter) move_columns(turn, round, Relay::fetch, source_, 0, fold);
         for_each_point(columns, 0, matrix_.height, [&](std::int64_t at, std::int64_t i, std::int64_t j) {
           const std::int64_t n = place(fold, i, j);
-          const Number point = of_filter ? filter_point(n) : input_point(fetched, at, n);
-          tile.set(at, times(point, weight(turn, fold, i)) + (fold != 0 ? tile.get(at) : 0));
+          Number point = of_filter ? filter_point(n) : input_point(fetched, at, n);
+          if (turn.phase != 0) point = times(point, weight(turn, fold, i));
+          tile.set(at, fold != 0 ? point + tile.get(at) : point);
         });
       }
       if (columns.size() != 0) execute(column_plans_[0], turn.memory, tile_bytes);
@@ -368,8 +370,9 @@ class SplitLines final : public Leg {
         for_each_point(columns, 0, matrix_.height, [&](std::int64_t at, std::int64_t i, std::int64_t j) {
           const std::int64_t k = place(fold, i, j);
           if (k >= outputs_) return;
-          const Number term = times(times(tile.get(at), std::conj(weight(turn, fold, i))), chirp(k));
-          stored.set(at, scale_ * term + (adds ? stored.get(at) : 0));
+          Number term = tile.get(at);
+          if (turn.phase != 0) term = times(term, std::conj(weight(turn, fold, i)));
+          stored.set(at, scale_ * times(term, chirp(k)) + (adds ? stored.get(at) : 0));
         });
         move_columns(turn, round, Relay::store, target_, 0, fold);
       }
