@@ -2,7 +2,7 @@ find_package(CLI11 CONFIG REQUIRED)
 add_compile_options(-Wall -Wextra)
 
 add_library(anyfft_bench_suite STATIC options.cpp suite.cpp)
-target_link_libraries(anyfft_bench_suite PUBLIC anyfft_test_support anyfft PRIVATE CLI11::CLI11)
+target_link_libraries(anyfft_bench_suite PUBLIC anyfft_verify anyfft PRIVATE CLI11::CLI11)
 target_compile_definitions(anyfft_bench_suite
   PUBLIC ANYFFT_CASES="${CMAKE_CURRENT_SOURCE_DIR}" PRIVATE ANYFFT_WISDOM="${PROJECT_BINARY_DIR}/fftw-wisdom")
 set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0)  # A third of the compile time.
@@ -33,7 +33,7 @@ if(TARGET anyfft_sycl)
 endif()
 set(ANYFFT_MATHDX "" CACHE PATH "The folder of NVIDIA's MathDx, for the benchmark of the fused filter")
 if(ANYFFT_NVCC AND ANYFFT_MATHDX)
-  anyfft_cuda_program(anyfft-bench-filter filter.cu -std=c++20 -O2 -arch=sm_90 -I${PROJECT_SOURCE_DIR}/tests
+  anyfft_cuda_program(anyfft-bench-filter filter.cu -std=c++20 -O2 -arch=sm_90 -I${PROJECT_SOURCE_DIR}/src
     -I${ANYFFT_MATHDX}/include -I${ANYFFT_MATHDX}/external/cutlass/include
-    $<TARGET_FILE:anyfft_test_support> -Xlinker $<TARGET_FILE:anyfft> -lcufft)
+    $<TARGET_FILE:anyfft_verify> -Xlinker $<TARGET_FILE:anyfft> -lcufft)
 endif()

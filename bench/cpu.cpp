@@ -14,8 +14,8 @@
 
 #include "peers.hpp"
 #include "suite.hpp"
-#include "support/check.hpp"
-#include "support/problems.hpp"
+#include "verify/check.hpp"
+#include "verify/problems.hpp"
 
 namespace anyfft::bench {
 namespace {
@@ -43,7 +43,7 @@ struct Arrays {
 template <class Real>
 void fill_input(const Case& each, const Arrays<Real>& arrays) {
   const bool bins = each.problem.kind == kind::real_backward;
-  test::Random random(1);
+  verify::Random random(1);
   for (Real& value : bins ? arrays.out : arrays.in) value = static_cast<Real>(random.real());
   if (!bins) return;
   problem forward = each.problem;
@@ -55,7 +55,7 @@ void fill_input(const Case& each, const Arrays<Real>& arrays) {
 
 template <class Real>
 double relative_difference(std::span<const Real> a, std::span<const Real> b) {
-  test::ErrorSum sum;
+  verify::ErrorSum sum;
   for (std::size_t i = 0; i < a.size(); ++i) sum.add(a[i], b[i]);
   return sum.relative();
 }
@@ -98,7 +98,7 @@ void measure(const Options& options, const Case& each, Table& table) {
   }
 
   // Wide enough for two libraries' errors on a few points, and far below any mistake.
-  const double tolerance = 8 * test::error_bound(each.problem.precision, test::lengths_of(each.problem));
+  const double tolerance = 8 * verify::error_bound(each.problem.precision, verify::lengths_of(each.problem));
   std::vector<Real> result;
   for (std::size_t i = 0; i < timers.size(); ++i) {
     std::ranges::fill(arrays.out, std::numeric_limits<Real>::quiet_NaN());
@@ -110,7 +110,8 @@ void measure(const Options& options, const Case& each, Table& table) {
       // Some peers lose a few digits on large primes. Then the reference decides.
       std::ostringstream report;
       report << each.text << ": " << options.peers[i - 1] << " differs from AnyFFT by " << difference;
-      const test::Verdict verdict = test::check(test::Target({.threads = options.threads}), each.problem);
+      const verify::Verdict verdict =
+          verify::check(verify::Target({.threads = options.threads}), each.problem);
       if (!verdict.failure.empty() || !(difference <= 1000 * tolerance)) {
         throw std::runtime_error(report.str() + "; recipe " + recipe + "\n" + verdict.failure);
       }

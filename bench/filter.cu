@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "../examples/filter.cuh"
-#include "support/cuda.hpp"
+#include "verify/cuda.hpp"
 
 namespace anyfft::bench {
 
@@ -102,12 +102,12 @@ __global__ void check_delayed(const float2* signals, int n) {
 // The response is a delay, which keeps the data's size from call to call.
 std::vector<double> measure(int n, const std::vector<Call>& calls) {
   std::vector<std::complex<float>> bins(n);
-  for (int k = 0; k < n; ++k) bins[k] = test::root(k * delay, n) / static_cast<long double>(n);
-  const auto memory = test::device_memory((points + n) * sizeof(float2));
+  for (int k = 0; k < n; ++k) bins[k] = verify::root(k * delay, n) / static_cast<long double>(n);
+  const auto memory = verify::device_memory((points + n) * sizeof(float2));
   float2 *const signals = reinterpret_cast<float2*>(memory.get()), *const response = signals + points;
   cudaMemcpy(response, bins.data(), n * sizeof(float2), cudaMemcpyDefault);
 
-  std::vector<test::Timer> timers;
+  std::vector<verify::Timer> timers;
   for (const Call& call : calls) {
     fill<<<points / 256, 256>>>(signals);
     call(signals, response);
@@ -116,9 +116,9 @@ std::vector<double> measure(int n, const std::vector<Call>& calls) {
     cudaMemcpyFromSymbol(&failed, wrong, sizeof failed);
     if (failed || cudaGetLastError() != cudaSuccess)
       throw std::runtime_error("a filter of length " + std::to_string(n) + " is wrong");
-    timers.push_back(test::device_timer(nullptr, [=] { call(signals, response); }));
+    timers.push_back(verify::device_timer(nullptr, [=] { call(signals, response); }));
   }
-  return test::best_seconds(timers, rounds);
+  return verify::best_seconds(timers, rounds);
 }
 
 // cuFFTDx is given the best of several shapes of block.

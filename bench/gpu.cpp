@@ -9,22 +9,22 @@
 
 #include "gpu_engine.hpp"
 #include "suite.hpp"
-#include "support/cuda.hpp"
-#include "support/problems.hpp"
+#include "verify/cuda.hpp"
+#include "verify/problems.hpp"
 
 namespace anyfft::bench {
 namespace {
 
-using test::cu, test::device_timer;
+using verify::cu, verify::device_timer;
 using Memory = std::shared_ptr<std::byte>;
 
 // The arrays of every case, as large as the largest.
 struct Arrays {
   explicit Arrays(std::size_t bytes)
-      : in(test::device_memory(bytes)),
-        out(test::device_memory(bytes)),
-        ours(test::cuda_object("cuMemAllocHost_v2", "cuMemFreeHost", bytes)),
-        theirs(test::cuda_object("cuMemAllocHost_v2", "cuMemFreeHost", bytes)) {}
+      : in(verify::device_memory(bytes)),
+        out(verify::device_memory(bytes)),
+        ours(verify::cuda_object("cuMemAllocHost_v2", "cuMemFreeHost", bytes)),
+        theirs(verify::cuda_object("cuMemAllocHost_v2", "cuMemFreeHost", bytes)) {}
 
   Memory in, out;       // On the device.
   Memory ours, theirs;  // Results, on the host.
@@ -32,7 +32,7 @@ struct Arrays {
 };
 
 Timer cufft_timer(const problem& problem, const Arrays& arrays) {
-  static const test::Library cufft("libcufft.so.12");
+  static const verify::Library cufft("libcufft.so.12");
   const bool single = problem.precision == precision::f32;
   const int type = problem.kind == kind::real_forward    ? (single ? 0x2a : 0x6a)
                    : problem.kind == kind::real_backward ? (single ? 0x2c : 0x6c)
@@ -41,7 +41,7 @@ Timer cufft_timer(const problem& problem, const Arrays& arrays) {
     cufft.status("cufftDestroy", *each);
     delete each;
   });
-  test::Lengths lengths = test::lengths_of(problem);
+  verify::Lengths lengths = verify::lengths_of(problem);
   const axis row = problem.axes.back(), batch = problem.batch.empty() ? axis{1} : problem.batch[0];
   std::int64_t* const embedding = row.in_stride != 1 ? lengths.data() : nullptr;  // Null means packed.
   std::size_t workspace = 0;
@@ -63,7 +63,7 @@ template <class Real>
 void fill_input(const Case& each, const Arrays& arrays) {
   static const std::vector<Real> values = [] {
     std::vector<Real> made(4000037);
-    test::Random random(1);
+    verify::Random random(1);
     for (Real& value : made) value = static_cast<Real>(random.real());
     return made;
   }();
@@ -128,7 +128,7 @@ double measure(const Options& options, const Case& each, const Arrays& arrays, T
     cu("cuMemcpy", (i == 0 ? arrays.ours : arrays.theirs).get(), out, each.bytes(true));
   }
   // Wide enough for two libraries' errors, and far below any mistake.
-  const double tolerance = 8 * test::error_bound(each.problem.precision, test::lengths_of(each.problem));
+  const double tolerance = 8 * verify::error_bound(each.problem.precision, verify::lengths_of(each.problem));
   if (!(relative_difference<Real>(arrays, each.bytes(true) / sizeof(Real)) <= tolerance)) {
     throw std::runtime_error(each.text + ": the results of AnyFFT and cuFFT differ; recipe " + ours.recipe());
   }

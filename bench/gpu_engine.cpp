@@ -1,12 +1,12 @@
 #include "gpu_engine.hpp"
 
-#include "support/cuda.hpp"
+#include "verify/cuda.hpp"
 
 namespace anyfft::bench {
 
 const GpuEngine& gpu_engine() {
   static const GpuEngine cuda{
-      {.engine = engine::cuda}, test::cuda_stream(), [](const plan& plan, void* in, void* out) {
+      {.engine = engine::cuda}, verify::cuda_stream(), [](const plan& plan, void* in, void* out) {
         plan.execute(in, out, {cuda.stream.get()});
       }};
   return cuda;

@@ -5,13 +5,13 @@
 #include <regex>
 
 #include "suite.hpp"
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
 namespace anyfft::bench {
 namespace {
 
 Case parse_case(const std::string& group, const std::string& text) {
-  const test::Shape shape = test::parse_shape(text);
+  const verify::Shape shape = verify::parse_shape(text);
   return {group, shape.text, shape.problem};
 }
 
@@ -83,7 +83,7 @@ int run_suite(int argc, char** argv, const Suite& suite, const std::function<voi
     throw std::invalid_argument("--range: the least length is above the greatest");
 
   for (const std::string& text : texts) options.cases.push_back(parse_case("given", text));
-  test::Random random(seed);
+  verify::Random random(seed);
   for (int i = 0; i < random_count; ++i) {
     options.cases.push_back(
         random_case(i, random.log_uniform(range.first, range.second), suite.random_bytes));

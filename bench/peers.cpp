@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "support/dfti_library.hpp"
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
 namespace anyfft::bench {
 namespace {
@@ -28,7 +28,7 @@ class Fftw {
   Timer timer(const problem& problem, void* in, void* out) const {
     const std::shared_ptr<fftw_plan_s> plan(measure(problem, in, out),
                                             find<decltype(fftw_destroy_plan)>("destroy_plan"));
-    if (plan == nullptr) throw std::runtime_error("FFTW has no plan for " + test::describe(problem));
+    if (plan == nullptr) throw std::runtime_error("FFTW has no plan for " + verify::describe(problem));
     find<decltype(fftw_export_wisdom_to_filename)>("export_wisdom_to_filename")(wisdom_.c_str());
     return host_timer([plan, execute = find<decltype(fftw_execute)>("execute")] { execute(plan.get()); });
   }
@@ -63,13 +63,14 @@ class Fftw {
   }
 
   std::string prefix_, wisdom_;
-  test::SharedLibrary library_;
+  verify::SharedLibrary library_;
 };
 
 // A committed descriptor.
 class Dfti {
  public:
-  Dfti(const test::DftiLibrary& library, const problem& problem, const test::Lengths& lengths, int threads)
+  Dfti(const verify::DftiLibrary& library, const problem& problem, const verify::Lengths& lengths,
+       int threads)
       : library_(library),
         compute_(problem.kind == kind::real_backward ? library.backward : library.forward) {
     require(library.create(&handle_, problem.precision == precision::f32 ? DFTI_SINGLE : DFTI_DOUBLE,
@@ -106,14 +107,14 @@ class Dfti {
     require(library_.set(handle_, parameter, value));
   }
 
-  const test::DftiLibrary& library_;
-  test::DftiLibrary::Compute* compute_;
+  const verify::DftiLibrary& library_;
+  verify::DftiLibrary::Compute* compute_;
   DFTI_DESCRIPTOR_HANDLE handle_ = nullptr;
 };
 
-Timer dfti_timer(const test::DftiLibrary& library, const Options& options, const problem& problem, void* in,
+Timer dfti_timer(const verify::DftiLibrary& library, const Options& options, const problem& problem, void* in,
                  void* out) {
-  const test::Lengths lengths = test::lengths_of(problem);
+  const verify::Lengths lengths = verify::lengths_of(problem);
   if (options.one_shot) {
     return host_timer([=, &library, threads = options.threads] {
       Dfti(library, problem, lengths, threads).compute(in, out);
@@ -131,12 +132,12 @@ Timer fftw_timer(const Options& options, const Case& each, void* in, void* out) 
 }
 
 Timer mkl_timer(const Options& options, const Case& each, void* in, void* out) {
-  static const test::DftiLibrary library(options.mkl);
+  static const verify::DftiLibrary library(options.mkl);
   return dfti_timer(library, options, each.problem, in, out);
 }
 
 Timer our_dfti_timer(const Options& options, const Case& each, void* in, void* out) {
-  static const test::DftiLibrary library("libanyfft_dfti.so");
+  static const verify::DftiLibrary library("libanyfft_dfti.so");
   return dfti_timer(library, options, each.problem, in, out);
 }
 

@@ -9,12 +9,12 @@
 #include <utility>
 #include <vector>
 
-#include "support/shapes.hpp"
-#include "support/timing.hpp"
+#include "verify/shapes.hpp"
+#include "verify/timing.hpp"
 
 namespace anyfft::bench {
 
-using test::best_seconds, test::host_timer, test::Timer;
+using verify::best_seconds, verify::host_timer, verify::Timer;
 
 // A row of a suite's CSV file. Every case is out of place and unscaled.
 struct Case {
@@ -23,7 +23,7 @@ struct Case {
   anyfft::problem problem;
 
   // The arrays have no gaps.
-  [[nodiscard]] std::size_t bytes(bool output) const { return test::side_bytes(problem, output); }
+  [[nodiscard]] std::size_t bytes(bool output) const { return verify::side_bytes(problem, output); }
 };
 
 // What differs between the programs.

@@ -5,11 +5,6 @@ if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND)
   return()
 endif()
 
-# `verify` is the tests' checker, and `bench` has the benchmarks' timers.
-if(NOT ANYFFT_TESTS)
-  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/support support)
-endif()
-
 add_executable(anyfft_cli info.cpp main.cpp shapes.cpp)
 target_include_directories(anyfft_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(anyfft_cli PRIVATE
@@ -17,7 +12,7 @@ target_compile_definitions(anyfft_cli PRIVATE
 target_compile_options(anyfft_cli PRIVATE -Wall -Wextra)
 set_source_files_properties(info.cpp main.cpp PROPERTIES COMPILE_OPTIONS -O0)  # A third of the compile time.
 target_link_libraries(anyfft_cli PRIVATE
-  anyfft_test_support anyfft CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  anyfft_verify anyfft CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 # As for the libraries, a -specs flag may keep the toolchain out of its search path.
 separate_arguments(library_flags UNIX_COMMAND "${CMAKE_SHARED_LINKER_FLAGS}")

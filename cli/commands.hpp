@@ -12,7 +12,7 @@ inline constexpr int failed = 1, misused = 2;
 struct Arguments {
   std::vector<std::string> shapes;
   anyfft::options options;
-  bool in_place = false;
+  bool in_place = false, orthonormal = false;
   bool json = false;
 };
 
@@ -20,5 +20,7 @@ int info(const Arguments& arguments);
 int show_plans(const Arguments& arguments);
 int verify(const Arguments& arguments);
 int bench(const Arguments& arguments);
+
+anyfft_host host();
 
 }  // namespace anyfft::cli

@@ -1,13 +1,15 @@
 // anyfft info: what works on this machine, and why the rest does not.
 #include <dlfcn.h>
 
+#include <anyfft/detail/sycl_inventory.hpp>
 #include <anyfft/error.hpp>
 #include <filesystem>
+#include <iterator>
+#include <sstream>
 
 #include "commands.hpp"
 #include "json.hpp"
-#include "native/inventory.hpp"
-#include "support/cuda.hpp"
+#include "verify/cuda.hpp"
 
 namespace anyfft::cli {
 namespace {
@@ -24,7 +26,7 @@ std::string why_no_plan(int device) try {
   return std::string(refusal.reason());
 }
 
-Json cuda_device(const test::Library& driver, int ordinal) {
+Json cuda_device(const verify::Library& driver, int ordinal) {
   constexpr int major_attribute = 75, minor_attribute = 76;
   std::array<char, 256> name{};
   int major = 0, minor = 0;
@@ -44,7 +46,7 @@ Json cuda_engine() {
   Json engine = status(why_no_plan(0));
   engine["devices"] = Json::array();
   if (dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) == nullptr) return engine;
-  const test::Library driver("libcuda.so.1");
+  const verify::Library driver("libcuda.so.1");
   int count = 0;
   if (driver.status("cuDeviceGetCount", &count) != 0) return engine;
   for (int ordinal = 0; ordinal < count; ++ordinal) engine["devices"].push_back(cuda_device(driver, ordinal));
@@ -114,12 +116,20 @@ void print_tree(const Json& tree, const std::string& indent) {
 
 }  // namespace
 
+anyfft_host host() {
+  anyfft_host found = ANYFFT_HOST_INIT;
+  if (anyfft_describe_host(&found) != ANYFFT_OK) throw std::runtime_error(anyfft_error_message());
+  return found;
+}
+
 int info(const Arguments& arguments) {
-  const detail::Inventory found = detail::inventory();
+  const anyfft_host found = host();
+  std::istringstream names(found.instruction_sets);
+  const std::vector<std::string> instruction_sets(std::istream_iterator<std::string>(names), {});
   const Json report{{"version", ANYFFT_VERSION},
                     {"cpu",
-                     {{"instruction_sets", found.instruction_sets},
-                      {"threads", found.cpus},
+                     {{"instruction_sets", instruction_sets},
+                      {"threads", found.threads},
                       {"memory_bytes", found.memory_bytes}}},
                     {"cuda", cuda_engine()},
                     {"sycl", sycl_library()},

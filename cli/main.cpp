@@ -8,7 +8,9 @@ namespace {
 
 constexpr const char* shape_help =
     "A SHAPE is KIND,PRECISION,LENGTHS[,BATCH[,LAYOUT]], as in c2c,f32,4096 or r2c,f64,480x640,10. "
-    "KIND is c2c, r2c or c2r, and PRECISION is f32 or f64. LENGTHS are slowest first. "
+    "KIND is c2c, r2c, c2r, or a real-to-real kind: dct1 to dct4, dst1 to dst4, r2hc, hc2r or dht. "
+    "Those may also be given for each axis, as in dct2xdst1,f64,48x64. "
+    "PRECISION is f32 or f64. LENGTHS are slowest first. "
     "LAYOUT is packed (the default) or interleaved, where the stride is BATCH and the distance 1.";
 
 }  // namespace
@@ -38,6 +40,7 @@ int main(int argc, char** argv) try {
     command->add_option("--threads", arguments.options.threads, "The most CPU threads; all CPUs by default")
         ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
     command->add_flag("--in-place", arguments.in_place, "Write the output over the input");
+    command->add_flag("--orthonormal", arguments.orthonormal, "Scale so as to keep the sum of squares");
   }
 
   try {

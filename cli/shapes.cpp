@@ -1,5 +1,5 @@
 // anyfft plan, verify and bench: the subcommands that take shapes.
-#include "support/shapes.hpp"
+#include "verify/shapes.hpp"
 
 #include <unistd.h>
 
@@ -10,9 +10,8 @@
 
 #include "commands.hpp"
 #include "json.hpp"
-#include "native/inventory.hpp"
-#include "support/cuda.hpp"
-#include "support/problems.hpp"
+#include "verify/cuda.hpp"
+#include "verify/problems.hpp"
 
 namespace anyfft::cli {
 namespace {
@@ -27,17 +26,18 @@ using Command = void (*)(const problem& problem, const options& options, Report&
 
 // Every shape is parsed before any is run. One that fails does not stop the rest.
 int for_each_shape(const Arguments& arguments, Command command) {
-  std::vector<test::Shape> shapes;
+  std::vector<verify::Shape> shapes;
   std::size_t width = 0;
   for (const std::string& text : arguments.shapes) {
     shapes.push_back(
-        test::parse_shape(text, arguments.in_place ? placement::in_place : placement::out_of_place));
+        verify::parse_shape(text, arguments.in_place ? placement::in_place : placement::out_of_place));
+    shapes.back().problem.orthonormal = arguments.orthonormal;
     width = std::max(width, shapes.back().text.size());
   }
   const bool terminal = isatty(STDERR_FILENO) != 0;
   Json results = Json::array();
   int status = 0;
-  for (const test::Shape& shape : shapes) {
+  for (const verify::Shape& shape : shapes) {
     std::cerr << '[' << results.size() + 1 << '/' << shapes.size() << "] " << shape.text
               << (terminal ? "" : "\n");
     Report report{{{"shape", shape.text}, {"engine", name(arguments.options.engine)}}, {}};
@@ -75,7 +75,7 @@ int passes_of(const plan& plan) {
 
 void show_plan(const problem& problem, const options& options, Report& report) {
   std::optional<plan> made;
-  const double seconds = test::host_timer([&] { made.emplace(problem, options); })(1);
+  const double seconds = verify::host_timer([&] { made.emplace(problem, options); })(1);
   const int passes = passes_of(*made);
   report.json.update({{"recipe", made->recipe()},
                       {"passes", passes},
@@ -94,20 +94,21 @@ double points_of(const std::vector<axis>& axes) {
 
 // Memory is granted before it is touched, so a shortage would otherwise end the process with no message.
 void require_memory(double bytes) {
-  if (bytes <= static_cast<double>(detail::inventory().memory_bytes)) return;
+  if (bytes <= static_cast<double>(host().memory_bytes)) return;
   throw std::runtime_error("this needs about " + std::to_string(std::llround(bytes / 1e9)) +
                            " GB of host memory, which the machine does not have");
 }
 
-std::unique_ptr<test::Target> target_for(const options& options) {
-  if (options.engine == engine::cuda) return std::make_unique<test::Gpu>();
-  return std::make_unique<test::Target>(options);
+std::unique_ptr<verify::Target> target_for(const options& options) {
+  if (options.engine == engine::cuda) return std::make_unique<verify::Gpu>();
+  return std::make_unique<verify::Target>(options);
 }
 
 // As measured. The reference takes a convolution for prime factors above 61.
 double checker_bytes(const problem& problem) {
   double bytes = 250 * points_of(problem.axes) * points_of(problem.batch);
-  for (std::int64_t length : test::lengths_of(problem)) {
+  for (std::int64_t length : verify::logical_lengths(problem)) {
+    if (problem.kind == kind::real_to_real) bytes += 1000 * static_cast<double>(length);
     for (int factor = 2; factor <= 61; ++factor) {
       while (length % factor == 0) length /= factor;
     }
@@ -121,9 +122,9 @@ void verify_shape(const problem& problem, const options& options, Report& report
   report.json["recipe"] = plan(problem, options).recipe();
   std::vector problems{problem};
   if (problem.kind == kind::forward) problems.emplace_back(problem).kind = kind::backward;
-  test::Verdict worst;
+  verify::Verdict worst;
   for (const anyfft::problem& each : problems) {
-    const test::Verdict verdict = test::check(*target_for(options), each);
+    const verify::Verdict verdict = verify::check(*target_for(options), each);
     if (!verdict.failure.empty()) throw std::runtime_error(verdict.failure);
     if (verdict.error >= worst.error) worst = verdict;
   }
@@ -136,13 +137,13 @@ double seconds_of(const plan& plan, const options& options) {
   constexpr int rounds = 15;
   constexpr std::size_t page_bytes = 4096;
   // The output starts half a page on, so that stores do not alias the loads that follow them.
-  const std::size_t in_bytes = test::side_bytes(plan.problem(), false);
+  const std::size_t in_bytes = verify::side_bytes(plan.problem(), false);
   const std::size_t out = plan.problem().placement == placement::in_place
                               ? 0
                               : (in_bytes / page_bytes + 1) * page_bytes + page_bytes / 2;
-  const std::size_t bytes = std::max(in_bytes, out + test::side_bytes(plan.problem(), true));
+  const std::size_t bytes = std::max(in_bytes, out + verify::side_bytes(plan.problem(), true));
   std::vector<Real> reals((bytes + page_bytes) / sizeof(Real));
-  test::Random random(1);
+  verify::Random random(1);
   for (Real& value : reals) value = static_cast<Real>(random.real());
   const std::size_t padding = -reinterpret_cast<std::uintptr_t>(reals.data()) % page_bytes;
 
@@ -152,16 +153,16 @@ double seconds_of(const plan& plan, const options& options) {
       plan.execute(static_cast<void*>(memory), static_cast<void*>(memory + out), {stream});
     };
     const bool on_gpu = options.engine == engine::cuda;
-    seconds =
-        test::best_seconds({on_gpu ? test::device_timer(stream, call) : test::host_timer(call)}, rounds)[0];
+    seconds = verify::best_seconds({on_gpu ? verify::device_timer(stream, call) : verify::host_timer(call)},
+                                   rounds)[0];
   };
   target_for(options)->lend(std::as_writable_bytes(std::span(reals)).subspan(padding, bytes), time);
   return seconds;
 }
 
 void bench_shape(const problem& problem, const options& options, Report& report) {
-  const double bytes = static_cast<double>(test::side_bytes(problem, false)) +
-                       static_cast<double>(test::side_bytes(problem, true));
+  const double bytes = static_cast<double>(verify::side_bytes(problem, false)) +
+                       static_cast<double>(verify::side_bytes(problem, true));
   require_memory(problem.placement == placement::in_place ? bytes / 2 : bytes);
   const plan plan(problem, options);
   const double seconds =

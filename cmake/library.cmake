@@ -1,12 +1,18 @@
-# anyfft_public_library(TARGET SYMBOL...)
+# anyfft_public_library(TARGET SYMBOL...) or anyfft_public_library(TARGET VERSION_SCRIPT FILE)
 # Versions and installs a shared library, which exports only the symbols given: mangled names or globs.
+# A library with names of its own lists them by release in a version script. One that stands in for another's
+# gives its symbols no version, as the other does.
 # It finds what it needs beside itself, so the built file and the installed one are the same.
 include(GNUInstallDirs)
 
 function(anyfft_public_library target)
-  list(JOIN ARGN "; " symbols)
-  set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
-  file(CONFIGURE OUTPUT ${script} CONTENT "{ global: @symbols@; local: *; };\n")
+  if(ARGV1 STREQUAL "VERSION_SCRIPT")
+    set(script ${CMAKE_CURRENT_SOURCE_DIR}/${ARGV2})
+  else()
+    list(JOIN ARGN "; " symbols)
+    set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
+    file(CONFIGURE OUTPUT ${script} CONTENT "{ global: @symbols@; local: *; };\n")
+  endif()
   # Never unloaded, since worker threads and fork handlers outlive a dlclose().
   target_link_options(${target} PRIVATE LINKER:--version-script=${script} LINKER:-z,nodelete)
   set_target_properties(${target} PROPERTIES

@@ -1,7 +1,10 @@
 # Everything in libanyfft, as objects, so that tests can reach what the library does not export.
 add_library(anyfft_objects OBJECT
-  core/error.cpp core/factors.cpp core/os.cpp core/overlap.cpp core/problem.cpp core/roots.cpp
-  native/inventory.cpp native/plan.cpp sycl/engine.cpp sycl/rounds.cpp)
+  os/os.cpp
+  core/factors.cpp core/lowering.cpp core/overlap.cpp core/problem.cpp core/real_to_real.cpp core/roots.cpp core/step.cpp
+  backends/sycl/engine.cpp backends/sycl/rounds.cpp
+  api/c_api.cpp api/host.cpp api/last_error.cpp api/plan.cpp api/plan_cache.cpp)
+set_source_files_properties(api/host.cpp PROPERTIES COMPILE_DEFINITIONS ANYFFT_VERSION="${PROJECT_VERSION}")
 target_include_directories(anyfft_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(anyfft_objects PRIVATE ANYFFT_BUILDING)
 target_compile_options(anyfft_objects PRIVATE -Wall -Wextra)
@@ -11,12 +14,15 @@ set_target_properties(anyfft_objects PROPERTIES
 
 add_subdirectory(cpu)
 add_subdirectory(gpu)
-add_subdirectory(cuda)
+add_subdirectory(backends/cuda)
 
-add_library(anyfft SHARED)
+add_library(anyfft SHARED legacy/release_0_1.cpp)
 add_library(AnyFFT::anyfft ALIAS anyfft)
 target_link_libraries(anyfft PRIVATE anyfft_objects)
 target_compile_features(anyfft PUBLIC cxx_std_20)
 target_include_directories(anyfft PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-anyfft_public_library(anyfft _ZN6anyfft* _ZNK6anyfft* _ZT?N6anyfft*)
+target_compile_definitions(anyfft PRIVATE ANYFFT_BUILDING)
+target_compile_options(anyfft PRIVATE -Wall -Wextra)
+set_target_properties(anyfft PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+anyfft_public_library(anyfft VERSION_SCRIPT api/anyfft.map)

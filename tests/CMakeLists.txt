@@ -1,6 +1,7 @@
 find_package(GTest CONFIG REQUIRED)
 # Test code compiles in half the time without optimisation, and spends little time running.
 add_compile_options(-O0 -Wall -Wextra)
+include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 
 function(anyfft_pytest name path)
   find_program(ANYFFT_PYTEST pytest REQUIRED)
@@ -38,7 +39,7 @@ if(ANYFFT_BUNDLE_HIGHWAY)
 endif()
 
 if(TARGET anyfft_sycl)
-  add_sycl_target(onemkl_tests "onemkl_tests;beside_intel_tests" anyfft_sycl anyfft_test_support)
+  add_sycl_target(onemkl_tests "onemkl_tests;beside_intel_tests" anyfft_sycl anyfft_verify)
   add_test(NAME onemkl COMMAND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/onemkl_tests)
   add_test(NAME beside_intel COMMAND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/beside_intel_tests)
   set_tests_properties(beside_intel PROPERTIES SKIP_RETURN_CODE 77)

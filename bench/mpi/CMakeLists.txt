@@ -1,10 +1,10 @@
 add_executable(anyfft-bench-mpi-planning planning.cpp)
-target_link_libraries(anyfft-bench-mpi-planning PRIVATE anyfft_mpi_objects anyfft_test_support)
+target_link_libraries(anyfft-bench-mpi-planning PRIVATE anyfft_mpi_objects anyfft_verify)
 
 find_path(FFTW_MPI_INCLUDE_DIR fftw3-mpi.h)
 if(FFTW_MPI_INCLUDE_DIR)
   add_executable(anyfft-bench-mpi main.cpp)
   target_include_directories(anyfft-bench-mpi SYSTEM PRIVATE ${FFTW_MPI_INCLUDE_DIR})
   target_link_directories(anyfft-bench-mpi PRIVATE ${FFTW_MPI_INCLUDE_DIR}/../lib)
-  target_link_libraries(anyfft-bench-mpi PRIVATE anyfft_mpi anyfft_test_support fftw3_mpi fftw3f_mpi fftw3 fftw3f)
+  target_link_libraries(anyfft-bench-mpi PRIVATE anyfft_mpi anyfft_verify fftw3_mpi fftw3f_mpi fftw3 fftw3f)
 endif()

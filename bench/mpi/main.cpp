@@ -12,9 +12,9 @@
 #include <random>
 #include <stdexcept>
 
-#include "support/reference.hpp"
-#include "support/shapes.hpp"
-#include "support/timing.hpp"
+#include "verify/reference.hpp"
+#include "verify/shapes.hpp"
+#include "verify/timing.hpp"
 
 namespace anyfft::bench {
 namespace {
@@ -47,8 +47,8 @@ double reduced(double value, MPI_Op operation) {
 
 // All ranks start together, and get the time of the slowest.
 template <class Call>
-test::Timer collective_timer(const Call& call) {
-  return [timer = test::host_timer(call)](std::int64_t calls) {
+verify::Timer collective_timer(const Call& call) {
+  return [timer = verify::host_timer(call)](std::int64_t calls) {
     MPI_Barrier(MPI_COMM_WORLD);
     return reduced(timer(calls), MPI_MAX);
   };
@@ -103,11 +103,11 @@ std::vector<double> measure(const problem& whole) {
   }
   difference = reduced(difference, MPI_SUM);
   if (!(std::sqrt(difference / reduced(total, MPI_SUM)) <=
-        2 * test::error_bound(whole.precision, {n.begin(), n.end()})))
+        2 * verify::error_bound(whole.precision, {n.begin(), n.end()})))
     throw std::runtime_error("the results differ");
 
   std::vector<double> seconds =
-      test::best_seconds({collective_timer(run_ours), collective_timer(run_theirs)}, rounds);
+      verify::best_seconds({collective_timer(run_ours), collective_timer(run_theirs)}, rounds);
   Fftw<Real>::destroy(peer);
   return seconds;
 }
@@ -129,7 +129,7 @@ int main(int argc, char** argv) {
   }
   try {
     for (const std::string& text : cases) {
-      const problem whole = test::parse_shape(text).problem;
+      const problem whole = verify::parse_shape(text).problem;
       const auto seconds =
           whole.precision == precision::f32 ? bench::measure<float>(whole) : bench::measure<double>(whole);
       if (rank != 0) continue;

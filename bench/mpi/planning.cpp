@@ -4,7 +4,7 @@
 
 #include "mpi/layouts.hpp"
 #include "mpi/pipeline.hpp"
-#include "support/timing.hpp"
+#include "verify/timing.hpp"
 
 int main() {
   using namespace anyfft;
@@ -19,10 +19,10 @@ int main() {
     for (const Case& each : {Case{"slabs", {ranks, 1, 1}, {1, ranks, 1}},
                              Case{"pencils", {rows, columns, 1}, {1, rows, columns}},
                              Case{"bricks", {side, side, side}, {side, side, side}}}) {
-      const test::GridLayout layout({.lengths = {18432, 18432, 18432}}, each.in, each.out, ranks);
+      const verify::GridLayout layout({.lengths = {18432, 18432, 18432}}, each.in, each.out, ranks);
       detail::distributed::Schedule schedule;
-      const double seconds = test::host_timer([&] { schedule = layout.schedule(0); })(1);
-      const test::Traffic sent = test::traffic(schedule);
+      const double seconds = verify::host_timer([&] { schedule = layout.schedule(0); })(1);
+      const verify::Traffic sent = verify::traffic(schedule);
       detail::distributed::Pipeline pipeline(std::move(schedule), *host, {});
       pipeline.prepare();
       std::printf("%5d %-8s %9.0f %8.0f %8.1f %9.1f %11.1f %12.1f\n", ranks, each.name, 1.0 * sent.exchanges,

@@ -1,5 +1,5 @@
 # Part of the SYCL sub-build. Without Intel's library it is only linted.
-include_directories(${root}bench ${root}include ${root}tests)
+include_directories(${root}bench ${root}include ${root}src)
 
 add_executable(anyfft-bench-sycl main.cpp timer.cpp)
 target_compile_definitions(anyfft-bench-sycl PRIVATE ANYFFT_CASES="${root}bench" ANYFFT_WITHOUT_MKL TIMER=our_timer)
@@ -12,12 +12,12 @@ if(ANYFFT_INTEL_SYCL)
   target_include_directories(intel_timer SYSTEM PRIVATE ${ANYFFT_INTEL_SYCL}/include)
   # With the sequential layer Intel's thread count is 1, and we follow it.
   target_link_libraries(anyfft-bench-sycl PRIVATE intel_timer
-    ${ANYFFT_BINARY_DIR}/bench/libanyfft_bench_suite.a ${ANYFFT_BINARY_DIR}/lib/libanyfft_test_support.a
+    ${ANYFFT_BINARY_DIR}/bench/libanyfft_bench_suite.a ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a
     ${ANYFFT_LIBRARY} ${INTEL_SYCL_DFT} mkl_intel_lp64 mkl_sequential mkl_core)
 endif()
 
 add_executable(anyfft-bench-portable ../gpu.cpp gpu_engine.cpp)
 target_compile_definitions(anyfft-bench-portable PRIVATE ANYFFT_CASES="${root}bench")
 target_link_libraries(anyfft-bench-portable PRIVATE anyfft_portable
-  ${ANYFFT_BINARY_DIR}/bench/libanyfft_bench_suite.a ${ANYFFT_BINARY_DIR}/lib/libanyfft_test_support.a
+  ${ANYFFT_BINARY_DIR}/bench/libanyfft_bench_suite.a ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a
   ${ANYFFT_LIBRARY} ${CMAKE_DL_LIBS})

@@ -1,7 +1,7 @@
 // The portable engine on an in-order queue of DPC++'s CUDA backend, which is one stream.
 #include "gpu_engine.hpp"
 
-#include "sycl/runner.hpp"
+#include "backends/sycl/runner.hpp"
 
 namespace anyfft::bench {
 

@@ -4,8 +4,8 @@
 #include <limits>
 #include <stdexcept>
 
-#include "support/problems.hpp"
 #include "timer.hpp"
+#include "verify/problems.hpp"
 
 namespace anyfft::bench {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 // Libraries differ on bins that are not conjugate-even. Real values that repeat in every row are.
 template <class Array>
 void fill_input(const problem& problem, Array& in) {
-  test::Random random(1);
+  verify::Random random(1);
   const std::size_t row = 2 * (problem.axes.back().length / 2 + 1);
   for (std::size_t i = 0; i < in.size(); ++i) {
     const bool bins = problem.kind == kind::real_backward;
@@ -39,10 +39,10 @@ void measure(const Options& options, const Case& each, Table& table) {
   const std::vector<Real> ours(out.begin(), out.end());
   std::ranges::fill(out, std::numeric_limits<Real>::quiet_NaN());
   timers[1](1);
-  test::ErrorSum difference;
+  verify::ErrorSum difference;
   for (std::size_t i = 0; i < out.size(); ++i) difference.add(ours[i], out[i]);
   if (!(difference.relative() <=
-        100 * test::error_bound(each.problem.precision, test::lengths_of(each.problem)))) {
+        100 * verify::error_bound(each.problem.precision, verify::lengths_of(each.problem)))) {
     throw std::runtime_error(each.text + ": the two results differ");
   }
   table.add(each, best_seconds(timers, options.rounds), commit_seconds,

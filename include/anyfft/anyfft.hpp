@@ -1,4 +1,4 @@
-// The native API. Needs ISO C++20 and nothing else.
+// The C++ API, which is headers over the C API. Needs ISO C++20 and nothing else.
 #pragma once
 
 #include <anyfft/error.hpp>
@@ -13,16 +13,23 @@ namespace anyfft {
 namespace detail {
 
 template <class In, class Out>
+problem dense_for(kind kind, const In* in, const Out* out, const std::vector<std::int64_t>& lengths) {
+  const bool same = static_cast<const void*>(in) == out;
+  return dense((holds<In> & ANYFFT_HOLDS_F32) != 0 ? precision::f32 : precision::f64, kind, lengths, 1,
+               same ? placement::in_place : placement::out_of_place);
+}
+
+template <class In, class Out>
 void transform_dense(kind kind, const In* in, Out* out, const std::vector<std::int64_t>& lengths,
                      double scale) {
-  const bool same = static_cast<const void*>(in) == out;
-  problem whole = dense((element_of<In> & element_f32) != 0 ? precision::f32 : precision::f64, kind, lengths,
-                        1, same ? placement::in_place : placement::out_of_place);
+  problem whole = dense_for(kind, in, out, lengths);
   whole.scale = scale;
   plan(whole).execute(in, out);
 }
 
 }  // namespace detail
+
+inline namespace v2 {
 
 // One dense row-major array on the CPU, laid out as by dense(): forward(in, out, {480, 640}).
 // The pointers' types choose the precision, and real or complex. Equal pointers transform in place.
@@ -51,4 +58,15 @@ void backward(const std::complex<Real>* in, Real* out, const std::vector<std::in
   detail::transform_dense(kind::real_backward, in, out, lengths, scale);
 }
 
+// The same kind along every axis: real_to_real(r2r_kind::dct2, in, out, {8, 8}).
+template <class Real>
+void real_to_real(r2r_kind kind, const Real* in, Real* out, const std::vector<std::int64_t>& lengths,
+                  double scale = 1) {
+  problem whole = detail::dense_for(kind::real_to_real, in, out, lengths);
+  whole.r2r_kinds = {kind};
+  whole.scale = scale;
+  plan(whole).execute(in, out);
+}
+
+}  // namespace v2
 }  // namespace anyfft

@@ -1,7 +1,10 @@
-// How to run a problem: a plan, and the arrays that it is given.
+// How to run a problem: a plan, and what its calls are given.
 #pragma once
 
-#include <anyfft/export.hpp>
+#include <anyfft/anyfft.h>
+
+#include <anyfft/detail/array.hpp>
+#include <anyfft/error.hpp>
 #include <anyfft/problem.hpp>
 #include <complex>
 #include <concepts>
@@ -13,15 +16,16 @@
 #include <type_traits>
 
 namespace anyfft {
+inline namespace v2 {
 
-// The portable SYCL engine needs a queue, so only a descriptor's commit makes its plans.
-enum class engine { cpu, cuda, sycl };
+enum class engine { cpu = ANYFFT_ENGINE_CPU, cuda = ANYFFT_ENGINE_CUDA, sycl = ANYFFT_ENGINE_SYCL };
 
 struct options {
   anyfft::engine engine = anyfft::engine::cpu;
-  int threads = 0;  // CPU: the most threads to use. 0 allows every CPU in the caller's affinity mask.
-  int device = -1;  // CUDA: the device's ordinal. -1 is the calling thread's current device.
+  int threads = 0;                // CPU: the most threads to use. With 0 the host program's settings decide.
+  int device = -1;                // CUDA: the device's ordinal. -1 is the calling thread's current device.
   bool external_scratch = false;  // The plan holds no scratch, and every call brings its own.
+  void* queue = nullptr;          // SYCL: the address of a sycl::queue, which the plan copies.
 
   bool operator==(const options&) const = default;
 };
@@ -32,75 +36,36 @@ struct resources {
   void* scratch = nullptr;  // scratch_bytes() bytes of the engine's memory, aligned to one real.
 };
 
-// Complex data whose parts are in two arrays.
-template <class Real>
-struct split {
-  Real* real;
-  Real* imag;
-};
-template <class Real>
-split(Real*, Real*) -> split<Real>;
+}  // namespace v2
 
 namespace detail {
 
-class Plan;
+inline anyfft_options to_c(const options& options) {
+  return {sizeof(anyfft_options), static_cast<anyfft_engine>(options.engine), options.threads,
+          options.device,         options.external_scratch ? 1 : 0,           options.queue};
+}
 
-// The bits of an array's element type. A void pointer has every bit but `element_split`.
-enum : unsigned {
-  element_f32 = 1,
-  element_f64 = 2,
-  element_real = 4,
-  element_complex = 8,
-  element_split = 16
-};
-
-template <class T>
-inline constexpr unsigned element_of = 0;
-template <class T>
-inline constexpr unsigned element_of<const T> = element_of<T>;
-template <>
-inline constexpr unsigned element_of<float> = element_f32 | element_real;
-template <>
-inline constexpr unsigned element_of<double> = element_f64 | element_real;
-template <>
-inline constexpr unsigned element_of<std::complex<float>> = element_f32 | element_complex;
-template <>
-inline constexpr unsigned element_of<std::complex<double>> = element_f64 | element_complex;
-template <>
-inline constexpr unsigned element_of<void> = element_f32 | element_f64 | element_real | element_complex;
-
-template <class T, class Void>
-concept element = element_of<T> != 0 && std::convertible_to<T*, Void*>;
-
-// An array argument: a pointer or a split pair, with its element type.
-template <class Void>
-struct Array {
-  template <element<Void> T>
-  Array(T* data) : first(data), type(element_of<T>) {}  // NOLINT(google-explicit-constructor)
-  template <element<Void> T>
-    requires((element_of<T> & element_real) != 0)
-  Array(split<T> data)  // NOLINT(google-explicit-constructor)
-      : first(data.real),
-        second(data.imag),
-        type((element_of<T> & (element_f32 | element_f64)) | element_split) {}
-
-  Void* first;
-  Void* second = nullptr;
-  unsigned type;
-};
-
-using Input = Array<const void>;
-using Output = Array<void>;
+inline anyfft_resources to_c(const resources& resources) {
+  return {sizeof(anyfft_resources), resources.stream, resources.scratch};
+}
 
 // The largest scratch_bytes() of any engine, on any device that is here. Needs no GPU.
-ANYFFT_API std::size_t max_scratch_bytes(const problem& problem, int threads);
+inline std::size_t max_scratch_bytes(const problem& problem, int threads) {
+  const anyfft_problem request = to_c(problem);
+  std::size_t bytes = 0;
+  throw_if_failed(anyfft_max_scratch_bytes(&request, threads, &bytes));
+  return bytes;
+}
 
 }  // namespace detail
 
+inline namespace v2 {
+
 // An immutable, ready-to-run transform. Copies are cheap, and any number of threads may execute one at once.
-class ANYFFT_API plan {
+class plan {
  public:
-  explicit plan(const anyfft::problem& problem, const anyfft::options& options = {});
+  explicit plan(const anyfft::problem& problem, const anyfft::options& options = {})
+      : shared_(std::make_shared<const Shared>(problem, options)), handle_(shared_->handle.get()) {}
   // Moving copies, so that no plan is ever empty.
   plan(const plan&) = default;
   plan& operator=(const plan&) = default;
@@ -108,31 +73,62 @@ class ANYFFT_API plan {
 
   // An array is a pointer to float, double or std::complex of either, which is checked against the problem;
   // a pointer to void, which is not; or an anyfft::split of two pointers. The input of an out-of-place
-  // transform is preserved. The CPU engine returns when the result is there, the CUDA engine when the work
+  // transform is preserved. The CPU engine returns when the result is there, a GPU engine when the work
   // is in the stream.
   void execute(const detail::Input& in, const detail::Output& out,
-               const anyfft::resources& resources = {}) const;
+               const anyfft::resources& resources = {}) const {
+    run(&in, out, resources);
+  }
   // In place.
-  void execute(const detail::Output& data, const anyfft::resources& resources = {}) const;
+  void execute(const detail::Output& data, const anyfft::resources& resources = {}) const {
+    run(nullptr, data, resources);
+  }
   // Write anyfft::split{real, imag}: a bare pair would be taken for the resources.
   template <std::floating_point Real>
   void execute(const detail::Output& in, std::initializer_list<Real*> out) const = delete;
 
-  [[nodiscard]] const anyfft::problem& problem() const noexcept;
-  [[nodiscard]] anyfft::engine engine() const noexcept;
+  [[nodiscard]] const anyfft::problem& problem() const noexcept { return shared_->problem; }
+  [[nodiscard]] anyfft::engine engine() const noexcept {
+    return static_cast<anyfft::engine>(anyfft_plan_engine(handle_));
+  }
   // The algorithms chosen, for people to read. The wording may change between releases.
-  [[nodiscard]] const std::string& recipe() const noexcept;
+  [[nodiscard]] const std::string& recipe() const noexcept { return shared_->recipe; }
   // What one call needs: a multiple of 8, often 0.
-  [[nodiscard]] std::size_t scratch_bytes() const noexcept;
+  [[nodiscard]] std::size_t scratch_bytes() const noexcept { return anyfft_plan_scratch_bytes(handle_); }
+  // For the C API. It lasts as long as this plan or a copy does.
+  [[nodiscard]] const anyfft_plan* handle() const noexcept { return handle_; }
 
  private:
-  std::shared_ptr<const detail::Plan> plan_;
+  struct Shared {
+    Shared(const anyfft::problem& request, const anyfft::options& options) : problem(request) {
+      const anyfft_problem c_problem = detail::to_c(request);
+      const anyfft_options c_options = detail::to_c(options);
+      anyfft_plan* made = nullptr;
+      detail::throw_if_failed(anyfft_plan_create(&c_problem, &c_options, &made));
+      handle.reset(made);
+      recipe = anyfft_plan_recipe(made);
+    }
+
+    anyfft::problem problem;
+    std::unique_ptr<anyfft_plan, void (*)(anyfft_plan*)> handle{nullptr, anyfft_plan_destroy};
+    std::string recipe;
+  };
+
+  void run(const anyfft_array* in, const anyfft_array& out, const anyfft::resources& resources) const {
+    const anyfft_resources brought = detail::to_c(resources);
+    detail::throw_if_failed(anyfft_execute_typed(handle_, in, &out, &brought));
+  }
+
+  std::shared_ptr<const Shared> shared_;
+  const anyfft_plan* handle_;
 };
 
-ANYFFT_API std::string_view name(anyfft::engine engine) noexcept;
+inline std::string_view name(anyfft::engine engine) noexcept {
+  return anyfft_engine_name(static_cast<anyfft_engine>(engine));
+}
 
-// Recent plans are kept, up to a fixed number and size, so that making one again is nearly free.
-// This drops them; plans in use are not affected.
-ANYFFT_API void clear_plan_cache();
+// Recent plans are kept, so that making one again is nearly free. This drops them; plans in use go on.
+inline void clear_plan_cache() { anyfft_clear_plan_cache(); }
 
+}  // namespace v2
 }  // namespace anyfft

@@ -1,28 +1,47 @@
 // What to transform: lengths, layout and scale. A problem is plain data, the same for every engine.
 #pragma once
 
-#include <anyfft/export.hpp>
+#include <anyfft/anyfft.h>
+
+#include <anyfft/error.hpp>
 #include <cstdint>
 #include <vector>
 
 namespace anyfft {
+inline namespace v2 {
 
-inline constexpr int max_rank = 7;
+inline constexpr int max_rank = ANYFFT_MAX_RANK;
 
-enum class precision { f32, f64 };
+enum class precision { f32 = ANYFFT_F32, f64 = ANYFFT_F64 };
 
 // Forward transforms multiply by exp(-2 pi i jk/n), backward ones by exp(+2 pi i jk/n). Neither divides by n.
 enum class kind {
-  forward,        // Complex to complex.
-  backward,       // Complex to complex.
-  real_forward,   // Real to complex: the last axis, of length n, gives n/2 + 1 bins.
-  real_backward,  // Those bins back to real.
+  forward = ANYFFT_FORWARD,              // Complex to complex.
+  backward = ANYFFT_BACKWARD,            // Complex to complex.
+  real_forward = ANYFFT_REAL_FORWARD,    // Real to complex: the last axis, of length n, gives n/2 + 1 bins.
+  real_backward = ANYFFT_REAL_BACKWARD,  // Those bins back to real.
+  real_to_real = ANYFFT_REAL_TO_REAL,    // Along each axis, what `r2r_kinds` says.
 };
 
-enum class placement { out_of_place, in_place };
+// Each turns n reals into n reals, with the scaling that FFTW and SciPy give it.
+enum class r2r_kind {
+  r2hc = ANYFFT_R2HC,  // The forward transform: the real parts of its bins, then the imaginary, reversed.
+  hc2r = ANYFFT_HC2R,  // The backward transform of bins in that order.
+  dht = ANYFFT_DHT,    // Hartley's transform.
+  dct1 = ANYFFT_DCT1,  // Needs a length of at least 2.
+  dct2 = ANYFFT_DCT2,
+  dct3 = ANYFFT_DCT3,
+  dct4 = ANYFFT_DCT4,
+  dst1 = ANYFFT_DST1,
+  dst2 = ANYFFT_DST2,
+  dst3 = ANYFFT_DST3,
+  dst4 = ANYFFT_DST4,
+};
+
+enum class placement { out_of_place = ANYFFT_OUT_OF_PLACE, in_place = ANYFFT_IN_PLACE };
 
 // How complex numbers lie in memory: as std::complex does, or in one array for each part.
-enum class storage { interleaved, split };
+enum class storage { interleaved = ANYFFT_INTERLEAVED, split = ANYFFT_SPLIT };
 
 // Strides count the elements of their own side: reals for real data, else complex numbers.
 struct axis {
@@ -43,18 +62,62 @@ struct problem {
   std::int64_t out_offset = 0;
   anyfft::placement placement = anyfft::placement::out_of_place;
   anyfft::storage storage = anyfft::storage::interleaved;
-  double scale = 1;  // Multiplies the result.
+  double scale = 1;                   // Multiplies the result.
+  std::vector<r2r_kind> r2r_kinds{};  // For kind::real_to_real: one for each axis, or one for all.
+  bool orthonormal = false;           // The transform is scaled so that it keeps the sum of squares.
 
   bool operator==(const problem&) const = default;
 };
 
+}  // namespace v2
+
+namespace detail {
+
+static_assert(sizeof(axis) == sizeof(anyfft_axis) && sizeof(r2r_kind) == sizeof(anyfft_r2r_kind));
+
+// The result points into `problem`. The library reads through those pointers as bytes.
+inline anyfft_problem to_c(const problem& problem) {
+  return {sizeof(anyfft_problem),
+          static_cast<anyfft_precision>(problem.precision),
+          static_cast<anyfft_kind>(problem.kind),
+          problem.axes.size(),
+          reinterpret_cast<const anyfft_axis*>(problem.axes.data()),
+          problem.batch.size(),
+          reinterpret_cast<const anyfft_axis*>(problem.batch.data()),
+          problem.in_offset,
+          problem.out_offset,
+          static_cast<anyfft_placement>(problem.placement),
+          static_cast<anyfft_storage>(problem.storage),
+          problem.scale,
+          problem.r2r_kinds.size(),
+          reinterpret_cast<const anyfft_r2r_kind*>(problem.r2r_kinds.data()),
+          problem.orthonormal ? 1 : 0};
+}
+
+}  // namespace detail
+
+inline namespace v2 {
+
 // `count` row-major arrays, one after another; `lengths` are slowest first. In place, each row of
-// real data is padded to 2 * (n/2 + 1) reals, which is the room that its bins take.
-ANYFFT_API problem dense(anyfft::precision precision, anyfft::kind kind,
-                         const std::vector<std::int64_t>& lengths, std::int64_t count = 1,
-                         anyfft::placement placement = anyfft::placement::out_of_place);
+// reals that turns into bins is padded to 2 * (n/2 + 1) reals, which is the room that they take.
+inline problem dense(anyfft::precision precision, anyfft::kind kind, const std::vector<std::int64_t>& lengths,
+                     std::int64_t count = 1, anyfft::placement placement = anyfft::placement::out_of_place) {
+  problem result{.precision = precision, .kind = kind, .placement = placement};
+  anyfft_problem layout = detail::to_c(result);
+  anyfft_axis axes[ANYFFT_MAX_RANK + 1];
+  detail::throw_if_failed(anyfft_dense(&layout, lengths.size(), lengths.data(), count, axes));
+  for (std::size_t i = 0; i < layout.rank + layout.batch_rank; ++i) {
+    (i < layout.rank ? result.axes : result.batch)
+        .push_back({axes[i].length, axes[i].in_stride, axes[i].out_stride});
+  }
+  return result;
+}
 
 // Throws the anyfft::error that every engine gives for a bad problem. Making a plan does this too.
-ANYFFT_API void validate(const problem& problem);
+inline void validate(const problem& problem) {
+  const anyfft_problem request = detail::to_c(problem);
+  detail::throw_if_failed(anyfft_validate(&request));
+}
 
+}  // namespace v2
 }  // namespace anyfft

@@ -6,7 +6,7 @@
 #include <memory>
 #include <mutex>
 
-#include "core/os.hpp"
+#include "os/os.hpp"
 
 namespace anyfft::detail {
 

@@ -9,8 +9,7 @@
 
 #include "core/overlap.hpp"
 
-namespace anyfft {
-namespace detail {
+namespace anyfft::detail {
 namespace {
 
 // So that an index or a count, in bytes of complex double, fits a signed 64-bit integer.
@@ -31,7 +30,7 @@ std::string axis_name(const problem& request, std::size_t i, const std::string& 
 }
 
 template <class Enum>
-void check_enum(const char* parameter, Enum value, Enum last) {
+void check_enum(const std::string& parameter, Enum value, Enum last) {
   if (value < Enum{} || value > last) {
     refuse(parameter, std::to_string(static_cast<int>(value)) + " is not one of its named values");
   }
@@ -55,6 +54,30 @@ void check_lengths(const problem& request) {
   }
 }
 
+// One for each axis, or none if the problem is of another kind.
+std::vector<r2r_kind> checked_r2r_kinds(const problem& request) {
+  std::vector<r2r_kind> kinds = request.r2r_kinds;
+  if (request.kind != kind::real_to_real) {
+    if (!kinds.empty()) refuse("r2r_kinds", "is not empty, but the kind is not real_to_real");
+    return kinds;
+  }
+  const std::size_t rank = request.axes.size();
+  if (kinds.size() != 1 && kinds.size() != rank) {
+    refuse("r2r_kinds", "has " + std::to_string(kinds.size()) +
+                            " entries, but a real_to_real problem of rank " + std::to_string(rank) +
+                            " needs one for each axis, or one for all");
+  }
+  if (request.storage == storage::split) refuse("storage", "is split, but both sides are real");
+  kinds.resize(rank, r2r_kind{kinds[0]});
+  for (std::size_t i = 0; i < rank; ++i) {
+    check_enum("r2r_kinds[" + std::to_string(i) + "]", kinds[i], r2r_kind::dst4);
+    if (kinds[i] == r2r_kind::dct1 && request.axes[i].length == 1) {
+      refuse(axis_name(request, i, "length"), "is 1, but a DCT-I (dct1) needs at least 2 points");
+    }
+  }
+  return kinds;
+}
+
 // The input or the output of a problem whose lengths have been checked.
 class Side {
  public:
@@ -62,8 +85,7 @@ class Side {
       : request_(request),
         name_(output ? "out" : "in"),
         offset_(output ? request.out_offset : request.in_offset) {
-    const bool real = request.kind == (output ? kind::real_backward : kind::real_forward);
-    const bool halved = request.kind == (output ? kind::real_forward : kind::real_backward);
+    const bool real = holds_reals(request.kind, output), halved = holds_half(request.kind, output);
     unit_ = real || request.storage == storage::split ? 1 : 2;
     for (std::size_t i = 0; i < request.axes.size() + request.batch.size(); ++i) {
       const axis& each = axis_at(request, i);
@@ -147,7 +169,7 @@ int count_separate_batch_axes(const Problem& problem) {
 
 Problem validated(const problem& request) {
   check_enum("precision", request.precision, precision::f64);
-  check_enum("kind", request.kind, kind::real_backward);
+  check_enum("kind", request.kind, kind::real_to_real);
   check_enum("placement", request.placement, placement::in_place);
   check_enum("storage", request.storage, storage::split);
   check_lengths(request);
@@ -162,7 +184,12 @@ Problem validated(const problem& request) {
   result.kind = request.kind;
   result.split = request.storage == storage::split;
   result.in_place = request.placement == placement::in_place;
+  result.r2r_kinds = checked_r2r_kinds(request);
+  result.orthonormal = request.orthonormal && request.kind == kind::real_to_real;
   result.scale = request.scale;
+  if (request.orthonormal && !result.orthonormal) {
+    result.scale /= std::sqrt(static_cast<double>(element_count(request.axes)));
+  }
   if (result.split && result.in_place && result.is_real()) {
     refuse("storage",
            "a real transform with split bins has one array on one side and two on the other, so it "
@@ -182,7 +209,8 @@ Problem validated(const problem& request) {
   const std::size_t rank = request.axes.size();
   for (std::size_t i = 0; i < rank + request.batch.size(); ++i) {
     const Axis each{axis_at(request, i).length, in.stride_in_reals(i), out.stride_in_reals(i)};
-    const bool needed = i + 1 == rank && (result.is_real() || result.axes.empty());
+    const bool needed =
+        i < result.r2r_kinds.size() || (i + 1 == rank && (result.is_real() || result.axes.empty()));
     if (each.length > 1 || needed) (i < rank ? result.axes : result.batch).push_back(each);
   }
   result.batch = merge_axes(std::move(result.batch));
@@ -212,36 +240,27 @@ std::int64_t element_count(const std::vector<Axis>& axes) {
   return count;
 }
 
-}  // namespace detail
-
-problem dense(precision precision, kind kind, const std::vector<std::int64_t>& lengths, std::int64_t count,
-              placement placement) {
-  problem result{.precision = precision, .kind = kind, .placement = placement};
-  for (const std::int64_t length : lengths) result.axes.push_back({length});
-  detail::check_lengths(result);
-  if (const std::int64_t most = detail::max_elements / detail::element_count(result.axes);
-      count < 1 || count > most) {
-    detail::refuse("count",
-                   "is " + std::to_string(count) + ", but must be from 1 to " + std::to_string(most));
+void lay_out_densely(problem& request, std::span<const std::int64_t> lengths, std::int64_t count) {
+  request.axes.clear();
+  request.batch.clear();
+  for (const std::int64_t length : lengths) request.axes.push_back({length});
+  check_lengths(request);
+  if (const std::int64_t most = max_elements / element_count(request.axes); count < 1 || count > most) {
+    refuse("count", "is " + std::to_string(count) + ", but must be from 1 to " + std::to_string(most));
   }
 
-  std::int64_t in_size = 1, out_size = 1;
-  for (auto each = result.axes.rbegin(); each != result.axes.rend(); ++each) {
+  const auto row_size = [&](bool output) {
+    const std::int64_t bins = lengths.back() / 2 + 1;
+    if (holds_half(request.kind, output)) return bins;
+    return is_real(request.kind) && request.placement == placement::in_place ? 2 * bins : lengths.back();
+  };
+  std::int64_t in_size = row_size(false), out_size = row_size(true);
+  for (auto each = request.axes.rbegin() + 1; each != request.axes.rend(); ++each) {
     *each = {each->length, in_size, out_size};
-    const bool row = each == result.axes.rbegin();
-    const std::int64_t bins = each->length / 2 + 1;
-    const std::int64_t reals = placement == placement::in_place ? 2 * bins : each->length;
-    in_size *= row && kind == kind::real_forward    ? reals
-               : row && kind == kind::real_backward ? bins
-                                                    : each->length;
-    out_size *= row && kind == kind::real_forward    ? bins
-                : row && kind == kind::real_backward ? reals
-                                                     : each->length;
+    in_size *= each->length;
+    out_size *= each->length;
   }
-  if (count != 1) result.batch = {{count, in_size, out_size}};
-  return result;
+  if (count != 1) request.batch = {{count, in_size, out_size}};
 }
 
-void validate(const problem& problem) { detail::validated(problem); }
-
-}  // namespace anyfft
+}  // namespace anyfft::detail

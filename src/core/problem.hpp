@@ -1,27 +1,31 @@
 // A validated problem in the one form that engines plan from.
 #pragma once
 
+#include <anyfft/detail/footprint.hpp>
 #include <anyfft/problem.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
-
-#include "core/footprint.hpp"
 
 namespace anyfft::detail {
 
 // Strides count reals on both sides, so neighbours in an interleaved complex array are 2 apart.
 using Axis = axis;
 
+constexpr bool is_complex(kind kind) { return kind == kind::forward || kind == kind::backward; }
+// From reals to bins, or back.
 constexpr bool is_real(kind kind) { return kind == kind::real_forward || kind == kind::real_backward; }
 constexpr bool is_backward(kind kind) { return kind == kind::backward || kind == kind::real_backward; }
 
 struct Problem {
   anyfft::precision precision = anyfft::precision::f64;
   anyfft::kind kind = anyfft::kind::forward;
-  // In the caller's order. Axes of length 1 are gone, but for the last axis of a real transform and the
-  // only axis of any; those have unit strides.
+  // In the caller's order. Axes of length 1 are gone, but for those of a real-to-real transform, the last
+  // axis of a real transform and the only axis of any; those have unit strides.
   std::vector<Axis> axes;
+  std::vector<r2r_kind> r2r_kinds;             // One for each axis of a real-to-real transform.
+  bool orthonormal = false;                    // For those only: any other transform has it in its scale.
   std::vector<Axis> batch;                     // As merge_axes() leaves them.
   std::int64_t in_offset = 0, out_offset = 0;  // In reals.
   bool split = false;
@@ -42,6 +46,9 @@ struct Problem {
 
 // Throws anyfft::error, naming the parameter, unless every engine can take the problem.
 Problem validated(const problem& request);
+
+// Gives a problem the layout that anyfft::dense() promises.
+void lay_out_densely(problem& request, std::span<const std::int64_t> lengths, std::int64_t count);
 
 // The same elements with fewer loops: drops axes of length 1, sorts by falling output stride, and joins
 // neighbours that continue each other on both sides.

@@ -46,15 +46,4 @@ class Roots {
   std::vector<std::complex<double>> fine_;
 };
 
-// Calls visit(k, exp(-pi i k^2 / n)) for k from 0 to n - 1, conjugated if `backward`: Bluestein's chirp.
-template <class Visit>
-void for_each_chirp(std::int64_t n, bool backward, const Visit& visit) {
-  const Roots roots(2 * n, backward);
-  for (std::int64_t k = 0, square = 0; k < n; ++k) {
-    visit(k, roots[square]);
-    square += 2 * k + 1;
-    if (square >= 2 * n) square -= 2 * n;
-  }
-}
-
 }  // namespace anyfft::detail

@@ -4,11 +4,12 @@
 #include <array>
 #include <optional>
 
-#include "core/os.hpp"
+#include "cpu/kernels/available.hpp"
 #include "cpu/limits.hpp"
 #include "cpu/planner.hpp"
 #include "cpu/stages.hpp"
 #include "cpu/thresholds.hpp"
+#include "os/os.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
@@ -83,7 +84,7 @@ class CpuExecutable final : public Executable {
 }  // namespace
 
 int threads_for(const problem& request, int limit) {
-  double size = (request.precision == precision::f32 ? 4 : 8) * (is_real(request.kind) ? 1 : 2);
+  double size = (request.precision == precision::f32 ? 4 : 8) * (is_complex(request.kind) ? 2 : 1);
   for (const axis& each : request.axes) size *= static_cast<double>(each.length);
   for (const axis& each : request.batch) size *= static_cast<double>(each.length);
   if (limit == 1 || !(size >= min_threaded_bytes)) return 1;
@@ -93,6 +94,7 @@ int threads_for(const problem& request, int limit) {
 }
 
 std::unique_ptr<Executable> build(const Problem& problem, const options& options) {
+  if (problem.kind == kind::real_to_real) throw error(errc::unsupported, "kind", "is real_to_real");
   check_sizes(problem);
   const std::vector<Kernels>& available = available_kernels(problem.precision);
   const Recipe recipe = choose_recipe(problem, available, options.threads);

@@ -3,8 +3,8 @@
 
 #include <numeric>
 
-#include "core/os.hpp"
 #include "cpu/kernels/kernels.hpp"
+#include "os/os.hpp"
 
 namespace anyfft::detail::cpu {
 

@@ -6,7 +6,7 @@
 #include <new>
 #include <string>
 
-#include "core/os.hpp"
+#include "os/os.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {

@@ -10,7 +10,7 @@
 #include <exception>
 #include <thread>
 
-#include "core/os.hpp"
+#include "os/os.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {

@@ -1,2 +1,3 @@
 target_sources(anyfft_objects PRIVATE
-  cost.cpp launches.cpp pass.cpp route.cpp schedule.cpp stages.cpp tables.cpp tiling.cpp work.cpp)
+  plan/cost.cpp plan/pass.cpp plan/route.cpp plan/schedule.cpp plan/stages.cpp plan/tiling.cpp plan/work.cpp
+  run/launches.cpp run/tables.cpp)

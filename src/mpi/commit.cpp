@@ -3,9 +3,9 @@
 #include <bit>
 #include <cstdio>
 
-#include "core/os.hpp"
 #include "mpi/pipeline.hpp"
 #include "mpi/relay.hpp"
+#include "os/os.hpp"
 
 namespace anyfft::detail::distributed {
 

@@ -10,7 +10,7 @@
 #include <thread>
 #include <utility>
 
-#include "core/os.hpp"
+#include "os/os.hpp"
 
 namespace anyfft::detail::distributed {
 namespace {

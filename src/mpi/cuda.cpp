@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "cuda/symbols.hpp"
+#include "backends/cuda/symbols.hpp"
 #include "mpi/backend.hpp"
 
 namespace anyfft::detail::distributed {

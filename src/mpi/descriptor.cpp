@@ -3,9 +3,9 @@
 #include <optional>
 #include <utility>
 
-#include "descriptor/threads.hpp"
+#include "fronts/mkl/descriptor/threads.hpp"
+#include "fronts/mkl/sycl/values.hpp"
 #include "mpi/commit.hpp"
-#include "onemkl/values.hpp"
 
 namespace anyfft::detail::onemkl {
 namespace {

@@ -5,9 +5,9 @@
 #include <new>
 #include <string>
 
-#include "core/os.hpp"
 #include "mpi/backend.hpp"
 #include "mpi/request.hpp"
+#include "os/os.hpp"
 
 namespace anyfft::detail::distributed {
 namespace {

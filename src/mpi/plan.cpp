@@ -26,9 +26,9 @@ class Plan {
     comm->together(Call::execute, [&] {
       if (one_array && !request.transform.in_place)
         refuse("placement", "is out of place, but the call has only one array");
-      check_type(false, in.type);
-      check_type(true, out.type);
-      request.check_arrays(in.first, out.first, "placement");
+      check_type(false, in.holds);
+      check_type(true, out.holds);
+      request.check_arrays(in.data, out.data, "placement");
       if (external_scratch_ && resources.scratch == nullptr && committed.scratch_bytes != 0) {
         refuse("scratch", "is a null pointer, but the plan was made with external_scratch and needs " +
                               std::to_string(committed.scratch_bytes) + " bytes");
@@ -37,7 +37,8 @@ class Plan {
     Workspace workspace = committed.workspace;
     if (resources.scratch != nullptr)
       workspace.scratch = {Backend::Memory(), static_cast<std::byte*>(resources.scratch)};
-    committed.runners[0]->run(*comm, Call::execute, in.first, out.first, workspace, resources.stream);
+    committed.runners[0]->run(*comm, Call::execute, in.data, const_cast<void*>(out.data), workspace,
+                              resources.stream);
   }
 
   std::optional<Communicator> comm;
@@ -50,10 +51,11 @@ class Plan {
   void check_type(bool output, unsigned given) const {
     const Transform& transform = request.transform;
     const bool single = transform.precision == precision::f32, reals = transform.has_reals(output);
-    const unsigned needed = (single ? element_f32 : element_f64) | (reals ? element_real : element_complex);
+    const unsigned needed =
+        (single ? ANYFFT_HOLDS_F32 : ANYFFT_HOLDS_F64) | (reals ? ANYFFT_HOLDS_REAL : ANYFFT_HOLDS_COMPLEX);
     // One array holds the reals and then the bins, so it may have either type.
-    if (transform.in_place && transform.is_real() && (given & element_split) == 0)
-      given |= element_real | element_complex;
+    if (transform.in_place && transform.is_real() && (given & ANYFFT_HOLDS_SPLIT) == 0)
+      given |= ANYFFT_HOLDS_REAL | ANYFFT_HOLDS_COMPLEX;
     if ((given & needed) == needed) return;
     const std::string real = single ? "float" : "double";
     refuse(output ? "out" : "in", "has the wrong element type: this plan takes a pointer to " +
@@ -90,8 +92,8 @@ void plan::execute(const detail::Input& in, const detail::Output& out, const res
 }
 
 void plan::execute(const detail::Output& data, const resources& resources) const {
-  detail::Input in(data.first);
-  in.type = data.type;
+  detail::Input in(data.data);
+  in.holds = data.holds;
   plan_->execute(in, data, true, resources);
 }
 

@@ -1,5 +1,6 @@
-add_library(anyfft_conformance OBJECT big_test.cpp cases_test.cpp layouts_test.cpp lengths_test.cpp)
-target_link_libraries(anyfft_conformance PUBLIC anyfft_test_support GTest::gtest)
+add_library(anyfft_conformance OBJECT big_test.cpp cases_test.cpp layouts_test.cpp lengths_test.cpp
+  real_to_real_test.cpp)
+target_link_libraries(anyfft_conformance PUBLIC anyfft_verify GTest::gtest)
 set_source_files_properties(big_test.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fcx-limited-range")
 
 # For the SYCL sub-build to link.
@@ -9,8 +10,8 @@ set_target_properties(anyfft_conformance_archive PROPERTIES ARCHIVE_OUTPUT_DIREC
 add_executable(cpu_conformance cpu_main.cpp)
 target_link_libraries(cpu_conformance PRIVATE anyfft_conformance anyfft)
 
-if(ANYFFT_SANITIZE)  # Only the widest instruction set, and without the two slowest suites.
-  add_test(NAME conformance COMMAND cpu_conformance --gtest_filter=-From/*:LongLengths.*)
+if(ANYFFT_SANITIZE)  # Only the widest instruction set, and without the slowest suites.
+  add_test(NAME conformance COMMAND cpu_conformance --gtest_filter=-From/*:LongLengths.*:*/RealToRealLengths.*)
   set_tests_properties(conformance PROPERTIES COST 100)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   set(instruction_sets neon)  # NEON is the baseline there.

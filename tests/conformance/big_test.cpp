@@ -10,7 +10,7 @@
 
 #include "conformance/conformance.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 struct Piece {
@@ -139,4 +139,4 @@ TEST(Big, DISABLED_BatchOf18GB) { expect_peak_and_ripple<float>(kind::real_forwa
 TEST(Big, DISABLED_LengthOf17GB) { expect_peak_and_ripple<float>(kind::forward, {std::int64_t{1} << 31}); }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

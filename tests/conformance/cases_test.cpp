@@ -3,7 +3,7 @@
 
 #include "conformance/conformance.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 TEST(Cases, VideoAlongTime) {
@@ -147,4 +147,4 @@ TEST(Cases, SameBitsFromEveryPlanAndCall) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

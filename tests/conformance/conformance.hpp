@@ -2,9 +2,9 @@
 #pragma once
 
 #include "support/expect.hpp"
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 const Target& target();
 
@@ -33,4 +33,4 @@ void execute_on_target(const problem& problem, std::vector<Real>& reals, std::in
   });
 }
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

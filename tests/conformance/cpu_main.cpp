@@ -6,7 +6,7 @@
 
 #include "conformance/conformance.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 const Target& target() {
   static const Target host;
@@ -83,13 +83,13 @@ bool machine_has(std::string_view isa) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   if (const char* isa = std::getenv("ANYFFT_ISA")) {
     constexpr int skipped = 77;
-    if (!anyfft::test::machine_has(isa)) {
+    if (!anyfft::verify::machine_has(isa)) {
       std::cout << "This machine does not have " << isa << ".\n";
       return skipped;
     }

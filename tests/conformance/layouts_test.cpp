@@ -3,7 +3,7 @@
 
 #include "conformance/conformance.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 constexpr long double nan = std::numeric_limits<long double>::quiet_NaN();
@@ -86,4 +86,4 @@ TEST(IgnoredValues, NanInAnotherBatchEntry) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

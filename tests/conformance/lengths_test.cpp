@@ -1,7 +1,7 @@
 // One-dimensional transforms of every short length, and of each sort of long one.
 #include "conformance/conformance.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 constexpr int lengths_per_test = 16;
@@ -115,4 +115,4 @@ TEST(LongLengths, SeveralAxes) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -2,9 +2,9 @@
 #include <anyfft/anyfft.hpp>
 
 #include "support/expect.hpp"
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 using Axes = std::vector<axis>;
@@ -43,6 +43,8 @@ void expect_one_liners_right(precision precision) {
             return forward(static_cast<Real*>(in), static_cast<Complex*>(out), {6, 10}, 0.5);
           case kind::real_backward:
             return backward(static_cast<Complex*>(in), static_cast<Real*>(out), {6, 10}, 0.5);
+          case kind::real_to_real:
+            FAIL();
         }
       };
       EXPECT_TRUE(passes(check(run, problem)));
@@ -72,13 +74,16 @@ TEST(Plan, DescribesItself) {
   EXPECT_NE(plan.recipe(), "");
 }
 
-// Copies of one plan share their problem.
-bool is_cached(const plan& kept) { return &plan(kept.problem()).problem() == &kept.problem(); }
+// Handles of one plan share its texts.
+bool is_same(const plan& a, const plan& b) {
+  return anyfft_plan_recipe(a.handle()) == anyfft_plan_recipe(b.handle());
+}
+bool is_cached(const plan& kept) { return is_same(plan(kept.problem()), kept); }
 
 TEST(PlanCache, ReturnsTheSamePlanUntilCleared) {
   const plan kept(dense(precision::f64, kind::forward, {2}, 1, placement::in_place));
   EXPECT_TRUE(is_cached(kept));
-  EXPECT_NE(&plan(kept.problem(), {.external_scratch = true}).problem(), &kept.problem());
+  EXPECT_FALSE(is_same(plan(kept.problem(), {.external_scratch = true}), kept));
   clear_plan_cache();
   EXPECT_FALSE(is_cached(kept));
 
@@ -105,4 +110,4 @@ TEST(PlanCache, IsBoundedInBytes) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

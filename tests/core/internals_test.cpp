@@ -4,16 +4,17 @@
 #include <set>
 
 #include "core/factors.hpp"
+#include "core/filters.hpp"
 #include "core/lru_cache.hpp"
 #include "core/overlap.hpp"
 #include "core/problem.hpp"
 #include "core/roots.hpp"
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
 namespace anyfft::detail {
 namespace {
 
-using test::Lengths;
+using verify::Lengths;
 
 bool overlaps_by_listing(const std::vector<Run>& runs) {
   std::set<std::int64_t> places{0};
@@ -28,7 +29,7 @@ bool overlaps_by_listing(const std::vector<Run>& runs) {
 }
 
 TEST(Overlap, AgreesWithListingEveryAddress) {
-  test::Random random(1);
+  verify::Random random(1);
   int found = 0;
   constexpr int trials = 20000;
   for (int i = 0; i < trials; ++i) {
@@ -83,17 +84,17 @@ TEST(Factors, GeneratorPowersVisitEveryResidue) {
 }
 
 // Of either part, in ulps of the doubles from 1/2 to 1.
-long double miss(std::complex<double> actual, test::Value exact) {
+long double miss(std::complex<double> actual, verify::Value exact) {
   return std::max(std::abs(actual.real() - exact.real()), std::abs(actual.imag() - exact.imag())) * 0x1p53L;
 }
 
 TEST(Roots, AreRoundedAboutOnce) {
-  test::Random random(1);
+  verify::Random random(1);
   for (const std::int64_t n : Lengths{1, 2, 3, 5, 8, 48, 127, 1000, 65537, 25000000, std::int64_t{1} << 32}) {
     const Roots forward(n), backward(n, true);
     for (int i = 0; i < 4000; ++i) {
       const std::int64_t k = random.between(0, n - 1);
-      ASSERT_LE(miss(forward[k], test::root(k, n)), 0.55) << k << " of " << n;
+      ASSERT_LE(miss(forward[k], verify::root(k, n)), 0.55) << k << " of " << n;
       ASSERT_EQ(backward[k], std::conj(forward[k]));
       ASSERT_EQ(forward[(n - k) % n], backward[k]);
     }
@@ -113,7 +114,7 @@ TEST(Roots, ChirpFollowsTheSquares) {
     std::int64_t next = 0;
     for_each_chirp(n, false, [&](std::int64_t k, std::complex<double> value) {
       ASSERT_EQ(k, next++);
-      ASSERT_LE(miss(value, test::root(k * k, 2 * n)), 0.55);
+      ASSERT_LE(miss(value, verify::root(k * k, 2 * n)), 0.55);
     });
     EXPECT_EQ(next, n);
   }
@@ -127,7 +128,7 @@ TEST(MergeAxes, JoinsOnlyAxesThatContinueOnBothSides) {
 }
 
 TEST(Validated, KnowsWhenInPlaceLayoutsCross) {
-  for (const kind kind : test::kinds) {
+  for (const kind kind : verify::kinds) {
     problem problem = dense(precision::f32, kind, {4, 6}, 3, placement::in_place);
     EXPECT_FALSE(validated(problem).layouts_cross);
     problem.batch[0].in_stride += 2;

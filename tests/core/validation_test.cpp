@@ -4,11 +4,11 @@
 #include <limits>
 
 #include "core/factors.hpp"
-#include "core/os.hpp"
+#include "os/os.hpp"
 #include "support/expect.hpp"
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 constexpr std::int64_t two_to(int power) { return std::int64_t{1} << power; }
@@ -191,4 +191,4 @@ TEST_F(BadCall, MissingScratch) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

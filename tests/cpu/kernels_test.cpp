@@ -3,12 +3,13 @@
 
 #include <anyfft/anyfft.hpp>
 
+#include "cpu/kernels/available.hpp"
 #include "cpu/line_planner.hpp"
 #include "cpu/lines/line.hpp"
 #include "support/expect.hpp"
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 using namespace detail::cpu;
@@ -126,4 +127,4 @@ TEST(Planner, WorkGrowsAsNLogN) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

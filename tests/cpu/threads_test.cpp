@@ -12,13 +12,13 @@
 #include <filesystem>
 #include <thread>
 
-#include "core/os.hpp"
 #include "cpu/engine.hpp"
 #include "cpu/thresholds.hpp"
+#include "os/os.hpp"
 #include "support/expect.hpp"
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 using namespace detail::cpu;
@@ -183,4 +183,4 @@ TEST(Threads, SurviveForkInMidTransform) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

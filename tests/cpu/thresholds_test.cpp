@@ -7,11 +7,12 @@
 
 #include "core/factors.hpp"
 #include "cpu/engine.hpp"
+#include "cpu/kernels/available.hpp"
 #include "cpu/planner.hpp"
 #include "support/expect.hpp"
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 using namespace detail::cpu;
@@ -155,4 +156,4 @@ TEST(Threshold, StackScratch) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -1,6 +1,6 @@
 # These need NVRTC, which environment.yml has, and no GPU.
 add_executable(cuda_host_tests compiler_test.cpp disk_cache_test.cpp)
-target_link_libraries(cuda_host_tests PRIVATE anyfft_objects anyfft_test_support GTest::gtest_main)
+target_link_libraries(cuda_host_tests PRIVATE anyfft_objects anyfft_verify GTest::gtest_main)
 add_test(NAME cuda-host COMMAND cuda_host_tests)
 
 add_executable(cuda_conformance device_test.cpp main.cpp)

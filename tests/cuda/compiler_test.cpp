@@ -1,15 +1,15 @@
 // What can be checked with NVRTC and no GPU.
-#include "cuda/compiler.hpp"
+#include "backends/cuda/compiler.hpp"
 
 #include <algorithm>
 #include <set>
 
 #include "gpu/devices.hpp"
-#include "gpu/launches.hpp"
+#include "gpu/run/launches.hpp"
 #include "gpu/samples.hpp"
 #include "support/expect.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 namespace cuda = detail::cuda;
@@ -76,4 +76,4 @@ TEST(Engine, SaysWhenThereIsNoDriverOrDevice) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

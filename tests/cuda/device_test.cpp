@@ -1,14 +1,14 @@
 // What only the CUDA engine does: streams, graphs, device memory, and plans for smaller devices.
 #include <future>
 
+#include "backends/cuda/engine.hpp"
 #include "conformance/conformance.hpp"
-#include "cuda/engine.hpp"
 #include "gpu/devices.hpp"
 #include "gpu/operands.hpp"
 #include "gpu/samples.hpp"
-#include "support/cuda.hpp"
+#include "verify/cuda.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 // Runs use(call, memory, stream) where the checker expects a plan to run.
@@ -170,4 +170,4 @@ TEST(Errors, NameAHostPointer) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

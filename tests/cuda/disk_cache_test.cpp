@@ -1,4 +1,4 @@
-#include "cuda/disk_cache.hpp"
+#include "backends/cuda/disk_cache.hpp"
 
 #include <gtest/gtest.h>
 #include <sys/resource.h>

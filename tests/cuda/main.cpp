@@ -2,21 +2,21 @@
 #include <iostream>
 
 #include "conformance/conformance.hpp"
-#include "support/cuda.hpp"
+#include "verify/cuda.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 const Target& target() {
   static const Gpu gpu;
   return gpu;
 }
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   try {
-    if (!GTEST_FLAG_GET(list_tests)) anyfft::test::cuda_driver();
+    if (!GTEST_FLAG_GET(list_tests)) anyfft::verify::cuda_driver();
   } catch (const std::runtime_error& failure) {
     constexpr int skipped = 77;
     std::cout << "This machine has no CUDA device: " << failure.what() << ".\n";

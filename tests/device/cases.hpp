@@ -11,7 +11,7 @@
 
 #include "support/expect.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 struct Job {
   std::byte* block;
@@ -180,4 +180,4 @@ void expect_groups_right() {
                    ByGroup<double, 75, true, registers>, ByGroup<float, 21, true, memory, 2, 4>>();
 }
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -5,7 +5,7 @@
 
 #include "device/cases.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 template <class Case>
 __global__ void __launch_bounds__(Case::group_size) run_case(Job job) {
@@ -32,7 +32,7 @@ struct InCuda {
 TEST(InCuda, OneItemIsRight) { expect_items_right<InCuda>(); }
 TEST(InCuda, GroupsAreRight) { expect_groups_right<InCuda>(); }
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);

@@ -9,7 +9,7 @@
 
 #include "device/cases.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 // A group whose threads take turns, each running from one barrier to the next. A missing barrier then shows
@@ -135,4 +135,4 @@ TEST(Traits, FitASmallGpu) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

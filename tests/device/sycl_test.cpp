@@ -3,7 +3,7 @@
 
 #include "device/cases.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 template <class Case>
 struct Kernel {
@@ -39,4 +39,4 @@ struct InSycl {
 TEST(InSycl, OneItemIsRight) { expect_items_right<InSycl>(); }
 TEST(InSycl, GroupsAreRight) { expect_groups_right<InSycl>(); }
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -4,9 +4,9 @@
 #include <mkl.h>
 
 #include "support/expect.hpp"
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 struct Descriptor {
   Descriptor(DFTI_CONFIG_VALUE domain, const Lengths& lengths) {
@@ -37,4 +37,4 @@ struct Descriptor {
   DFTI_DESCRIPTOR_HANDLE handle = nullptr;
 };
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

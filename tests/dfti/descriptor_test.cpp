@@ -6,7 +6,7 @@
 #include <cstring>
 #include <limits>
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 TEST(Dfti, DomainStridesServeBothDirectionsWithOneCommit) {
@@ -181,4 +181,4 @@ TEST(Packed, PlanesFollowTheirFormatBothWays) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -8,7 +8,7 @@
 
 #include "dfti/descriptor.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 TEST(Lifetime, FourThreadsCreateCommitComputeAndFree) {
@@ -86,4 +86,4 @@ TEST(Lifetime, ExitHandlersAndThreadLocalDestructorsComputeAndFree) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -4,7 +4,7 @@
 
 #include "dfti/descriptor.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 TEST(Service, BlocksAreAlignedZeroedAndCounted) {
@@ -59,4 +59,4 @@ TEST(Service, VersionMatchesTheHeaderAndFitsItsBuffer) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -1,7 +1,7 @@
 find_path(MKL_INCLUDE_DIR mkl_dfti.h REQUIRED)
 add_executable(differential_tests dfti_test.cpp twins.cpp)
 target_include_directories(differential_tests SYSTEM PRIVATE ${MKL_INCLUDE_DIR})
-target_link_libraries(differential_tests PRIVATE anyfft_test_support anyfft GTest::gtest_main ${CMAKE_DL_LIBS})
+target_link_libraries(differential_tests PRIVATE anyfft_verify anyfft GTest::gtest_main ${CMAKE_DL_LIBS})
 add_dependencies(differential_tests anyfft_dfti)
 add_test(NAME differential COMMAND differential_tests)
 set_source_files_properties(twins.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -4,7 +4,7 @@
 
 #include "differential/twins.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 void set_layout(Twins& twins, const problem& problem) {
@@ -190,4 +190,4 @@ TEST(Differential, PackedFormats) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <anyfft/error.hpp>
 
-#include "support/check.hpp"
+#include "verify/check.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 using Array = std::array<MKL_LONG, 32>;  // Room for any parameter's value.
@@ -265,4 +265,4 @@ bool Twins::compute_in(const problem& problem, bool backward) {
   return false;
 }
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

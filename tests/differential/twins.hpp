@@ -6,9 +6,9 @@
 #include <sstream>
 
 #include "support/dfti_library.hpp"
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 const DftiLibrary& ours();
 const DftiLibrary& intels();
@@ -59,4 +59,4 @@ class Twins {
   std::ostringstream log_;
 };
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -3,7 +3,7 @@
 
 #include <anyfft/anyfft.hpp>
 
-#include "support/cuda.hpp"
+#include "verify/cuda.hpp"
 
 namespace {
 
@@ -74,15 +74,15 @@ void on_device(const std::complex<float>* in, std::complex<float>* out, void* st
 }
 
 TEST(Samples, Cuda) {
-  using anyfft::test::cu;
+  using anyfft::verify::cu;
   try {
-    anyfft::test::cuda_driver();
+    anyfft::verify::cuda_driver();
   } catch (const std::runtime_error& failure) {
     GTEST_SKIP() << failure.what();
   }
   std::vector<std::complex<float>> host(4096 * 1000, 1);
   const std::size_t bytes = host.size() * sizeof host[0];
-  const auto memory = anyfft::test::device_memory(2 * bytes);
+  const auto memory = anyfft::verify::device_memory(2 * bytes);
   auto* const in = reinterpret_cast<std::complex<float>*>(memory.get());
   cu("cuMemcpy", in, host.data(), bytes);
   on_device(in, in + host.size(), nullptr);

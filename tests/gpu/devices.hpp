@@ -3,9 +3,9 @@
 
 #include <array>
 
-#include "gpu/limits.hpp"
+#include "gpu/plan/limits.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 using detail::gpu::Limits;
 
@@ -41,4 +41,4 @@ inline constexpr Limits tiny_clusters = [] {
 
 inline constexpr std::array devices{h100, a100, rtx4090, t4, tiny, tiny_clusters};
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -1,11 +1,11 @@
 // The planner and the kernel together, against the reference.
 #include "gpu/devices.hpp"
 #include "gpu/emulator.hpp"
+#include "gpu/plan/schedule.hpp"
 #include "gpu/samples.hpp"
-#include "gpu/schedule.hpp"
 #include "support/expect.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 testing::AssertionResult is_right(const problem& problem, const Limits& limits,
@@ -117,4 +117,4 @@ TEST(Emulated, ChunksWithARemainder) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

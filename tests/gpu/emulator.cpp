@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "gpu/kernel/group.hpp"
-#include "gpu/launches.hpp"
 #include "gpu/operands.hpp"
-#include "gpu/tables.hpp"
+#include "gpu/run/launches.hpp"
+#include "gpu/run/tables.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 namespace device = detail::device;
@@ -157,4 +157,4 @@ Verdict check_emulated(const problem& problem, const gpu::Limits& limits, const 
                                              : check_in<double>(problem, limits, settings);
 }
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

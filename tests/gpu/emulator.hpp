@@ -3,12 +3,12 @@
 
 #include <anyfft/problem.hpp>
 
-#include "gpu/limits.hpp"
-#include "support/check.hpp"
+#include "gpu/plan/limits.hpp"
+#include "verify/check.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 Verdict check_emulated(const problem& problem, const detail::gpu::Limits& limits,
                        const Settings& settings = {});
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -2,9 +2,9 @@
 
 #include "core/engine.hpp"
 #include "core/problem.hpp"
-#include "support/check.hpp"
+#include "verify/check.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 // What the native front would hand to an engine, for a block that starts at `memory`.
 inline detail::Operands operands_of(const detail::Problem& problem, const Call& call, std::byte* memory) {
@@ -15,4 +15,4 @@ inline detail::Operands operands_of(const detail::Problem& problem, const Call& 
           out + (problem.split ? call.out_imag : call.out + real_bytes)};
 }
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -4,11 +4,11 @@
 
 #include "core/factors.hpp"
 #include "gpu/devices.hpp"
-#include "gpu/schedule.hpp"
+#include "gpu/plan/schedule.hpp"
 #include "support/expect.hpp"
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 namespace gpu = detail::gpu;
@@ -131,4 +131,4 @@ TEST(Planner, RefusesWhatNoDeviceCouldHold) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

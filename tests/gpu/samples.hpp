@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 inline std::vector<problem> kernel_samples() {
   using enum precision;
@@ -34,4 +34,4 @@ inline std::vector<problem> kernel_samples() {
           {f32, real_forward, {{6}}, {{4, 6, 4}}, 0, 0, placement::in_place}};
 }
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -1,12 +1,12 @@
 add_library(anyfft_mpi_harness STATIC harness.cpp)
-target_link_libraries(anyfft_mpi_harness PUBLIC anyfft_test_support MPI::MPI_CXX GTest::gtest)
+target_link_libraries(anyfft_mpi_harness PUBLIC anyfft_verify MPI::MPI_CXX GTest::gtest)
 target_compile_options(anyfft_mpi_harness PRIVATE -O1)  # It visits every element on every rank.
 set_target_properties(anyfft_mpi_harness PROPERTIES
   POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 
 add_executable(mpi_tests failure_test.cpp native_test.cpp planner_test.cpp scratch_test.cpp
   # The GPU planner, which libanyfft does not export.
-  "$<FILTER:$<TARGET_OBJECTS:anyfft_objects>,INCLUDE,/gpu/(cost|pass|route|schedule|stages|tiling|work)|/core/(overlap|problem)>")
+  "$<FILTER:$<TARGET_OBJECTS:anyfft_objects>,INCLUDE,/gpu/plan/|/core/(overlap|problem)>")
 add_dependencies(mpi_tests anyfft_objects)
 target_link_libraries(mpi_tests PRIVATE anyfft_mpi_objects anyfft_mpi_harness)
 

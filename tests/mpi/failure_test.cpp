@@ -1,7 +1,7 @@
 // Mistakes and failures on one rank, which must throw on all.
 #include "mpi/native.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 // The last rank alone makes the mistake, and every rank must throw.
@@ -122,4 +122,4 @@ TEST(SeveralRanks, HearOfAnMpiError) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -12,7 +12,7 @@
 #include <thread>
 #include <utility>
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 int own_rank = 0, world_size = 1, longest = 0;
@@ -162,10 +162,10 @@ std::int64_t fail_allocation(std::int64_t after) { return std::exchange(allocati
 void spoil_next_send() { spoil = true; }
 int longest_send() { return std::exchange(longest, 0); }
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify
 
 void* operator new(std::size_t bytes) {
-  using anyfft::test::allocations_left;
+  using anyfft::verify::allocations_left;
   const bool fails = allocations_left == 0;
   if (allocations_left >= 0) --allocations_left;
   void* const block = fails ? nullptr : std::malloc(std::max<std::size_t>(bytes, 1));
@@ -178,14 +178,14 @@ void operator delete(void* block, std::size_t /*bytes*/) noexcept { std::free(bl
 // Through MPI's profiling interface. A spoilt call has a rank that does not exist, so the error is MPI's own.
 int MPI_Isend(const void* buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
               MPI_Request* request) {
-  using namespace anyfft::test;
+  using namespace anyfft::verify;
   longest = std::max(longest, count);
   return PMPI_Isend(buf, count, datatype, std::exchange(spoil, false) ? world_size : dest, tag, comm,
                     request);
 }
 
 int main(int argc, char** argv) {
-  using namespace anyfft::test;
+  using namespace anyfft::verify;
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
   MPI_Comm_size(MPI_COMM_WORLD, &world_size);

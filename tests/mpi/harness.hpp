@@ -8,9 +8,9 @@
 #include <functional>
 #include <memory>
 
-#include "support/check.hpp"
+#include "verify/check.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 int rank();
 int ranks();
@@ -39,4 +39,4 @@ void spoil_next_send();
 // In bytes, since the last call.
 int longest_send();
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -3,7 +3,7 @@
 
 #include "mpi/schedule.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 // Each side is cut by a grid, as by mpi::block.
 class GridLayout {
@@ -63,4 +63,4 @@ inline Traffic traffic(const detail::distributed::Schedule& schedule) {
   return total;
 }
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -6,10 +6,10 @@
 
 #include "mpi/commit.hpp"
 #include "mpi/harness.hpp"
-#include "support/cuda.hpp"
 #include "support/expect.hpp"
+#include "verify/cuda.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 namespace inner = detail::distributed;
 using Complex = std::complex<double>;
@@ -85,4 +85,4 @@ struct Limited {
   inner::Committed committed;
 };
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -6,7 +6,7 @@
 
 #include "mpi/native.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 constexpr std::array kinds{kind::forward, kind::backward, kind::real_forward, kind::real_backward};
@@ -301,4 +301,4 @@ TEST(Plan, KeepsToItsCommunicatorAndOutlivesMpi) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -3,7 +3,7 @@
 
 #include "mpi/layouts.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 using namespace detail::distributed;
@@ -67,4 +67,4 @@ TEST(Planner, SpreadsTheWorkWhenRanksOutnumberPlanes) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

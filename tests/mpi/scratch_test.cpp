@@ -4,11 +4,11 @@
 #include <numeric>
 #include <random>
 
-#include "gpu/schedule.hpp"
+#include "gpu/plan/schedule.hpp"
 #include "mpi/commit.hpp"
 #include "mpi/layouts.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 using namespace detail::distributed;
@@ -169,4 +169,4 @@ TEST(Planner, BoundsTheScratchOfShortLines) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -3,10 +3,10 @@ find_package(GTest CONFIG REQUIRED)
 add_compile_options(-O0)
 
 add_executable(onemkl_tests compute_test.cpp device_work_test.cpp ordering_test.cpp values_test.cpp)
-target_include_directories(onemkl_tests PRIVATE ${root}tests)
+target_include_directories(onemkl_tests PRIVATE ${root}tests ${root}src)
 target_compile_definitions(onemkl_tests PRIVATE ANYFFT_WITHOUT_MKL MKL_ILP64)
 target_link_libraries(onemkl_tests PRIVATE
-  anyfft_sycl ${ANYFFT_BINARY_DIR}/lib/libanyfft_test_support.a ${ANYFFT_LIBRARY} GTest::gtest_main)
+  anyfft_sycl ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a ${ANYFFT_LIBRARY} GTest::gtest_main)
 set_source_files_properties(ordering_test.cpp PROPERTIES COMPILE_OPTIONS -fsycl)  # It has a kernel.
 
 add_executable(beside_intel_tests beside_intel.cpp)

@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 namespace mkl = oneapi::mkl;
 namespace dft = oneapi::mkl::dft;
@@ -101,4 +101,4 @@ testing::AssertionResult throws(std::string_view words, const std::function<void
 #define EXPECT_RAISES(Class, words, ...) EXPECT_TRUE(throws<mkl::Class>(words, [&] { __VA_ARGS__; }))
 #define EXPECT_INVALID(words, ...) EXPECT_RAISES(invalid_argument, words, __VA_ARGS__)
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -6,9 +6,9 @@
 
 #include "onemkl/common.hpp"
 #include "support/expect.hpp"
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 enum class Memory { usm, buffers };
@@ -300,4 +300,4 @@ TEST(Containers, ThatAreWrongAreRefusedAtOnce) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

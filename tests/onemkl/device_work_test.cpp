@@ -1,7 +1,7 @@
 // Ordering against work that runs on the device, which the SYCL runtime does not wait for on the host.
 #include "onemkl/common.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 using Complex = std::complex<float>;
@@ -62,4 +62,4 @@ TEST(DeviceWork, ARecordedCallRunsWhenItsGraphDoes) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

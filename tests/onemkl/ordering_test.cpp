@@ -9,9 +9,9 @@
 #include <thread>
 
 #include "onemkl/common.hpp"
-#include "support/problems.hpp"
+#include "verify/problems.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 using Complex = std::complex<float>;
@@ -353,4 +353,4 @@ TEST(LifetimeDeathTest, DescriptorsAreFreedAtExit) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

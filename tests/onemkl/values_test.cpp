@@ -5,7 +5,7 @@
 
 #include "onemkl/common.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 namespace math = oneapi::math;
@@ -237,4 +237,4 @@ TEST(Exceptions, SayWhereAndWhat) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

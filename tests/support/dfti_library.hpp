@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 // Stays loaded.
 class SharedLibrary {
@@ -58,4 +58,4 @@ struct DftiLibrary : SharedLibrary {
   decltype(&DftiErrorMessage) error_message = find<decltype(DftiErrorMessage)>("DftiErrorMessage");
 };
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

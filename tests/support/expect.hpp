@@ -6,9 +6,9 @@
 #include <anyfft/error.hpp>
 #include <string_view>
 
-#include "support/check.hpp"
+#include "verify/check.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 
 inline testing::AssertionResult passes(const Verdict& verdict) {
   return verdict.failure.empty() ? testing::AssertionSuccess()
@@ -28,4 +28,4 @@ testing::AssertionResult refuses(std::string_view parameter, const Action& actio
   return testing::AssertionFailure() << "did not throw";
 }
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

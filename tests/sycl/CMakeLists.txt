@@ -1,15 +1,15 @@
 # Part of the SYCL sub-build. tests/CMakeLists.txt gives the programs to CTest.
 find_package(GTest CONFIG REQUIRED)
-include_directories(${root}tests ${root}include)
+include_directories(${root}tests ${root}include ${root}src)
 
 add_executable(sycl_conformance conformance_main.cpp engine_test.cpp)
 target_compile_options(sycl_conformance PRIVATE -O0)
 target_link_libraries(sycl_conformance PRIVATE
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,${ANYFFT_BINARY_DIR}/lib/libanyfft_conformance_archive.a>"
-  ${ANYFFT_BINARY_DIR}/lib/libanyfft_test_support.a anyfft_portable ${ANYFFT_LIBRARY} GTest::gtest)
+  ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a anyfft_portable ${ANYFFT_LIBRARY} GTest::gtest)
 
 add_executable(device_sycl_tests ../device/sycl_test.cpp)
 set_source_files_properties(../device/sycl_test.cpp PROPERTIES COMPILE_FLAGS
   "${sycl_flags} -O1 -Werror=sycl-aspect-mismatch -Wno-unknown-warning-option -Wno-unknown-attributes")
 target_link_libraries(device_sycl_tests PRIVATE
-  ${ANYFFT_BINARY_DIR}/lib/libanyfft_test_support.a ${ANYFFT_LIBRARY} GTest::gtest_main)
+  ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a ${ANYFFT_LIBRARY} GTest::gtest_main)

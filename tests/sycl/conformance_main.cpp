@@ -4,10 +4,10 @@
 #include <span>
 #include <string_view>
 
+#include "backends/sycl/runner.hpp"
 #include "conformance/conformance.hpp"
-#include "sycl/runner.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 namespace portable = detail::portable;
@@ -50,7 +50,7 @@ const Target* chosen = nullptr;
 
 const Target& target() { return *chosen; }
 
-}  // namespace anyfft::test
+}  // namespace anyfft::verify
 
 int main(int argc, char** argv) try {
   namespace portable = anyfft::detail::portable;
@@ -69,8 +69,8 @@ int main(int argc, char** argv) try {
   }
   std::cout << queue.get_device().get_info<sycl::info::device::name>() << ": work-groups of "
             << capabilities.max_group_size << ", " << capabilities.local_bytes << " bytes of local memory\n";
-  const anyfft::test::Queue target(queue, portable::SyclDevice::make(queue, capabilities));
-  anyfft::test::chosen = &target;
+  const anyfft::verify::Queue target(queue, portable::SyclDevice::make(queue, capabilities));
+  anyfft::verify::chosen = &target;
   return RUN_ALL_TESTS();
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <set>
 
+#include "backends/sycl/kernels.hpp"
 #include "conformance/conformance.hpp"
-#include "sycl/kernels.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 namespace portable = detail::portable;
@@ -108,4 +108,4 @@ TEST(Portable, VideoAlongTimeInSinglePrecision) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -1,5 +1,5 @@
 # Gives the programs of this folder to CTest, from the main build.
-add_sycl_target(sycl_tests "sycl_conformance;device_sycl_tests" anyfft_sycl anyfft_test_support anyfft_conformance_archive)
+add_sycl_target(sycl_tests "sycl_conformance;device_sycl_tests" anyfft_sycl anyfft_verify anyfft_conformance_archive)
 
 set(bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 add_test(NAME device-sycl COMMAND ${bin}/device_sycl_tests)

@@ -6,8 +6,8 @@
 #include <anyfft/error.hpp>
 #include <string>
 
-#include "core/os.hpp"
-#include "cpu/kernels/kernels.hpp"
+#include "cpu/kernels/available.hpp"
+#include "os/os.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {

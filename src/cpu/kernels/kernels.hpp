@@ -5,7 +5,6 @@
 // twiddle, and saves converting at both ends, half the live registers, and a kernel for each layout.
 #pragma once
 
-#include <anyfft/problem.hpp>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -131,10 +130,6 @@ struct Kernels {
   [[nodiscard]] Bytes real_bytes() const { return complex_bytes / 2; }
   [[nodiscard]] Bytes vector_bytes() const { return lanes * complex_bytes; }
 };
-
-// The instruction sets that this CPU runs and ANYFFT_ISA allows, widest first. The narrower ones serve
-// lengths that would leave a wide vector half empty.
-const std::vector<Kernels>& available_kernels(precision precision);
 
 // One for each source file of kernels. `target` is one of Highway's.
 void add_column_kernels(std::int64_t target, Kernels& kernels);

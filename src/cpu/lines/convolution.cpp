@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/roots.hpp"
+#include "core/filters.hpp"
 #include "cpu/copies.hpp"
 #include "cpu/lines/line.hpp"
 #include "cpu/threads.hpp"
@@ -83,11 +83,11 @@ class RaderLine final : public Convolution {
         out_order_(tables.integers<std::uint32_t>(cycle())) {
     std::ranges::copy(generator_powers(recipe.length), in_order_.begin());
     for (std::uint32_t q = 0; q < cycle(); ++q) out_order_[in_order_[q] - 1] = q;
-    const Roots roots(recipe.length, form.backward);
     set_filter([&](TableWriter& points) {
       const double factor = form.scale / static_cast<double>(cycle());
-      for (std::int64_t q = 0; q < cycle(); ++q)
-        points.push(roots[in_order_[q == 0 ? 0 : cycle() - q]] * factor);
+      for_rader_filter(in_order_, form.backward, [&](std::int64_t /*index*/, std::complex<double> value) {
+        points.push(value * factor);
+      });
     });
   }
 
@@ -130,16 +130,17 @@ class BluesteinLine final : public Convolution {
   BluesteinLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
       : Convolution(recipe, form, tables), length_(recipe.length) {
     const Bytes size = kernels().complex_bytes;
-    TableWriter chirp = tables.complex(length_);
+    const TableWriter chirp = tables.complex(length_);
     chirp_ = chirp.begin();
-    // The chirp is even, so the conjugate of the spectrum of conj(c) is the spectrum of c.
+    // The chirp is even, so the conjugate of the filter's spectrum is the spectrum of c, which is the
+    // filter of the opposite direction.
     set_filter([&](TableWriter& points) {
       const double factor = form.scale / static_cast<double>(cycle());
       std::memset(points.begin(), 0, cycle() * size);
-      for_each_chirp(length_, form.backward, [&](std::int64_t k, std::complex<double> value) {
-        chirp.push(value);
-        points.push(value * factor);
-        if (k > 0) TableWriter(points.begin() + (cycle() - k) * size, size).push(value * factor);
+      const Bluestein sizes{length_, cycle(), length_, length_};
+      for_bluestein_filter(sizes, !form.backward, [&](std::int64_t index, std::complex<double> value) {
+        if (index < length_) TableWriter(chirp.begin() + index * size, size).push(value);
+        TableWriter(points.begin() + index * size, size).push(value * factor);
       });
     });
   }

@@ -6,7 +6,7 @@
 #include "mpi/harness.hpp"
 #include "onemkl/common.hpp"
 
-namespace anyfft::test {
+namespace anyfft::verify {
 namespace {
 
 // Programs have both in scope.
@@ -126,7 +126,7 @@ TEST(Distributed, Batches) {
 
 // The manual's sample.
 TEST(Distributed, TransformsAConstant) {
-  sycl::queue queue = test::queue();
+  sycl::queue queue = verify::queue();
   distributed_descriptor<precision::DOUBLE, domain::COMPLEX> descriptor(MPI_COMM_WORLD, {32, 24, 16});
   descriptor.commit(queue);
   std::int64_t bytes = 0;
@@ -276,4 +276,4 @@ TEST(SeveralRanks, DescriptorsHearOfAnMpiError) {
 }
 
 }  // namespace
-}  // namespace anyfft::test
+}  // namespace anyfft::verify

@@ -1,0 +1,212 @@
+// The C API, which is the library's one binary interface. Needs C99 and nothing else.
+//
+// A struct that starts with `size` may grow in a later release. Start from its _INIT macro, which sets the
+// size and the defaults. Every function may be called from any thread.
+#pragma once
+
+#include <anyfft/export.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Errors
+
+typedef int32_t anyfft_status;
+enum {
+  ANYFFT_OK = 0,
+  ANYFFT_INVALID_ARGUMENT = 1,  // Every engine refuses this request.
+  ANYFFT_OUT_OF_MEMORY = 2,     // Host or device memory does not hold the tables or the scratch.
+  ANYFFT_UNSUPPORTED = 3,       // A valid request that the chosen engine, or this release, cannot serve.
+  ANYFFT_UNAVAILABLE = 4,       // The engine's driver, compiler or device is missing.
+  ANYFFT_DEVICE_FAILURE = 5     // The device or its driver reported a fault.
+};
+
+// These describe the calling thread's last failure, and are valid until its next one. They are never null.
+// The message reads "anyfft: <parameter>: <reason>".
+ANYFFT_API const char* anyfft_error_message(void);
+// What to change, spelled as in the API: "axes[1].length", "out", "engine".
+ANYFFT_API const char* anyfft_error_parameter(void);
+ANYFFT_API const char* anyfft_error_reason(void);
+
+// For libraries that are built on this one: makes this the calling thread's last failure. Returns `status`.
+ANYFFT_API anyfft_status anyfft_set_error(anyfft_status status, const char* parameter, const char* reason);
+
+// Problems: what to transform. A problem is plain data, the same for every engine.
+
+enum { ANYFFT_MAX_RANK = 7 };
+
+typedef int32_t anyfft_precision;
+enum { ANYFFT_F32 = 0, ANYFFT_F64 = 1 };
+
+// Forward transforms multiply by exp(-2 pi i jk/n), backward ones by exp(+2 pi i jk/n). Neither divides by n.
+typedef int32_t anyfft_kind;
+enum {
+  ANYFFT_FORWARD = 0,        // Complex to complex.
+  ANYFFT_BACKWARD = 1,       // Complex to complex.
+  ANYFFT_REAL_FORWARD = 2,   // Real to complex: the last axis, of length n, gives n/2 + 1 bins.
+  ANYFFT_REAL_BACKWARD = 3,  // Those bins back to real.
+  ANYFFT_REAL_TO_REAL = 4    // Along each axis, what `r2r_kinds` says.
+};
+
+// Each turns n reals into n reals, with the scaling that FFTW and SciPy give it.
+typedef int32_t anyfft_r2r_kind;
+enum {
+  ANYFFT_R2HC = 0,  // The forward transform, as the real parts of its bins and then the imaginary, reversed.
+  ANYFFT_HC2R = 1,  // The backward transform of bins in that order.
+  ANYFFT_DHT = 2,   // Hartley's transform.
+  ANYFFT_DCT1 = 3,  // Needs a length of at least 2.
+  ANYFFT_DCT2 = 4,
+  ANYFFT_DCT3 = 5,
+  ANYFFT_DCT4 = 6,
+  ANYFFT_DST1 = 7,
+  ANYFFT_DST2 = 8,
+  ANYFFT_DST3 = 9,
+  ANYFFT_DST4 = 10
+};
+
+typedef int32_t anyfft_placement;
+enum { ANYFFT_OUT_OF_PLACE = 0, ANYFFT_IN_PLACE = 1 };
+
+// How complex numbers lie in memory: as pairs of reals, or in one array for each part.
+typedef int32_t anyfft_storage;
+enum { ANYFFT_INTERLEAVED = 0, ANYFFT_SPLIT = 1 };
+
+// Strides count the elements of their own side: reals for real data, else complex numbers.
+typedef struct anyfft_axis {
+  int64_t length, in_stride, out_stride;
+} anyfft_axis;
+
+// The element with index k on every axis, of `axes` and `batch` alike, is at offset + sum(k * stride).
+// The library copies what the pointers point to.
+typedef struct anyfft_problem {
+  size_t size;
+  anyfft_precision precision;
+  anyfft_kind kind;
+  size_t rank;  // From 1 to ANYFFT_MAX_RANK.
+  const anyfft_axis* axes;
+  size_t batch_rank;  // Any number.
+  const anyfft_axis* batch;
+  int64_t in_offset, out_offset;
+  anyfft_placement placement;
+  anyfft_storage storage;
+  double scale;           // Multiplies the result.
+  size_t r2r_kind_count;  // For ANYFFT_REAL_TO_REAL: the rank, or 1 if all axes have one kind.
+  const anyfft_r2r_kind* r2r_kinds;
+  int64_t orthonormal;  // If not 0, the transform is scaled so that it keeps the sum of squares.
+} anyfft_problem;
+#define ANYFFT_PROBLEM_INIT \
+  {sizeof(anyfft_problem), ANYFFT_F64, ANYFFT_FORWARD, 0, NULL, 0, NULL, 0, 0, 0, 0, 1.0, 0, NULL, 0}
+
+// Gives a problem the layout of `count` row-major arrays, one after another, to suit its kind and its
+// placement. `lengths` are slowest first. The problem comes to point into `axes`, which needs room for
+// rank + 1 entries. In place, each row of reals that turns into bins is padded to 2 * (n/2 + 1) reals.
+ANYFFT_API anyfft_status anyfft_dense(anyfft_problem* problem, size_t rank, const int64_t* lengths,
+                                      int64_t count, anyfft_axis* axes);
+
+// Fails as every engine would for a bad problem. Making a plan does this too.
+ANYFFT_API anyfft_status anyfft_validate(const anyfft_problem* problem);
+
+// Plans: how to run a problem. A plan never changes, and any number of threads may execute one at once.
+
+typedef int32_t anyfft_engine;
+enum { ANYFFT_ENGINE_CPU = 0, ANYFFT_ENGINE_CUDA = 1, ANYFFT_ENGINE_SYCL = 2 };
+
+// "cpu", "cuda" or "sycl".
+ANYFFT_API const char* anyfft_engine_name(anyfft_engine engine);
+
+typedef struct anyfft_options {
+  size_t size;
+  anyfft_engine engine;
+  int32_t threads;           // CPU: the most threads to use. With 0 the host program's settings decide.
+  int32_t device;            // CUDA: the device's ordinal. -1 is the calling thread's current device.
+  int32_t external_scratch;  // If not 0, the plan holds no scratch, and every call brings its own.
+  void* queue;               // SYCL: the address of a sycl::queue, which the plan copies.
+} anyfft_options;
+#define ANYFFT_OPTIONS_INIT {sizeof(anyfft_options), ANYFFT_ENGINE_CPU, 0, -1, 0, NULL}
+
+typedef struct anyfft_plan anyfft_plan;
+
+// Null options are the defaults. A failure leaves a null pointer in `plan`.
+ANYFFT_API anyfft_status anyfft_plan_create(const anyfft_problem* problem, const anyfft_options* options,
+                                            anyfft_plan** plan);
+// Takes a null pointer too.
+ANYFFT_API void anyfft_plan_destroy(anyfft_plan* plan);
+
+// Fills in as much of `problem` as its size says. The pointers in it last as long as the plan.
+ANYFFT_API anyfft_status anyfft_plan_problem(const anyfft_plan* plan, anyfft_problem* problem);
+// For a null plan, these three give the CPU engine, an empty text and 0.
+ANYFFT_API anyfft_engine anyfft_plan_engine(const anyfft_plan* plan);
+// The algorithms chosen, for people to read. The wording may change between releases.
+ANYFFT_API const char* anyfft_plan_recipe(const anyfft_plan* plan);
+// What one call needs: a multiple of 8, often 0.
+ANYFFT_API size_t anyfft_plan_scratch_bytes(const anyfft_plan* plan);
+
+// The most scratch that any engine would ask for, on any device that is here. Needs no GPU.
+ANYFFT_API anyfft_status anyfft_max_scratch_bytes(const anyfft_problem* problem, int32_t threads,
+                                                  size_t* bytes);
+
+// Recent plans are kept, so that making one again is nearly free. This drops them; plans in use go on.
+ANYFFT_API void anyfft_clear_plan_cache(void);
+
+// Executing. The CPU engine returns when the result is there, a GPU engine when the work is in the stream.
+// The input of an out-of-place transform is preserved. In place, `in` and `out` are equal.
+
+// What one call may bring. A null pointer brings nothing.
+typedef struct anyfft_resources {
+  size_t size;
+  void* stream;   // CUDA: a cudaStream_t or CUstream. Null is the default stream.
+  void* scratch;  // anyfft_plan_scratch_bytes() bytes of the engine's memory, aligned to one real.
+} anyfft_resources;
+#define ANYFFT_RESOURCES_INIT {sizeof(anyfft_resources), NULL, NULL}
+
+ANYFFT_API anyfft_status anyfft_execute(const anyfft_plan* plan, const void* in, void* out,
+                                        const anyfft_resources* resources);
+
+// For ANYFFT_SPLIT. A side that is real has a null pointer for its imaginary parts.
+ANYFFT_API anyfft_status anyfft_execute_split(const anyfft_plan* plan, const void* in_real,
+                                              const void* in_imag, void* out_real, void* out_imag,
+                                              const anyfft_resources* resources);
+
+// What an array may hold. One of unknown type has every bit but ANYFFT_HOLDS_SPLIT.
+enum {
+  ANYFFT_HOLDS_F32 = 1,
+  ANYFFT_HOLDS_F64 = 2,
+  ANYFFT_HOLDS_REAL = 4,
+  ANYFFT_HOLDS_COMPLEX = 8,
+  ANYFFT_HOLDS_SPLIT = 16
+};
+
+typedef struct anyfft_array {
+  const void* data;
+  const void* imag;  // With ANYFFT_HOLDS_SPLIT.
+  uint32_t holds;
+} anyfft_array;
+
+// For languages whose arrays have types: refuses an array that does not hold what the plan takes.
+// In place, `in` may be a null pointer.
+ANYFFT_API anyfft_status anyfft_execute_typed(const anyfft_plan* plan, const anyfft_array* in,
+                                              const anyfft_array* out, const anyfft_resources* resources);
+
+// The library and the machine
+
+// As in "0.2.0".
+ANYFFT_API const char* anyfft_version(void);
+
+// The texts last until the process ends.
+typedef struct anyfft_host {
+  size_t size;
+  const char* instruction_sets;  // Those that the CPU engine uses, widest first, with spaces between.
+  const char* kernel_cache;      // The folder of compiled GPU kernels; empty if there is none.
+  size_t memory_bytes;
+  size_t threads;  // The most that a plan of the calling thread would use by default.
+} anyfft_host;
+#define ANYFFT_HOST_INIT {sizeof(anyfft_host), NULL, NULL, 0, 0}
+
+ANYFFT_API anyfft_status anyfft_describe_host(anyfft_host* host);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,152 @@
+// The C API's problems, plans and calls.
+#include <anyfft/anyfft.h>
+
+#include <algorithm>
+#include <anyfft/detail/c_boundary.hpp>
+#include <chrono>
+#include <cstdio>
+
+#include "api/plan_cache.hpp"
+#include "os/os.hpp"
+
+using namespace anyfft;
+using namespace anyfft::detail;
+
+struct anyfft_plan {
+  std::shared_ptr<const Plan> plan;
+};
+
+namespace {
+
+problem problem_from(const anyfft_problem* given) {
+  const anyfft_problem known = read_struct("problem", given);
+  return {static_cast<precision>(known.precision),
+          static_cast<kind>(known.kind),
+          copy_of<axis>("axes", known.axes, known.rank),
+          copy_of<axis>("batch", known.batch, known.batch_rank),
+          known.in_offset,
+          known.out_offset,
+          static_cast<placement>(known.placement),
+          static_cast<storage>(known.storage),
+          known.scale,
+          copy_of<r2r_kind>("r2r_kinds", known.r2r_kinds, known.r2r_kind_count),
+          known.orthonormal != 0};
+}
+
+std::shared_ptr<const Plan> make_and_report(problem request, const options& options) {
+  if (os::environment("ANYFFT_VERBOSE") != "1") return find_or_make_plan(std::move(request), options);
+  const auto start = std::chrono::steady_clock::now();
+  auto plan = find_or_make_plan(std::move(request), options);
+  const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+  (void)std::fprintf(stderr, "anyfft: engine %s, recipe %s, scratch %zu bytes, commit %.3f ms\n",
+                     anyfft_engine_name(static_cast<anyfft_engine>(plan->options.engine)),
+                     plan->recipe.c_str(), plan->scratch_bytes, time.count());
+  return plan;
+}
+
+[[gnu::noinline]] anyfft_status check_and_execute(const anyfft_plan* plan, const anyfft_array* in,
+                                                  const anyfft_array* out,
+                                                  const anyfft_resources* resources) {
+  return as_status([&] {
+    const anyfft_array& output = non_null("out", out);
+    non_null("plan", plan)
+        .plan->execute(in != nullptr ? *in : output, output, in == nullptr, from_c(resources));
+  });
+}
+
+// The shortest transforms take a few nanoseconds, so their way has no handler and no further call.
+[[gnu::always_inline]] inline anyfft_status execute(const anyfft_plan* plan, const anyfft_array* in,
+                                                    const anyfft_array* out,
+                                                    const anyfft_resources* resources) {
+  if (plan != nullptr && out != nullptr &&
+      plan->plan->take_shortcut(in != nullptr ? *in : *out, *out, in == nullptr))
+    return ANYFFT_OK;
+  return check_and_execute(plan, in, out, resources);
+}
+
+anyfft_array untyped(const void* data, const void* imag) {
+  constexpr std::uint32_t split = ANYFFT_HOLDS_F32 | ANYFFT_HOLDS_F64 | ANYFFT_HOLDS_SPLIT;
+  return {data, imag, imag != nullptr ? split : holds<void>};
+}
+
+}  // namespace
+
+anyfft_status anyfft_dense(anyfft_problem* problem, size_t rank, const int64_t* lengths, int64_t count,
+                           anyfft_axis* axes) {
+  return as_status([&] {
+    const anyfft_problem known = read_struct("problem", problem);
+    anyfft::problem dense{.kind = static_cast<kind>(known.kind),
+                          .placement = static_cast<placement>(known.placement)};
+    lay_out_densely(dense, copy_of<std::int64_t>("lengths", lengths, rank), count);
+    anyfft_axis* next = &non_null("axes", axes);
+    for (const auto* list : {&dense.axes, &dense.batch}) {
+      for (const axis& each : *list) *next++ = {each.length, each.in_stride, each.out_stride};
+    }
+    problem->rank = rank;
+    problem->axes = axes;
+    problem->batch_rank = dense.batch.size();
+    problem->batch = axes + rank;
+  });
+}
+
+anyfft_status anyfft_validate(const anyfft_problem* problem) {
+  return as_status([&] { validated(problem_from(problem)); });
+}
+
+const char* anyfft_engine_name(anyfft_engine engine) {
+  return engine == ANYFFT_ENGINE_CUDA ? "cuda" : engine == ANYFFT_ENGINE_SYCL ? "sycl" : "cpu";
+}
+
+anyfft_status anyfft_plan_create(const anyfft_problem* problem, const anyfft_options* options,
+                                 anyfft_plan** plan) {
+  return as_status([&] {
+    non_null("plan", plan) = nullptr;
+    *plan = new anyfft_plan{make_and_report(problem_from(problem), from_c(options))};
+  });
+}
+
+void anyfft_plan_destroy(anyfft_plan* plan) { delete plan; }
+
+anyfft_status anyfft_plan_problem(const anyfft_plan* plan, anyfft_problem* problem) {
+  return as_status([&] { write_struct("problem", to_c(non_null("plan", plan).plan->request), problem); });
+}
+
+anyfft_engine anyfft_plan_engine(const anyfft_plan* plan) {
+  return static_cast<anyfft_engine>(plan != nullptr ? plan->plan->options.engine : engine::cpu);
+}
+
+const char* anyfft_plan_recipe(const anyfft_plan* plan) {
+  return plan != nullptr ? plan->plan->recipe.c_str() : "";
+}
+
+size_t anyfft_plan_scratch_bytes(const anyfft_plan* plan) {
+  return plan != nullptr ? plan->plan->scratch_bytes : 0;
+}
+
+anyfft_status anyfft_max_scratch_bytes(const anyfft_problem* problem, int32_t threads, size_t* bytes) {
+  return as_status([&] {
+    std::size_t& most = non_null("bytes", bytes);
+    const auto on_cpu =
+        find_or_make_plan(problem_from(problem), {.threads = threads, .external_scratch = true});
+    most = std::max(on_cpu->scratch_bytes, max_gpu_scratch_bytes(on_cpu->request));
+  });
+}
+
+void anyfft_clear_plan_cache() { drop_cached_plans(); }
+
+anyfft_status anyfft_execute(const anyfft_plan* plan, const void* in, void* out,
+                             const anyfft_resources* resources) {
+  const anyfft_array input = untyped(in, nullptr), output = untyped(out, nullptr);
+  return execute(plan, &input, &output, resources);
+}
+
+anyfft_status anyfft_execute_split(const anyfft_plan* plan, const void* in_real, const void* in_imag,
+                                   void* out_real, void* out_imag, const anyfft_resources* resources) {
+  const anyfft_array input = untyped(in_real, in_imag), output = untyped(out_real, out_imag);
+  return check_and_execute(plan, &input, &output, resources);
+}
+
+anyfft_status anyfft_execute_typed(const anyfft_plan* plan, const anyfft_array* in, const anyfft_array* out,
+                                   const anyfft_resources* resources) {
+  return execute(plan, in, out, resources);
+}

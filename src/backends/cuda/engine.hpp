@@ -1,0 +1,25 @@
+// The CUDA engine's entry points.
+#pragma once
+
+#include <anyfft/plan.hpp>
+#include <memory>
+
+#include "core/engine.hpp"
+#include "core/problem.hpp"
+#include "gpu/plan/limits.hpp"
+
+namespace anyfft::detail::cuda {
+
+// The ordinal that `options.device` stands for. Throws if the driver or the device is missing.
+int resolve_device(int device);
+
+std::unique_ptr<Executable> build(const Problem& problem, const options& options);
+
+// The most that a plan would take on any visible GPU, or within the default limits if there is none.
+// Opens no device.
+std::size_t max_scratch_bytes(const Problem& problem);
+
+// As if the device had lower limits.
+std::unique_ptr<Executable> build(const Problem& problem, const options& options, const gpu::Limits& limits);
+
+}  // namespace anyfft::detail::cuda

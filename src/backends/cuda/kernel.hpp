@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "backends/cuda/compiler.hpp"
+#include "backends/cuda/device.hpp"
+#include "gpu/kernel/shape.hpp"
+
+namespace anyfft::detail::cuda {
+
+// The one that suits the driver. Throws errc::unavailable if there is none.
+const Compiler& compiler();
+
+// A pass's code, loaded on a device.
+class Kernel {
+ public:
+  // From the process's cache, or else the disk's, or else from NVRTC.
+  static std::shared_ptr<const Kernel> get(const Device& device, const gpu::Shape& shape, int shared_bytes,
+                                           int real_bytes);
+
+  Kernel(const Device& device, std::string source, const std::string& cubin);
+  Kernel(const Kernel&) = delete;
+  Kernel& operator=(const Kernel&) = delete;
+  ~Kernel();
+
+  // Whether the device has room for its cluster. A part of a GPU may not.
+  [[nodiscard]] bool fits() const;
+
+  // The device's context must be current. An overlapped launch may start before the kernel ahead of it ends.
+  void launch(unsigned groups, gpu::Arguments<>& arguments, Stream stream, bool overlapped) const;
+
+  // The same launch as a node that follows `after`, unless that is null.
+  Node add_to(Graph graph, unsigned groups, gpu::Arguments<>& arguments, Node after) const;
+
+ private:
+  void configure(const gpu::Shape& shape, int shared_bytes);
+  [[nodiscard]] LaunchAttribute cluster_shape() const {
+    return {LaunchAttribute::cluster_shape, {cluster_, 1, 1}};
+  }
+
+  const Device& device_;
+  std::string source_;
+  Module module_ = nullptr;
+  Function function_ = nullptr;
+  unsigned threads_ = 0, cluster_ = 1, shared_bytes_ = 0;
+};
+
+}  // namespace anyfft::detail::cuda

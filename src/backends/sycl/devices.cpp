@@ -1,0 +1,99 @@
+#include "backends/sycl/devices.hpp"
+
+#include <algorithm>
+#include <anyfft/error.hpp>
+#include <string>
+#include <vector>
+
+#include "backends/sycl/kernels.hpp"
+
+namespace anyfft::detail::portable {
+
+Capabilities capabilities_of(const sycl::device& device) {
+  namespace info = sycl::info::device;
+  const std::size_t group_size = std::min(device.get_info<info::max_work_group_size>(),
+                                          device.get_info<info::max_work_item_sizes<1>>()[0]);
+  return {.compute_units = static_cast<int>(device.get_info<info::max_compute_units>()),
+          .max_group_size = static_cast<int>(std::min<std::size_t>(group_size, 1024)),
+          .local_bytes = device.get_info<info::local_mem_size>(),
+          .fp64 = device.has(sycl::aspect::fp64)};
+}
+
+SyclDevice::SyclDevice(const sycl::queue& queue, const Capabilities& capabilities)
+    : Device(capabilities),
+      uploads_(queue.get_context(), queue.get_device(), sycl::property::queue::in_order{}) {
+  if (!queue.get_device().has(sycl::aspect::usm_device_allocations))
+    throw error(errc::unavailable, "queue", "its device has no USM device allocations");
+  if (capabilities.local_bytes < least_local_bytes)
+    throw error(errc::unavailable, "queue", "its device has less than 32 KB of local memory");
+}
+
+std::shared_ptr<SyclDevice> SyclDevice::make(const sycl::queue& queue, const Capabilities& capabilities) {
+  auto made = std::make_shared<SyclDevice>(queue, capabilities);
+  made->number_ = attach(made);
+  return made;
+}
+
+std::shared_ptr<SyclDevice> SyclDevice::of(const sycl::queue& queue) {
+  static std::mutex mutex;
+  static auto* const known = new std::vector<std::weak_ptr<SyclDevice>>;
+  const std::scoped_lock lock(mutex);
+  std::erase_if(*known, [](const auto& each) { return each.expired(); });
+  for (const auto& each : *known) {
+    auto found = each.lock();
+    if (found != nullptr && found->uploads_.get_context() == queue.get_context() &&
+        found->uploads_.get_device() == queue.get_device()) {
+      return found;
+    }
+  }
+  auto made = make(queue, capabilities_of(queue.get_device()));
+  known->push_back(made);
+  return made;
+}
+
+int SyclDevice::prepare(precision precision, KernelSize size) try {
+  const std::scoped_lock lock(mutex_);
+  int& group_size = group_sizes_.at(static_cast<std::size_t>(precision)).at(static_cast<std::size_t>(size));
+  if (group_size != 0) return group_size;
+  const sycl::kernel_id id = kernel_id(precision, size);
+  const sycl::device device = uploads_.get_device();
+  if (!sycl::is_compatible({id}, device)) {
+    throw error(
+        errc::unavailable, "queue",
+        "libanyfft_sycl has no kernels for its device. Build it with that target in ANYFFT_SYCL_FLAGS");
+  }
+  const sycl::kernel kernel =
+      sycl::get_kernel_bundle<sycl::bundle_state::executable>(uploads_.get_context(), {device}, {id})
+          .get_kernel(id);
+  return group_size =
+             static_cast<int>(kernel.get_info<sycl::info::kernel_device_specific::work_group_size>(device));
+} catch (const sycl::exception& failure) {
+  throw error(errc::device_failure, "queue",
+              std::string("its device could not compile a kernel: ") + failure.what());
+}
+
+std::shared_ptr<std::byte> SyclDevice::allocate(std::size_t bytes, const char* purpose) const {
+  constexpr std::size_t alignment = 128;
+  auto* const memory = sycl::aligned_alloc_device<std::byte>(alignment, bytes, uploads_);
+  if (memory == nullptr) {
+    throw error(errc::out_of_memory, "device",
+                "could not allocate " + std::to_string(bytes) + " bytes of " + purpose);
+  }
+  return {memory, [context = uploads_.get_context()](std::byte* each) {
+            try {
+              sycl::free(each, context);
+            } catch (const sycl::exception&) {  // At exit the driver may be gone, and the memory with it.
+              return;
+            }
+          }};
+}
+
+std::shared_ptr<const std::byte> SyclDevice::upload(std::span<const std::byte> bytes) try {
+  std::shared_ptr<std::byte> memory = allocate(bytes.size(), "tables");
+  uploads_.memcpy(memory.get(), bytes.data(), bytes.size()).wait();
+  return memory;
+} catch (const sycl::exception& failure) {
+  throw error(errc::device_failure, "queue", std::string("could not upload the tables: ") + failure.what());
+}
+
+}  // namespace anyfft::detail::portable

@@ -1,0 +1,146 @@
+#include "backends/sycl/kernels.hpp"
+
+#include "backends/sycl/pass_kernel.hpp"
+
+namespace anyfft::detail::portable {
+
+template <sycl::access_mode Mode, bool Buffers>
+class Operand {
+ public:
+  Operand(sycl::handler& /*group*/, const Location& location, Buffer* /*any*/)
+      : address_(std::bit_cast<std::byte*>(location.bytes)) {}
+
+  [[nodiscard]] std::byte* pointer() const { return address_; }
+
+ private:
+  std::byte* address_;
+};
+
+// A call on buffers may have scratch in USM. The accessor is then to any buffer of the call, because DPC++'s
+// CUDA and HIP adapters mishandle an argument that is an empty accessor in only some launches.
+template <sycl::access_mode Mode>
+class Operand<Mode, true> {
+ public:
+  Operand(sycl::handler& group, const Location& location, Buffer* any)
+      : accessor_(*(location.buffer != nullptr ? location.buffer : any), group),
+        address_(location.buffer != nullptr ? nullptr : std::bit_cast<std::byte*>(location.bytes)),
+        bytes_(location.bytes) {}
+
+  [[nodiscard]] auto* pointer() const {
+    return address_ != nullptr
+               ? address_
+               : accessor_.template get_multi_ptr<sycl::access::decorated::no>().get() + bytes_;
+  }
+
+ private:
+  sycl::accessor<std::byte, 1, Mode> accessor_;
+  std::byte* address_;
+  std::intptr_t bytes_;
+};
+
+template <class Real, KernelSize Size, bool Buffers>
+class PassKernel {
+ public:
+  PassKernel(sycl::handler& group, const LoadedPass& pass, const gpu::Arguments<>& arguments,
+             const std::array<Location, 4>& locations, Buffer* output)
+      : in_(group, locations[0], output),
+        in_imag_(group, locations[1], output),
+        out_(group, locations[2], output),
+        out_imag_(group, locations[3], output),
+        slots_(std::max(pass.slots, 1), group),
+        tables_(pass.tables.get()),
+        values_{pass.offsets,
+                static_cast<Real>(arguments.in_imag_factor.f64),
+                static_cast<Real>(arguments.out_real_factor.f64),
+                static_cast<Real>(arguments.out_imag_factor.f64),
+                arguments.lines,
+                arguments.first_group,
+                arguments.axes[std::max(pass.chunked_axis, 0)].count,
+                pass.chunked_axis} {}
+
+#if !defined(__SYCL_DEVICE_ONLY__)
+  // The host would never run the body, and takes as long over it as a device does.
+  void operator()(sycl::nd_item<1> /*item*/) const {}
+#else
+  // The build takes it for an error if a single-precision kernel uses more than this, such as a double.
+  [[sycl::device_has(sizeof(Real) == sizeof(double) ? sycl::aspect::fp64
+                                                    : sycl::aspect::usm_device_allocations)]]
+  // Without a bound, NVIDIA's assembler takes twice the registers that the kernel needs.
+#if defined(__NVPTX__)
+      [[intel::max_work_group_size(1, 1, Size == KernelSize::small ? resident_threads<Real> : 256)]]
+#endif
+      void operator()(sycl::nd_item<1> item) const {
+    const Offsets& at = values_.offsets;
+    const Arguments<Real> arguments{
+        .in = in_.pointer(),
+        .in_imag = in_imag_.pointer(),
+        .out = out_.pointer(),
+        .out_imag = out_imag_.pointer(),
+        .tables = tables_,
+        .permutation = nullptr,
+        .in_imag_factor = values_.in_imag_factor,
+        .out_real_factor = values_.out_real_factor,
+        .out_imag_factor = values_.out_imag_factor,
+        .lines = values_.lines,
+        .first_group = values_.first_group,
+        .axes = {table<gpu::GridAxis>(at.axes), values_.chunked_axis, values_.chunked_count}};
+    WorkItem<Real, Size>(table<Outline>(at.outline), arguments, item.get_group(0),
+                         static_cast<int>(item.get_local_id(0)), &slots_[0])
+        .run(table<Round>(at.rounds), table<Place>(at.places),
+             [&] { sycl::group_barrier(item.get_group()); });
+  }
+#endif
+
+ private:
+  template <class T>
+  [[nodiscard]] const T* table(long long offset) const {
+    return reinterpret_cast<const T*>(tables_ + offset);
+  }
+
+  struct Values {
+    Offsets offsets;
+    Real in_imag_factor, out_real_factor, out_imag_factor;
+    long long lines, first_group, chunked_count;
+    int chunked_axis;
+  };
+
+  Operand<sycl::access_mode::read, Buffers> in_, in_imag_;
+  Operand<sycl::access_mode::read_write, Buffers> out_, out_imag_;
+  sycl::local_accessor<device::Pair<Real>> slots_;
+  const std::byte* tables_;
+  Values values_;
+};
+
+namespace {
+
+template <bool Buffers, class Visit>
+auto with_kernel(precision precision, KernelSize size, const Visit& visit) {
+  using enum KernelSize;
+  if (precision == precision::f32) {
+    return size == small ? visit(std::type_identity<PassKernel<float, small, Buffers>>{})
+                         : visit(std::type_identity<PassKernel<float, large, Buffers>>{});
+  }
+  return size == small ? visit(std::type_identity<PassKernel<double, small, Buffers>>{})
+                       : visit(std::type_identity<PassKernel<double, large, Buffers>>{});
+}
+
+}  // namespace
+
+sycl::kernel_id kernel_id(precision precision, KernelSize size) {
+  return with_kernel<false>(precision, size, []<class Kernel>(std::type_identity<Kernel>) {
+    return sycl::get_kernel_id<Kernel>();
+  });
+}
+
+void enqueue(sycl::handler& group, const LoadedPass& pass, const gpu::Launch& launch,
+             const std::array<Location, 4>& locations, Buffer* output) {
+  const std::size_t threads = pass.threads;
+  const auto launch_kernel = [&]<class Kernel>(std::type_identity<Kernel>) {
+    group.parallel_for(sycl::nd_range<1>(launch.groups * threads, threads),
+                       Kernel(group, pass, launch.arguments, locations, output));
+  };
+  output != nullptr ? with_kernel<true>(pass.precision, pass.size, launch_kernel)
+                    : with_kernel<false>(pass.precision, pass.size, launch_kernel);
+}
+
+}  // namespace anyfft::detail::portable

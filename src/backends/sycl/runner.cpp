@@ -1,0 +1,156 @@
+#include "backends/sycl/runner.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <iterator>
+#include <utility>
+
+namespace anyfft::detail::portable {
+namespace {
+
+// A buffer has no address until its kernel runs, so each gets a range of its own to stand for it.
+constexpr int buffer_bits = 56;
+
+Buffer* last_of(std::span<Buffer* const> buffers) {
+  const auto last =
+      std::find_if(buffers.rbegin(), buffers.rend(), [](Buffer* each) { return each != nullptr; });
+  return last == buffers.rend() ? nullptr : *last;
+}
+
+template <class Calls>
+void drop_finished(Calls& calls) {
+  std::erase_if(calls, [](const auto& call) {
+    return call.done.template get_info<sycl::info::event::command_execution_status>() ==
+           sycl::info::event_command_status::complete;
+  });
+}
+
+}  // namespace
+
+class Runner::Call final : public Stream {
+ public:
+  Call(Runner& runner, std::vector<sycl::event> dependencies, std::span<Buffer* const> buffers)
+      : runner_(runner),
+        dependencies_(std::move(dependencies)),
+        buffers_(buffers),
+        output_(last_of(buffers)),
+        recorded_(runner.queue_.ext_oneapi_get_state() ==
+                  sycl::ext::oneapi::experimental::queue_state::recording) {}
+
+  void* lend_scratch(std::size_t bytes) override {
+    if (recorded_ && runner_.graph_ != runner_.queue_.ext_oneapi_get_graph()) {
+      runner_.graph_ = runner_.queue_.ext_oneapi_get_graph();
+      runner_.graph_scratch_ = {};
+    }
+    Scratch& scratch = recorded_ ? runner_.graph_scratch_ : runner_.scratch_;
+    if (scratch.bytes < bytes) {
+      scratch = {};
+      scratch = {runner_.device_->allocate(bytes, "scratch"), bytes, {}};
+    }
+    if (scratch.last_use && !runner_.queue_.is_in_order()) dependencies_.push_back(*scratch.last_use);
+    scratch_ = &scratch;
+    return buffers_.empty() ? scratch.memory.get() : address_of_buffer(buffers_.size());
+  }
+
+  void launch(const LoadedPass& pass, const gpu::Launch& launch) override {
+    const gpu::Arguments<>& arguments = launch.arguments;
+    last_ = runner_.queue_.submit([&](sycl::handler& group) {
+      group.depends_on(dependencies_);
+      enqueue(group, pass, launch,
+              {locate(arguments.in), locate(arguments.in_imag), locate(arguments.out),
+               locate(arguments.out_imag)},
+              output_);
+    });
+    tables_ = pass.tables;
+    dependencies_.clear();
+    if (!runner_.queue_.is_in_order()) dependencies_.push_back(*last_);
+  }
+
+  // Also after a launch has failed, since those before it will run.
+  sycl::event finish() {
+    if (!last_) return {};
+    if (scratch_ != nullptr) scratch_->last_use = last_;
+    runner_.keep({*last_, tables_, scratch_ != nullptr ? scratch_->memory : nullptr}, recorded_);
+    return *last_;
+  }
+
+ private:
+  [[nodiscard]] Location locate(const void* pointer) const {
+    const auto address = std::bit_cast<std::intptr_t>(pointer);
+    if (buffers_.empty()) return {nullptr, address};
+    const auto index = static_cast<std::size_t>((address >> (buffer_bits - 1)) - 1) / 2;
+    const std::intptr_t offset = address - std::bit_cast<std::intptr_t>(address_of_buffer(index));
+    if (index < buffers_.size()) return {buffers_[index], offset};
+    return {nullptr, std::bit_cast<std::intptr_t>(scratch_->memory.get()) + offset};
+  }
+
+  Runner& runner_;
+  std::vector<sycl::event> dependencies_;
+  std::span<Buffer* const> buffers_;
+  Buffer* output_;
+  bool recorded_;
+  Scratch* scratch_ = nullptr;
+  std::shared_ptr<const void> tables_;
+  std::optional<sycl::event> last_;
+};
+
+Runner::Runner(const sycl::queue& queue, std::shared_ptr<SyclDevice> device)
+    : queue_(queue), device_(std::move(device)) {
+  orphan({});
+}
+
+Runner::~Runner() { orphan(std::move(in_flight_)); }
+
+// What is still running is freed when a later Runner comes or goes.
+void Runner::orphan(std::vector<InFlight> calls) {
+  static std::mutex mutex;
+  static auto* const orphans = new std::vector<InFlight>;
+  const std::scoped_lock lock(mutex);
+  std::ranges::move(calls, std::back_inserter(*orphans));
+  try {
+    drop_finished(*orphans);
+  } catch (const sycl::exception&) {  // The device is lost, and nothing on it will run.
+    orphans->clear();
+  }
+}
+
+void Runner::keep(InFlight call, bool recorded) {
+  std::vector<InFlight>& calls = recorded ? recorded_ : in_flight_;
+  // In order, a call outlasts those before it. Recorded ones all last the same.
+  if (recorded || queue_.is_in_order()) {
+    std::erase_if(calls, [&](const InFlight& each) {
+      return each.tables == call.tables && each.scratch == call.scratch;
+    });
+  }
+  if (in_flight_.size() > next_pruning_) {
+    drop_finished(in_flight_);
+    next_pruning_ = 2 * in_flight_.size() + 8;
+  }
+  calls.push_back(std::move(call));
+}
+
+void Runner::hold_scratch(std::size_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  drop_finished(in_flight_);
+  scratch_ = {};
+  if (bytes != 0) scratch_ = {device_->allocate(bytes, "scratch"), bytes, {}};
+}
+
+sycl::event Runner::submit(const std::vector<sycl::event>& dependencies,
+                           const std::function<void(void*)>& execute, std::span<Buffer* const> buffers) {
+  const std::scoped_lock lock(mutex_);
+  Call call(*this, dependencies, buffers);
+  try {
+    execute(static_cast<Stream*>(&call));
+  } catch (...) {
+    call.finish();
+    throw;
+  }
+  return call.finish();
+}
+
+void* Runner::address_of_buffer(std::size_t index) {
+  return std::bit_cast<void*>((index + 1) << buffer_bits);
+}
+
+}  // namespace anyfft::detail::portable

@@ -1,0 +1,49 @@
+// What a DFTI handle points to.
+#pragma once
+
+#include <mkl_dfti.h>
+
+#include <anyfft/error.hpp>
+#include <array>
+#include <memory>
+#include <new>
+
+#include "fronts/mkl/descriptor/plans.hpp"
+
+struct DFTI_DESCRIPTOR {
+  anyfft::detail::descriptor::Configuration configuration;
+  std::shared_ptr<const anyfft::detail::descriptor::Plans>
+      plans{};  // Null until the commit. Copies share it.
+  std::array<char, DFTI_MAX_NAME_LENGTH> name{};
+};
+
+namespace anyfft::detail::dfti {
+
+// A status cannot name the parameter, so with ANYFFT_VERBOSE=1 this prints the error.
+void explain(const error& failure) noexcept;
+
+// Runs an action that returns a status or throws. `refused` is the status of a bad argument.
+template <class Action>
+MKL_LONG status_of(const Action& action, MKL_LONG refused = DFTI_INCONSISTENT_CONFIGURATION) noexcept {
+  try {
+    return action();
+  } catch (const error& failure) {
+    explain(failure);
+    switch (failure.code()) {
+      case errc::invalid_argument:
+        return refused;
+      case errc::unsupported:
+        return DFTI_UNIMPLEMENTED;
+      case errc::out_of_memory:
+        return DFTI_MEMORY_ERROR;
+      default:
+        return DFTI_MKL_INTERNAL_ERROR;
+    }
+  } catch (const std::bad_alloc&) {
+    return DFTI_MEMORY_ERROR;
+  } catch (...) {
+    return DFTI_MKL_INTERNAL_ERROR;
+  }
+}
+
+}  // namespace anyfft::detail::dfti

@@ -1,0 +1,270 @@
+// An axis too long for a tile is a product of factors, each of which takes a pass (Bailey 1990). The
+// twiddles between passes ride on a load or a store, and the first store does the transposing.
+#include "gpu/plan/route.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <numeric>
+#include <utility>
+
+#include "core/factors.hpp"
+#include "gpu/plan/cost.hpp"
+
+namespace anyfft::detail::gpu {
+namespace {
+
+using Factors = std::vector<std::int64_t>;
+
+constexpr int most_factors = 8;
+
+// Joins the lines that continue each other, and leaves at least one.
+void merge_lines(std::vector<Dimension>& lines) {
+  std::erase_if(lines, [](const Dimension& each) { return each.length == 1; });
+  std::ranges::sort(lines, {}, [](const Dimension& each) { return std::abs(each.out_stride); });
+  std::vector<Dimension> merged;
+  for (const Dimension& outer : lines) {
+    Dimension* const inner = merged.empty() ? nullptr : &merged.back();
+    if (inner != nullptr && !inner->chunked && outer.in_stride == inner->length * inner->in_stride &&
+        outer.out_stride == inner->length * inner->out_stride &&
+        outer.origin == inner->length * inner->origin) {
+      inner->length *= outer.length;
+      inner->chunked = outer.chunked;
+    } else {
+      merged.push_back(outer);
+    }
+  }
+  if (merged.empty()) merged.emplace_back();
+  lines = std::move(merged);
+}
+
+// The DFT's matrix is symmetric, so a route run from its end, with each pass's sides exchanged, is the
+// same transform. That turns a route from reals into a route to reals, and a convolution's first half
+// into its second.
+Task transposed(Task task) {
+  std::swap(task.in, task.out);
+  std::swap(task.axis.in_stride, task.axis.out_stride);
+  for (Dimension& each : task.lines) std::swap(each.in_stride, each.out_stride);
+  return task;
+}
+
+Route one_pass(Task task, const Target& target) {
+  merge_lines(task.lines);
+  const Tiling tiling = choose_tiling(task, target);
+  return {.legs = {{std::move(task), tiling}}, .clocks = tiling.clocks};
+}
+
+// Some ways to write n as `count` factors, none far from the rest.
+std::vector<Factors> splits(std::int64_t n, int count, int half_octaves) {
+  if (count == 1) return {{n}};
+  const std::vector<std::int64_t> all = divisors(n);
+  const double root = std::pow(static_cast<double>(n), 1.0 / count);
+  std::vector<Factors> found;
+  std::int64_t previous = 1;
+  for (int shift = -half_octaves; shift <= half_octaves; shift += half_octaves > 2 ? 1 : 2) {
+    const double aim = root * std::exp2(shift / 2.0);
+    const std::int64_t first = std::ranges::min(all, {}, [&](std::int64_t each) {
+      return std::max(static_cast<double>(each) / aim, aim / static_cast<double>(each));
+    });
+    if (first == std::exchange(previous, first) || first == 1 || first == n) continue;
+    for (Factors& rest : splits(n / first, count - 1, count > 3 ? 0 : 2)) {
+      rest.insert(rest.begin(), first);
+      found.push_back(std::move(rest));
+    }
+  }
+  return found;
+}
+
+std::int64_t product(const Factors& factors, std::size_t begin, std::size_t end) {
+  return std::accumulate(factors.data() + begin, factors.data() + end, std::int64_t{1}, std::multiplies{});
+}
+
+// Where a route keeps its lines between passes.
+struct Middle {
+  End end;
+  std::int64_t stride = 0;
+  std::vector<std::int64_t> line_strides;
+  std::int64_t scratch_end = 0;
+};
+
+class Router {
+ public:
+  Router(const Task& task, std::int64_t scratch_start, const Target& target)
+      : task_(task), scratch_start_(scratch_start), target_(target), best_(one_pass(task, target)) {}
+
+  Route choose() && {
+    const std::int64_t length = task_.axis.length, rough = rough_part(length);
+    if (task_.rows.length > 1 || (rough == 1 ? length : 2 * length) <= always_one_pass)
+      return std::move(best_);
+    for (int count = 2; count <= most_factors && is_promising(count, length); ++count) {
+      // The awkward factor goes first, where it needs no twiddles.
+      for (Factors& factors : splits(length / rough, rough > 1 ? count - 1 : count,
+                                     count == 2   ? 6
+                                     : count == 3 ? 3
+                                                  : 2)) {
+        if (rough > 1) factors.insert(factors.begin(), rough);
+        if (factors.back() > 1) consider(by_factors(factors));
+      }
+    }
+    if (rough == 1) return std::move(best_);
+    const std::int64_t least =
+        least_padding(stored_points(task_.in.side, length), stored_points(task_.out.side, length));
+    for (int count = 2; count <= most_factors && is_promising(2 * count - 2, least); ++count) {
+      for (const std::int64_t padded : paddings(least, 4)) {
+        for (const Factors& factors : splits(padded, count, count == 2 ? 5 : 2))
+          consider(by_convolution(factors));
+      }
+    }
+    return std::move(best_);
+  }
+
+ private:
+  void consider(Route route) {
+    if (route.clocks < best_.clocks) best_ = std::move(route);
+  }
+
+  // Whether merely copying lines of `length` so many times would beat the best so far.
+  [[nodiscard]] bool is_promising(int passes, std::int64_t length) const {
+    const bool real = task_.in.side.bins_of != 0 || task_.out.side.bins_of != 0;
+    double bytes =
+        static_cast<double>(length) * target_.real_bytes * (real && length == task_.axis.length ? 1 : 2);
+    for (const Dimension& each : task_.lines) bytes *= static_cast<double>(each.length);
+    return passes * copy_clocks(bytes, target_) < best_.clocks;
+  }
+
+  [[nodiscard]] Middle in_scratch(const Task& task, std::int64_t points) const {
+    std::vector<Dimension> dimensions = task.lines;
+    dimensions.push_back({points, task.axis.in_stride, task.axis.out_stride});
+    const Packing packing = pack(dimensions, &Dimension::out_stride, 2);
+    return {{Buffer::scratch, scratch_start_},
+            packing.strides.back(),
+            packing.strides,
+            scratch_start_ + packing.size};
+  }
+
+  [[nodiscard]] static Middle in_output(const Task& task) {
+    Middle middle{task.out, task.axis.out_stride, {}};
+    for (const Dimension& each : task.lines) middle.line_strides.push_back(each.out_stride);
+    return middle;
+  }
+
+  // A pass with the task's own lines, between any two of its input, the middle and its output.
+  [[nodiscard]] static Task leg_of(const Task& task, const Middle& middle, bool first, bool last) {
+    Task leg{.lines = task.lines, .in = first ? task.in : middle.end, .out = last ? task.out : middle.end};
+    for (std::size_t i = 0; i < leg.lines.size(); ++i) {
+      if (!first) leg.lines[i].in_stride = middle.line_strides[i];
+      if (!last) leg.lines[i].out_stride = middle.line_strides[i];
+    }
+    return leg;
+  }
+
+  // Decimation in time. The first pass turns the input's slowest digit into the output's fastest, and puts
+  // the other digits where their bins belong. Of a real input it keeps half the bins, and the last pass
+  // stores those beyond the middle as their mirror images.
+  [[nodiscard]] Route by_factors(const Factors& factors) const {
+    const bool to_real = task_.in.side.bins_of != 0;
+    const Task task = to_real ? transposed(task_) : task_;
+    const bool real = task.out.side.bins_of != 0;
+    const std::size_t count = factors.size();
+    const std::int64_t kept = real ? factors[0] / 2 + 1 : factors[0];
+    const std::int64_t pitch = real && kept > 32 ? round_up(kept, sector_bytes / target_.real_bytes) : kept;
+    const bool in_place = task.in.buffer == task.out.buffer && task.in.offset == task.out.offset;
+    const Middle middle =
+        real || in_place ? in_scratch(task, pitch * product(factors, 1, count)) : in_output(task);
+
+    Route route{.legs = {}, .scratch_end = middle.scratch_end};
+    for (std::size_t i = 0; i < count && route.clocks < best_.clocks; ++i) {
+      const bool first = i == 0, last = i + 1 == count;
+      Task leg = leg_of(task, middle, first, last);
+      for (std::size_t digit = 0; digit < count; ++digit) {
+        const std::int64_t bins = product(factors, 0, digit);
+        const std::int64_t between = middle.stride * (digit == 0 ? 1 : bins / factors[0] * pitch);
+        (digit == i ? leg.axis : leg.lines.emplace_back()) =
+            Dimension{digit == 0 && !first ? kept : factors[digit],
+                      first ? task.axis.in_stride * product(factors, digit + 1, count) : between,
+                      last ? task.axis.out_stride * bins : between, digit < i ? bins : 0};
+      }
+      leg.in.side.twiddled = !first;
+      leg.root_order = product(factors, 0, i + 1);
+      if (real && first) leg.out.side.bins_of = factors[0];
+      if (real && last) {
+        leg.out.side.spacing = product(factors, 0, i);
+        leg.out.side.period = factors[0];
+      }
+      route.append(one_pass(to_real ? transposed(leg) : leg, target_));
+    }
+    if (to_real) std::ranges::reverse(route.legs);
+    return route;
+  }
+
+  // Bluestein's algorithm: decimation in frequency down to lines of the last factor, which are convolved
+  // in one pass, and decimation in time back up. Nothing is reordered.
+  [[nodiscard]] Route by_convolution(const Factors& factors) const {
+    const std::size_t count = factors.size();
+    const std::int64_t length = task_.axis.length;
+    const Bluestein chirp{length, product(factors, 0, count), stored_points(task_.in.side, length),
+                          stored_points(task_.out.side, length)};
+    const Middle middle = in_scratch(task_, chirp.padded);
+    const auto descent = [&](const Task& task, std::size_t i, std::int64_t stored) {
+      const bool convolves = i + 1 == count;
+      Task leg = leg_of(task, middle, i == 0, false);
+      for (std::size_t digit = 0; digit < count; ++digit) {
+        const std::int64_t points = product(factors, digit + 1, count);
+        (digit == i ? leg.axis : leg.lines.emplace_back()) = Dimension{
+            factors[digit], points * (i == 0 ? task.axis.in_stride : middle.stride), points * middle.stride,
+            convolves   ? product(factors, 0, digit)
+            : digit > i ? points
+                        : 0};
+      }
+      leg.out.side.twiddled = !convolves;
+      leg.root_order = product(factors, i, count);
+      leg.chirp = convolves ? chirp : Bluestein{.length = length};
+      if (i == 0) {
+        leg.in.side.spacing = product(factors, 1, count);
+        leg.in.side.chirped = stored;
+      }
+      return leg;
+    };
+    Route route{.legs = {}, .scratch_end = middle.scratch_end};
+    for (std::size_t i = 0; i < count && route.clocks < best_.clocks; ++i) {
+      route.append(one_pass(descent(task_, i, chirp.inputs), target_));
+    }
+    for (std::size_t i = count - 1; i-- > 0 && route.clocks < best_.clocks;) {
+      route.append(one_pass(transposed(descent(transposed(task_), i, chirp.outputs)), target_));
+    }
+    return route;
+  }
+
+  const Task& task_;
+  std::int64_t scratch_start_;
+  const Target& target_;
+  Route best_;
+};
+
+}  // namespace
+
+void Route::append(const Route& next) {
+  legs.insert(legs.end(), next.legs.begin(), next.legs.end());
+  clocks += next.clocks;
+  scratch_end = std::max(scratch_end, next.scratch_end);
+}
+
+Route choose_route(const Task& task, std::int64_t scratch_start, const Target& target) {
+  return Router(task, scratch_start, target).choose();
+}
+
+Packing pack(const std::vector<Dimension>& dimensions, std::int64_t Dimension::* like,
+             std::int64_t element_reals) {
+  std::vector<std::size_t> order(dimensions.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return std::abs(dimensions[i].*like); });
+  Packing packing{std::vector<std::int64_t>(dimensions.size()), element_reals};
+  for (const std::size_t i : order) {
+    packing.strides[i] = packing.size;
+    packing.size *= dimensions[i].length;
+  }
+  packing.size = round_up(packing.size, scratch_alignment);
+  return packing;
+}
+
+}  // namespace anyfft::detail::gpu

@@ -1,0 +1,239 @@
+// Counts a tile's work. cost.cpp puts a price on it.
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "core/factors.hpp"
+#include "gpu/plan/cost.hpp"
+
+namespace anyfft::detail::gpu {
+namespace {
+
+using device::Butterfly;
+using device::Twiddles;
+
+// With fused multiply-adds.
+double butterfly_instructions(int radix) {
+  static const auto table = [] {
+    std::array<double, max_radix + 1> counts{};
+    for (int n = 2; n <= max_radix; ++n) {
+      for (const std::int64_t p : prime_factors(n)) {
+        counts[n] += n * (p == 2 ? 2.4 : static_cast<double>((p - 1) * (p + 4)) / static_cast<double>(p));
+      }
+    }
+    return counts;
+  }();
+  return table[radix];
+}
+
+struct ItemWork {
+  double points, arithmetic, table_accesses;
+};
+
+ItemWork item_work(const Stage& stage) {
+  const int radix = stage.radix;
+  ItemWork work{static_cast<double>(radix), 0, 0};
+  if (has_reals(stage.butterfly)) {
+    const int half = radix / 2;
+    work.points = half + 1;
+    work.arithmetic =
+        radix % 2 == 0 ? butterfly_instructions(half) + 3.0 * radix : 0.8 * butterfly_instructions(radix);
+  } else if (stage.butterfly == Butterfly::convolve) {
+    work.arithmetic = 2 * butterfly_instructions(radix) + 4.0 * radix;
+    work.table_accesses = radix;
+  } else {
+    work.arithmetic = butterfly_instructions(radix);
+    work.table_accesses = stage.butterfly == Butterfly::permute ? 2 : 0;  // With the conflicts that follow.
+  }
+  if (stage.twiddles != Twiddles::none) {
+    const int count = static_cast<int>(work.points), loaded = device::twiddle_row_count(count);
+    work.table_accesses += loaded;
+    work.arithmetic += 4.0 * (2 * (count - 1) - loaded);
+  }
+  return work;
+}
+
+struct Spread {
+  double count, stride_bytes;
+};
+
+// The longest stretch that these dimensions cover with gaps too small to matter.
+double run_bytes(std::array<Spread, 3> spreads, double element_bytes) {
+  std::ranges::sort(spreads, {}, &Spread::stride_bytes);
+  double run = element_bytes;
+  for (const auto [count, stride] : spreads) {
+    if (count > 1 && stride <= 1.25 * run) run = std::max(run, count * stride);
+  }
+  return run;
+}
+
+// How many neighbours along its axis a member of a cluster has, if the members divide this digit.
+double member_run(const Tiling& tiling, int divided, bool folded) {
+  if (folded) return tiling.digits[0].radix / 2.0;  // The mirrored bins between them are another member's.
+  const bool of_bins = divided == tiling.split;
+  double run = 1.0 / tiling.cluster;
+  for (int digit = of_bins ? 0 : divided; digit < (of_bins ? divided + 1 : tiling.digit_count); ++digit) {
+    if (tiling.digits[digit].of_rows == tiling.digits[divided].of_rows) run *= tiling.digits[digit].radix;
+  }
+  return run;
+}
+
+Traffic count_traffic(const Task& task, const Tiling& tiling, const Stage& stage, bool output,
+                      int real_bytes) {
+  const Side& side = (output ? task.out : task.in).side;
+  const auto stride = [&](const Dimension& each) {
+    return static_cast<double>(std::abs(output ? each.out_stride : each.in_stride) * real_bytes);
+  };
+  // Elements a few apart share sectors, so they count as large neighbours.
+  double element = sector_bytes;
+  if (task.axis.length > 1) element = std::min(element, stride(task.axis));
+  for (const Dimension& each : task.lines) {
+    if (each.length > 1) element = std::min(element, stride(each));
+  }
+  element = std::max(element, side.format == Format::pairs ? 2.0 * real_bytes : real_bytes);
+
+  const bool halved = side.bins_of != 0 && side.spacing == 1;
+  auto points = static_cast<double>(halved ? task.axis.length / 2 + 1 : task.axis.length);
+  if (side.chirped != 0) points = static_cast<double>(ceil_div(side.chirped, side.spacing));
+  std::array<Spread, 3> spreads{{{points, stride(task.axis)},
+                                 {static_cast<double>(task.rows.length), stride(task.rows)},
+                                 {static_cast<double>(tiling.lines), stride(task.lines[tiling.line_axis])}}};
+  Traffic traffic;
+  traffic.bytes = points * spreads[1].count * tiling.lines * element * (side.format == Format::parts ? 2 : 1);
+  const bool folded = side.bins_of != 0 && is_halved(task, tiling) && tiling.digit_count > 1 &&
+                      stage.butterfly != Butterfly::unfold;
+  if (stage.divided >= 0) {
+    traffic.bytes /= tiling.cluster;
+    spreads[tiling.digits[stage.divided].of_rows ? 1 : 0].count = member_run(tiling, stage.divided, folded);
+  }
+  traffic.runs = traffic.bytes / run_bytes(spreads, element);
+
+  if (output && tiling.gathers) {
+    traffic.requests = traffic.bytes / std::min(traffic.bytes / traffic.runs, warp_threads * element);
+    traffic.sectors = traffic.bytes / sector_bytes + traffic.runs;
+    return traffic;
+  }
+  if (stage.radix > 1) {
+    const bool rows = tiling.digits[stage.digit].of_rows;
+    const auto length = static_cast<double>(rows ? task.rows.length : tiling.length);
+    double& count = spreads[rows ? 1 : 0].count;
+    count = stage.divided >= 0 ? std::min(count, length / stage.radix) : length / stage.radix;
+  }
+  if (folded) {
+    const int kept = tiling.digits[0].radix / 2 + 1;
+    spreads[0].count = std::min<double>(spreads[0].count, kept);
+  }
+  const double run = run_bytes(spreads, element);
+  const double request = std::min(run, warp_threads * element);
+  traffic.requests = traffic.bytes / request;
+  traffic.folded = folded ? traffic.requests : 0;
+  // Where a run starts within a sector is decided by the smallest stride that it does not cover.
+  bool aligned = std::fmod(run, sector_bytes) == 0 && side.bins_of == 0;
+  for (const Spread& each : spreads) {
+    aligned = aligned && (each.stride_bytes < run || std::fmod(each.stride_bytes, sector_bytes) == 0);
+  }
+  traffic.sectors = traffic.requests * (request + (aligned ? 0 : sector_bytes - element)) / sector_bytes;
+  return traffic;
+}
+
+// What a loader or storer adds to each point.
+void count_side(const Side& side, double points, Work& work) {
+  work.arithmetic += points * (1 + (side.twiddled ? 8 : 0) + (side.chirped != 0 ? 3 : 0));
+  work.other_instructions += points * ((side.bins_of != 0 ? 2 : 0) + (side.chirped != 0 ? 1 : 0));
+  work.shared_accesses += side.twiddled ? points : 0;
+  work.table_accesses += side.chirped != 0 ? points / 2 : 0;
+}
+
+}  // namespace
+
+int needed_registers(const Stages& stages, int real_bytes, int threads) {
+  int most = 0;
+  for (const Stage& stage : stages) {
+    // A large prime's sums and differences stay live until its last bin is made.
+    const bool large_prime = stage.radix > 13 && smallest_factor(stage.radix) == stage.radix;
+    const auto held = stage.holds ? ceil_div(stage.items, threads) : 1;
+    most = std::max(
+        most, data_registers(stage, real_bytes) * (static_cast<int>(held) * 8 + (large_prime ? 4 : 1)) / 8);
+  }
+  return static_cast<int>(round_up(most + 12 + 4 * real_bytes, 8));
+}
+
+int allowed_registers(const Tiling& tiling, const Limits& limits) {
+  // Registers belong to the four schedulers, and each takes whole warps.
+  const auto threads =
+      round_up(std::int64_t{tiling.threads} * tiling.resident, std::int64_t{4} * warp_threads);
+  return std::min(255, static_cast<int>(limits.resident_registers / threads) / 8 * 8);
+}
+
+int held_items(const Stages& stages, int index, const Tiling& tiling, const Target& target) {
+  const Stage& stage = stages[index];
+  if (!target.limits.specialised && stage.radix > 1) return 1;
+  const auto rounds = ceil_div(stage.items, tiling.threads);
+  if (stage.holds) return static_cast<int>(rounds);
+  // Loads from memory are worth every spare register. Loads from the tile need only a few in flight.
+  const int room = index == 0 ? std::min(64, allowed_registers(tiling, target.limits) - 32) : 12;
+  const int most = std::clamp(room / data_registers(stage, target.real_bytes), 1, 16);
+  return static_cast<int>(ceil_div(rounds, ceil_div(rounds, most)));
+}
+
+Work count_tile(const Task& task, const Tiling& tiling, const Stages& stages, const Target& target) {
+  const int last = stages.size() - 1;
+  Work work{.in = count_traffic(task, tiling, stages[0], false, target.real_bytes),
+            .out = count_traffic(task, tiling, stages[last], true, target.real_bytes)};
+  work.tile_bytes = (stages.tile_slots() + stages.twiddle_slots()) * 2 * target.real_bytes;
+
+  // A convolution has a spectrum and a chirp. Of the twiddles, those of the first digit are by far the most.
+  const double first_radix = tiling.digits[0].radix;
+  const double twiddles =
+      2 * std::sqrt(is_halved(task, tiling) ? first_radix / 2 + 1 : first_radix) / first_radix;
+  work.table_bytes = (tiling.method == Method::direct ? twiddles : 1.6) *
+                     static_cast<double>(tiling.length * task.rows.length) * 2 * target.real_bytes;
+
+  const std::int64_t along = task.lines[tiling.line_axis].length;
+  work.filled = static_cast<double>(along) / static_cast<double>(round_up(along, tiling.lines));
+  work.tiles = target.lanes * tiling.cluster / (tiling.lines * work.filled);
+  for (const Dimension& each : task.lines) work.tiles *= static_cast<double>(each.length);
+  return work;
+}
+
+Work count_steps(Work work, const Task& task, const Tiling& tiling, const Stages& stages,
+                 const Target& target) {
+  constexpr double instructions_to_locate = 16, root_instructions = 24;
+  constexpr double instructions_to_interpret = 200;  // For a butterfly, in a kernel that is not specialised.
+  const int last = stages.size() - 1;
+  work.prefetches_points = tiling.prefetches && prefetched_range(task, tiling, target.limits) == 0;
+  for (int i = 0; i <= last; ++i) {
+    const ItemWork item = item_work(stages[i]);
+    const auto warps = static_cast<double>(ceil_div(stages[i].items, warp_threads));
+    const auto rounds = ceil_div(stages[i].items, tiling.threads);
+    const double before = work.arithmetic + work.other_instructions;
+    work.arithmetic += warps * item.arithmetic;
+    work.other_instructions += warps * (2 * item.points + item.table_accesses + instructions_to_locate);
+    if (!target.limits.specialised && stages[i].radix > 1)
+      work.other_instructions += warps * instructions_to_interpret;
+    work.shared_accesses += warps * item.points * ((i > 0 ? 1 : 0) + (i < last ? 1 : 0));
+    work.table_accesses += warps * item.table_accesses;
+    if (i == 0) count_side(task.in.side, warps * item.points, work);
+    if (i == last) count_side(task.out.side, warps * item.points, work);
+    if ((i == 0 && task.in.side.twiddled) || (i == last && task.out.side.twiddled)) {
+      const double roots = warps + 1.0 * stages.twiddle_slots() / warp_threads;
+      work.table_accesses += 2 * roots;
+      work.other_instructions += root_instructions * roots;
+    }
+    if (i == 0 && work.prefetches_points)
+      work.other_instructions += warps * (item.points + instructions_to_locate);
+    if (i == last && tiling.gathers) {
+      work.shared_accesses += 2 * warps * item.points;
+      work.other_instructions += 4 * warps * item.points;
+    }
+    const double instructions = work.arithmetic + work.other_instructions - before;
+    work.serial_instructions += instructions / warps * static_cast<double>(rounds);
+    const int held = held_items(stages, i, tiling, target);
+    if (target.limits.specialised) work.code += instructions / warps * held;
+    work.holds = work.holds || stages[i].holds;
+    if (i == 0) work.load_rounds = static_cast<double>(ceil_div(rounds, held));
+  }
+  return work;
+}
+
+}  // namespace anyfft::detail::gpu

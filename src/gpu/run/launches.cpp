@@ -1,0 +1,112 @@
+#include "gpu/run/launches.hpp"
+
+#include <algorithm>
+
+#include "core/factors.hpp"
+
+namespace anyfft::detail::gpu {
+namespace {
+
+struct Pointers {
+  char *real, *imag;
+};
+
+Factor factor(double value) { return {value, static_cast<float>(value)}; }
+
+// Returns the number of groups.
+std::int64_t fill_grid(const Pass& pass, std::int64_t chunk, std::int64_t this_chunk,
+                       Arguments<>& arguments) {
+  std::int64_t groups = 1;
+  for (std::size_t i = 0; i < pass.grid.size(); ++i) {
+    const Dimension& axis = pass.grid[i];
+    const std::int64_t length = axis.chunked ? axis.length / chunk * this_chunk : axis.length;
+    const std::int64_t lines = i == 0 ? pass.shape.lines : 1;
+    if (i == 0) arguments.lines = length;
+    arguments.axes[i] = {ceil_div(length, lines), axis.in_stride * lines, axis.out_stride * lines,
+                         axis.origin * lines};
+    groups *= arguments.axes[i].count;
+  }
+  return groups;
+}
+
+}  // namespace
+
+void launch_all(const Problem& problem, const Schedule& schedule, std::int64_t max_groups,
+                const Operands& operands, void* scratch, Launcher& launcher) {
+  const auto real_bytes = static_cast<std::int64_t>(problem.real_bytes());
+  const auto caller = [&](const void* real, const void* imag, std::int64_t offset) {
+    char* const first = static_cast<char*>(const_cast<void*>(real)) + offset * real_bytes;
+    return Pointers{first, problem.split && imag != nullptr
+                               ? static_cast<char*>(const_cast<void*>(imag)) + offset * real_bytes
+                               : first + real_bytes};
+  };
+  char* const aligned =
+      static_cast<char*>(scratch) + -reinterpret_cast<std::uintptr_t>(scratch) % scratch_alignment_bytes;
+  // A backward transform is the conjugate of the forward transform of the conjugate.
+  const double sign = problem.is_backward() ? -1 : 1;
+  const double late = late_scale(problem);
+  const std::int64_t pieces = ceil_div(schedule.chunked.length, schedule.chunk);
+  const std::int64_t chunks = pieces * element_count(schedule.outer);
+
+  Launch launch;  // NOLINT(cppcoreguidelines-pro-type-member-init): most of its 2 KB is never read.
+  for (std::int64_t index = 0; index < chunks; ++index) {
+    const std::int64_t start = index % pieces * schedule.chunk;
+    std::int64_t in_offset = start * schedule.chunked.in_stride,
+                 out_offset = start * schedule.chunked.out_stride;
+    std::int64_t rest = index / pieces;
+    for (auto axis = schedule.outer.rbegin(); axis != schedule.outer.rend(); rest /= axis->length, ++axis) {
+      in_offset += rest % axis->length * axis->in_stride;
+      out_offset += rest % axis->length * axis->out_stride;
+    }
+    launch.lane = static_cast<int>(index % schedule.lanes);
+    const auto pointers = [&](const End& end) {
+      if (end.buffer == Buffer::in) return caller(operands.in, operands.in_imag, in_offset + end.offset);
+      if (end.buffer == Buffer::out) return caller(operands.out, operands.out_imag, out_offset + end.offset);
+      return caller(aligned, nullptr, launch.lane * schedule.lane_scratch + end.offset);
+    };
+
+    for (launch.pass = 0; launch.pass < schedule.passes.size(); ++launch.pass) {
+      const Pass& pass = schedule.passes[launch.pass];
+      Arguments<>& arguments = launch.arguments;
+      const Pointers from = pointers(pass.task.in), to = pointers(pass.task.out);
+      arguments.in = from.real;
+      arguments.in_imag = from.imag;
+      arguments.out = to.real;
+      arguments.out_imag = to.imag;
+      arguments.in_imag_factor = factor(pass.task.opens ? sign : 1);
+      const double scale = pass.task.closes ? problem.scale / late : pass.task.rescales ? late : 1;
+      arguments.out_real_factor = factor(scale);
+      arguments.out_imag_factor = factor(pass.task.closes ? scale * sign : scale);
+
+      const std::int64_t groups = fill_grid(
+          pass, schedule.chunk, std::min(schedule.chunk, schedule.chunked.length - start), arguments);
+      const std::int64_t most = std::max<std::int64_t>(1, max_groups / pass.shape.cluster);
+      for (arguments.first_group = 0; arguments.first_group < groups; arguments.first_group += most) {
+        launch.groups = static_cast<unsigned>(std::min<std::int64_t>(most, groups - arguments.first_group));
+        launcher.launch(launch);
+      }
+    }
+  }
+}
+
+std::vector<GridAxis> grid_axes(const Pass& pass) {
+  Arguments<> arguments{};
+  fill_grid(pass, 1, 1, arguments);
+  return {arguments.axes, arguments.axes + pass.grid.size()};
+}
+
+bool is_misaligned(const Shape& shape, const Launch& launch, std::size_t real_bytes) {
+  const auto off = [&](const Side& side, const void* pointer) {
+    return side.format == Format::pairs && (reinterpret_cast<std::uintptr_t>(pointer) & real_bytes) != 0;
+  };
+  return off(shape.in, launch.arguments.in) || off(shape.out, launch.arguments.out);
+}
+
+Shape in_parts(Shape shape) {
+  for (Side* side : {&shape.in, &shape.out}) {
+    if (side->format == Format::pairs) side->format = Format::parts;
+  }
+  return shape;
+}
+
+}  // namespace anyfft::detail::gpu
