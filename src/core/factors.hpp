@@ -1,6 +1,7 @@
 // The number theory that planners share.
 #pragma once
 
+#include <anyfft/detail/rounding.hpp>
 #include <cstdint>
 #include <vector>
 
@@ -22,10 +23,5 @@ inline bool is_smooth(std::int64_t n, int limit = max_butterfly_prime) { return 
 
 // g^0 ... g^(prime - 2) for the least generator g modulo a prime below 2^32: the order of Rader's algorithm.
 std::vector<std::uint32_t> generator_powers(std::int64_t prime);
-
-constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
-constexpr std::int64_t round_up(std::int64_t a, std::int64_t multiple) {
-  return ceil_div(a, multiple) * multiple;
-}
 
 }  // namespace anyfft::detail

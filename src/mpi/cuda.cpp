@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "backends/cuda/symbols.hpp"
 #include "mpi/backend.hpp"
+#include "os/cuda_driver.hpp"
 
 namespace anyfft::detail::distributed {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 #include <utility>
 
-#include "backends/cuda/symbols.hpp"
 #include "kernel_headers.hpp"
+#include "os/cuda_driver.hpp"
 #include "os/os.hpp"
 
 namespace anyfft::detail::cuda {

@@ -1,32 +1,15 @@
 #include "backends/cuda/driver.hpp"
 
-#include <anyfft/error.hpp>
-#include <string>
-
-#include "backends/cuda/symbols.hpp"
-#include "os/os.hpp"
-
 namespace anyfft::detail::cuda {
 namespace {
 
-std::string name_of(const Driver& api, Result result) {
-  const char* name = nullptr;
-  return api.error_name(result, &name) == 0 ? name : "CUDA error " + std::to_string(result);
-}
-
 Driver load() {
-  const Symbols find{os::open_library("libcuda.so.1"), "the NVIDIA driver"};
-  if (find.library == nullptr) {
-    throw error(errc::unavailable, "engine", "cuda needs the NVIDIA driver, but libcuda.so.1 was not found");
-  }
+  const Symbols find = open_driver();
   Driver api{};
-  Result (*initialise)(unsigned) = nullptr;
   Result (*version)(int*) = nullptr;
   Result (*count_devices)(int*) = nullptr;
-  find(initialise, "cuInit");
   find(version, "cuDriverGetVersion");
   find(count_devices, "cuDeviceGetCount");
-  find(api.error_name, "cuGetErrorName");
   find(api.device_attribute, "cuDeviceGetAttribute");
   find(api.retain_primary_context, "cuDevicePrimaryCtxRetain");
   find(api.current_device, "cuCtxGetDevice");
@@ -63,10 +46,6 @@ Driver load() {
   find(api.set_function_attribute, "cuFuncSetAttribute");
   find(api.launch, "cuLaunchKernelEx");
 
-  if (const Result result = initialise(0); result != 0) {
-    throw error(errc::unavailable, "engine",
-                "the NVIDIA driver found no usable GPU: " + name_of(api, result));
-  }
   version(&api.version);
   count_devices(&api.devices);
   return api;
@@ -77,14 +56,6 @@ Driver load() {
 const Driver& driver() {
   static const Driver api = load();
   return api;
-}
-
-void fail(Result result, std::string_view action) {
-  constexpr Result out_of_memory = 2;
-  const std::string reason = "could not " + std::string(action) + ": ";
-  if (result == out_of_memory)
-    throw error(errc::out_of_memory, "device", reason + "no device memory is left");
-  throw error(errc::device_failure, "device", reason + name_of(driver(), result));
 }
 
 }  // namespace anyfft::detail::cuda

@@ -3,11 +3,11 @@
 #pragma once
 
 #include <cstddef>
-#include <string_view>
+
+#include "os/cuda_driver.hpp"
 
 namespace anyfft::detail::cuda {
 
-using Result = int;
 using Context = struct ContextObject*;
 using Stream = struct StreamObject*;
 using Event = struct EventObject*;
@@ -71,7 +71,6 @@ struct Driver {
   int version;  // 12030 for CUDA 12.3.
   int devices;
 
-  Result (*error_name)(Result, const char**);
   Result (*device_attribute)(int*, DeviceAttribute, int device);
   Result (*retain_primary_context)(Context*, int device);
   Result (*current_device)(int*);
@@ -111,12 +110,5 @@ struct Driver {
 
 // Throws errc::unavailable, saying what is missing.
 const Driver& driver();
-
-[[noreturn]] void fail(Result result, std::string_view action);
-
-// `action` completes "could not ...".
-inline void check(Result result, std::string_view action) {
-  if (result != 0) fail(result, action);
-}
 
 }  // namespace anyfft::detail::cuda
