@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "fronts/mkl/descriptor/threads.hpp"
-#include "fronts/mkl/sycl/values.hpp"
+#include "fronts/mkl/descriptor/values.hpp"
 #include "mpi/commit.hpp"
 
 namespace anyfft::detail::onemkl {

@@ -28,7 +28,7 @@ set_target_properties(anyfft_portable PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 add_library(anyfft_sycl SHARED call.cpp committed.cpp cuda_engine.cpp descriptor.cpp engine.cpp portable_engine.cpp
-  queue_site.cpp values.cpp)
+  queue_site.cpp)
 set_source_files_properties(queue_site.cpp PROPERTIES COMPILE_FLAGS "${sycl_flags}")
 anyfft_public_library(anyfft_sycl _ZN6anyfft6detail6onemkl10Descriptor* _ZNK6anyfft6detail6onemkl10Descriptor*
   _ZN6anyfft6detail6onemkl10queue_site* _ZN6anyfft6detail6onemkl10queue_turn* anyfft_detail_sycl_inventory)

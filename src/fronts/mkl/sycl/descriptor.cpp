@@ -5,8 +5,8 @@
 #include <optional>
 #include <stdexcept>
 
+#include "fronts/mkl/descriptor/values.hpp"
 #include "fronts/mkl/sycl/committed.hpp"
-#include "fronts/mkl/sycl/values.hpp"
 
 namespace anyfft::detail::onemkl {
 namespace {

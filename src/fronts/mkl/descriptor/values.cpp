@@ -1,4 +1,4 @@
-#include "fronts/mkl/sycl/values.hpp"
+#include "fronts/mkl/descriptor/values.hpp"
 
 #include <algorithm>
 #include <cmath>
