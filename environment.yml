@@ -26,6 +26,7 @@ dependencies:
   # The command, examples, tests and lint.
   - cli11=2.7.2
   - gtest=1.18.0
+  - libcxx-devel=20.1.8
   - libpng=1.6.59
   - libsndfile=1.2.2
   - mypy=1.20.0

@@ -90,6 +90,16 @@ def test_verify_and_bench(engine, placement):
     assert timed[0]["bytes_per_second"] * timed[0]["seconds"] == pytest.approx(2 * 8 * 1009)
 
 
+@pytest.mark.parametrize("options", [[], ["--in-place", "--orthonormal"]])
+def test_real_to_real(engine, options):
+    kinds = ["r2hc", "hc2r", "dht", *(f"{name}{number}" for name in ("dct", "dst") for number in "1234")]
+    shapes = [*(f"{kind},f32,30,7" for kind in kinds), "dct2xdst1,f64,12x9,3,interleaved"]
+    assert [0 < each["error"] <= each["bound"] for each in report("verify", engine, *options, *shapes)] == [
+        True
+    ] * 12
+    assert report("bench", engine, *options, shapes[-1])[0]["seconds"] > 0
+
+
 def test_progress_is_on_standard_error():
     result = run("verify", *SHAPES)
     assert [line[:5] for line in result.stderr.splitlines()] == ["[1/3]", "[2/3]", "[3/3]"]
@@ -113,6 +123,10 @@ def test_a_failure_does_not_stop_the_rest(command):
         ("plan 1024", "expected kind,precision,lengths"),
         ("plan c2c,f32,8 c2c,f16,8", "'f16' is not one of f32 f64"),
         ("plan c2c,f32,8x", "'' is not a number"),
+        ("plan dct5,f32,8", "'dct5' is not one of"),
+        ("plan dct1,f32,1", "a DCT-I (dct1) needs at least 2 points"),
+        ("plan dct2xdct2,f32,8", "needs one for each axis"),
+        ("plan dct2xc2c,f32,8x8", "'c2c' is not one of"),
         ("plan c2c,f32,0", "must be at least 1"),
         ("plan c2c,f32,2x2x2x2x2x2x2x2", "from 1 to 7"),
         ("plan c2c,f32,99999999999999999999", "overflows"),

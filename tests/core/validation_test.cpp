@@ -72,6 +72,22 @@ TEST(BadProblem, EnumsScaleAndStorage) {
   expect_refused("scale", {.precision = precision::f32, .axes = {{4}}, .scale = 1e39});
 }
 
+TEST(BadProblem, RealToRealKinds) {
+  const auto with_kinds = [](std::vector<r2r_kind> kinds) {
+    return problem{.kind = kind::real_to_real, .axes = {{4}, {1}}, .r2r_kinds = std::move(kinds)};
+  };
+  EXPECT_NO_THROW(validate(with_kinds({r2r_kind::dct1, r2r_kind::dst1})));
+  expect_refused("axes[1].length", with_kinds({r2r_kind::dct1}));
+  expect_refused("r2r_kinds[1]", with_kinds({r2r_kind::dht, r2r_kind{11}}));
+  expect_refused("r2r_kinds[0]", with_kinds({r2r_kind{-1}}));
+  expect_refused("r2r_kinds", with_kinds({}));
+  expect_refused("r2r_kinds", with_kinds(std::vector(3, r2r_kind::dct2)));
+  expect_refused("r2r_kinds", {.axes = {{4}}, .r2r_kinds = {r2r_kind::dct2}});
+  problem parts = with_kinds({r2r_kind::dct2});
+  parts.storage = storage::split;
+  expect_refused("storage", parts);
+}
+
 TEST(BadProblem, TooLittleMemory) {
   // A power of two, a prime, twice a prime, and a product of two primes.
   for (const std::int64_t n :

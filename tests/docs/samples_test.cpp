@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <anyfft/anyfft.hpp>
+#include <numeric>
 
 #include "verify/cuda.hpp"
 
@@ -27,6 +28,23 @@ TEST(Samples, Plan) {
   const plan frames(dense(precision::f32, kind::real_forward, {400}, 1000));  // 1,000 packed transforms.
   frames.execute(samples.data(), bins.data());
   EXPECT_NEAR(bins[201 * 999].real(), 400, 1e-3);
+}
+
+TEST(Samples, CosineInOneLine) {
+  std::vector<float> pixels(64, 1), terms(64);
+  anyfft::real_to_real(anyfft::r2r_kind::dct2, pixels.data(), terms.data(), {8, 8});
+  EXPECT_NEAR(terms[0], 4 * 64, 1e-4);
+}
+
+TEST(Samples, AKindForEachAxis) {
+  std::vector<double> grid(48 * 64);
+  grid[5] = 3;
+  using namespace anyfft;
+  problem mixed = dense(precision::f64, kind::real_to_real, {48, 64}, 1, placement::in_place);
+  mixed.r2r_kinds = {r2r_kind::dct2, r2r_kind::dst1};
+  mixed.orthonormal = true;
+  plan(mixed).execute(grid.data());
+  EXPECT_NEAR(std::inner_product(grid.begin(), grid.end(), grid.begin(), 0.0), 9, 1e-12);
 }
 
 TEST(Samples, MiddleAxis) {

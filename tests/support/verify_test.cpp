@@ -1,6 +1,7 @@
 // The reference against the definition, and the checker against transforms with planted faults.
 #include <algorithm>
 #include <limits>
+#include <numbers>
 #include <set>
 
 #include "support/expect.hpp"
@@ -97,6 +98,40 @@ TEST(Reference, ForSinglePrecisionAgreesToDouble) {
       ErrorSum sum;
       for (std::size_t k = 0; k < exact.size(); ++k) sum.add(quick[k], exact[k]);
       EXPECT_LT(sum.relative(), 0x1p-49) << testing::PrintToString(lengths);
+    }
+  }
+}
+
+// The weight of input j in output k, by the definition.
+long double r2r_weight(r2r_kind kind, long double n, long double j, long double k) {
+  constexpr long double pi = std::numbers::pi_v<long double>;
+  const long double angle = 2 * pi * j * k / n, first = j == 0 ? 1 : 2, last = j == n - 1 ? 1 : 2;
+  const std::array weights{2 * k <= n ? std::cos(angle) : std::sin(angle),
+                           (2 * j == n ? 1 : first) * (2 * j <= n ? std::cos(angle) : std::sin(angle)),
+                           std::cos(angle) + std::sin(angle),
+                           std::min(first, last) * std::cos(pi * j * k / (n - 1)),
+                           2 * std::cos(pi * (j + 0.5L) * k / n),
+                           first * std::cos(pi * j * (k + 0.5L) / n),
+                           2 * std::cos(pi * (j + 0.5L) * (k + 0.5L) / n),
+                           2 * std::sin(pi * (j + 1) * (k + 1) / (n + 1)),
+                           2 * std::sin(pi * (j + 0.5L) * (k + 1) / n),
+                           last * std::sin(pi * (j + 1) * (k + 0.5L) / n),
+                           2 * std::sin(pi * (j + 0.5L) * (k + 0.5L) / n)};
+  return weights.at(static_cast<int>(kind));
+}
+
+TEST(Reference, RealToRealKindsAreTheirSums) {
+  for (const r2r_kind kind : r2r_kinds) {
+    for (const int n : {2, 3, 8, 13}) {
+      const Values values = random_values(n, true);
+      const Doubles input(values.begin(), values.end());
+      const problem line{.kind = kind::real_to_real, .axes = {{n}}, .r2r_kinds = {kind}};
+      const std::vector<Halves> output = reference_for_f64(line, input);
+      for (int k = 0; k < n; ++k) {
+        long double sum = 0;
+        for (int j = 0; j < n; ++j) sum += input[j].real() * r2r_weight(kind, n, j, k);
+        ASSERT_LT(std::abs(Value(output[k]) - sum), 3e-17L) << describe(line) << " " << k;
+      }
     }
   }
 }
