@@ -124,8 +124,10 @@ typedef struct anyfft_options {
   int32_t device;            // CUDA: the device's ordinal. -1 is the calling thread's current device.
   int32_t external_scratch;  // If not 0, the plan holds no scratch, and every call brings its own.
   void* queue;               // SYCL: the address of a sycl::queue, which the plan copies.
+  // SYCL: null, or any address. Plans of one queue that give the same one take turns with one scratch.
+  const void* scratch_group;
 } anyfft_options;
-#define ANYFFT_OPTIONS_INIT {sizeof(anyfft_options), ANYFFT_ENGINE_CPU, 0, -1, 0, NULL}
+#define ANYFFT_OPTIONS_INIT {sizeof(anyfft_options), ANYFFT_ENGINE_CPU, 0, -1, 0, NULL, NULL}
 
 typedef struct anyfft_plan anyfft_plan;
 
@@ -151,16 +153,27 @@ ANYFFT_API anyfft_status anyfft_max_scratch_bytes(const anyfft_problem* problem,
 // Recent plans are kept, so that making one again is nearly free. This drops them; plans in use go on.
 ANYFFT_API void anyfft_clear_plan_cache(void);
 
-// Executing. The CPU engine returns when the result is there, a GPU engine when the work is in the stream.
-// The input of an out-of-place transform is preserved. In place, `in` and `out` are equal.
+// Executing. The CPU engine returns when the result is there, the others when the work is in the stream or
+// the queue. The input of an out-of-place transform is preserved. In place, `in` and `out` are equal.
+
+// SYCL: orders one call with other work. In C++, <anyfft/sycl.hpp> fills it in.
+typedef struct anyfft_submission {
+  size_t size;
+  size_t dependency_count;
+  const void* dependencies;  // An array of the sycl::events that the call waits for.
+  void* event;               // Null, or the address of a sycl::event, which is assigned the call's.
+  void* detail;              // Null in programs. It is for this release's own libraries.
+} anyfft_submission;
+#define ANYFFT_SUBMISSION_INIT {sizeof(anyfft_submission), 0, NULL, NULL, NULL}
 
 // What one call may bring. A null pointer brings nothing.
 typedef struct anyfft_resources {
   size_t size;
   void* stream;   // CUDA: a cudaStream_t or CUstream. Null is the default stream.
   void* scratch;  // anyfft_plan_scratch_bytes() bytes of the engine's memory, aligned to one real.
+  const anyfft_submission* submission;  // SYCL: with null, only the queue orders the call.
 } anyfft_resources;
-#define ANYFFT_RESOURCES_INIT {sizeof(anyfft_resources), NULL, NULL}
+#define ANYFFT_RESOURCES_INIT {sizeof(anyfft_resources), NULL, NULL, NULL}
 
 ANYFFT_API anyfft_status anyfft_execute(const anyfft_plan* plan, const void* in, void* out,
                                         const anyfft_resources* resources);

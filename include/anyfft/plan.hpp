@@ -26,6 +26,8 @@ struct options {
   int device = -1;                // CUDA: the device's ordinal. -1 is the calling thread's current device.
   bool external_scratch = false;  // The plan holds no scratch, and every call brings its own.
   void* queue = nullptr;          // SYCL: the address of a sycl::queue, which the plan copies.
+  // SYCL: null, or any address. Plans of one queue that give the same one take turns with one scratch.
+  const void* scratch_group = nullptr;
 
   bool operator==(const options&) const = default;
 };
@@ -34,6 +36,7 @@ struct options {
 struct resources {
   void* stream = nullptr;   // CUDA: a cudaStream_t or CUstream. Null is the default stream.
   void* scratch = nullptr;  // scratch_bytes() bytes of the engine's memory, aligned to one real.
+  const anyfft_submission* submission = nullptr;  // SYCL: submit() of <anyfft/sycl.hpp> sets it.
 };
 
 }  // namespace v2
@@ -42,11 +45,12 @@ namespace detail {
 
 inline anyfft_options to_c(const options& options) {
   return {sizeof(anyfft_options), static_cast<anyfft_engine>(options.engine), options.threads,
-          options.device,         options.external_scratch ? 1 : 0,           options.queue};
+          options.device,         options.external_scratch ? 1 : 0,           options.queue,
+          options.scratch_group};
 }
 
 inline anyfft_resources to_c(const resources& resources) {
-  return {sizeof(anyfft_resources), resources.stream, resources.scratch};
+  return {sizeof(anyfft_resources), resources.stream, resources.scratch, resources.submission};
 }
 
 // The largest scratch_bytes() of any engine, on any device that is here. Needs no GPU.
@@ -73,8 +77,8 @@ class plan {
 
   // An array is a pointer to float, double or std::complex of either, which is checked against the problem;
   // a pointer to void, which is not; or an anyfft::split of two pointers. The input of an out-of-place
-  // transform is preserved. The CPU engine returns when the result is there, a GPU engine when the work
-  // is in the stream.
+  // transform is preserved. The CPU engine returns when the result is there, the others when the work
+  // is in the stream or the queue.
   void execute(const detail::Input& in, const detail::Output& out,
                const anyfft::resources& resources = {}) const {
     run(&in, out, resources);

@@ -93,14 +93,14 @@ void write_struct(const char* name, Struct value, Struct* given) {
 inline options from_c(const anyfft_options* given) {
   if (given == nullptr) return {};
   const anyfft_options known = read_struct("options", given);
-  return {static_cast<engine>(known.engine), known.threads, known.device, known.external_scratch != 0,
-          known.queue};
+  return {static_cast<engine>(known.engine), known.threads, known.device,
+          known.external_scratch != 0,       known.queue,   known.scratch_group};
 }
 
 inline resources from_c(const anyfft_resources* given) {
   if (given == nullptr) return {};
   const anyfft_resources known = given->size == sizeof(*given) ? *given : read_struct("resources", given);
-  return {known.stream, known.scratch};
+  return {known.stream, known.scratch, known.submission};
 }
 
 }  // namespace anyfft::detail
