@@ -6,6 +6,8 @@
 #include <cstring>
 #include <limits>
 
+#include "support/packed_slots.hpp"
+
 namespace anyfft::verify {
 namespace {
 
@@ -114,22 +116,6 @@ TEST(Packed, EitherParameterAloneIsEnough) {
             (std::vector<double>{8, 0, 3, 1, -6, 0}));
   EXPECT_EQ(spectrum(DFTI_PACKED_FORMAT, DFTI_PACK_FORMAT), (std::vector<double>{8, 3, 1, -6, 9, 9}));
   EXPECT_EQ(spectrum(DFTI_PACKED_FORMAT, DFTI_PERM_FORMAT), (std::vector<double>{8, -6, 3, 1, 9, 9}));
-}
-
-// What each real of a packed spectrum of length n holds.
-struct Slot {
-  std::int64_t bin;
-  bool imag;
-};
-
-std::vector<Slot> slots_of(DFTI_CONFIG_VALUE format, std::int64_t n) {
-  std::vector<Slot> slots;
-  for (std::int64_t k = 0; k <= n / 2; ++k) {
-    slots.push_back({k, false});
-    if (format == DFTI_CCS_FORMAT || 2 * k % n != 0) slots.push_back({k, true});
-  }
-  if (format == DFTI_PERM_FORMAT && n % 2 == 0) std::rotate(slots.begin() + 1, slots.end() - 1, slots.end());
-  return slots;
 }
 
 // Columns follow the format. Those of bins 0 and n/2 are conjugate-even, and follow it downwards too.

@@ -40,8 +40,7 @@ void set_a_choice(Random& random, Twins& twins, std::size_t rank) {
   twins.set(parameter, static_cast<int>(random.between(DFTI_COMPLEX_COMPLEX - 1, DFTI_CCE_FORMAT + 1)));
 }
 
-// Returns whether results were compared.
-bool make_a_call(Random& random, Twins& twins, DFTI_CONFIG_VALUE domain, const Lengths& lengths) {
+void make_a_call(Random& random, Twins& twins, DFTI_CONFIG_VALUE domain, const Lengths& lengths) {
   switch (random.between(0, 13)) {
     case 0:
     case 1:
@@ -88,29 +87,56 @@ bool make_a_call(Random& random, Twins& twins, DFTI_CONFIG_VALUE domain, const L
       }
       break;
     case 11:
-      return twins.compute(random.one_in(2));
+      twins.compute(random.one_in(2));
+      break;
     default:
       if (!twins.commit()) break;
       if (random.one_in(4)) twins.replace_by_copies();
-      return twins.compute(random.one_in(2));
+      twins.compute(random.one_in(2));
   }
-  return false;
 }
 
-// Runs `count` trials, each of which says how many results it compared.
-void expect_agreement(int count, int least_compared, const std::function<int(Random&)>& trial) {
-  Random random(GTEST_FLAG_GET(random_seed));
-  int compared = 0, failures = 0;
-  for (int i = 0; i < count && failures < 5; ++i) {
-    try {
-      compared += trial(random);
-    } catch (const std::runtime_error& difference) {
-      ADD_FAILURE() << difference.what();
-      ++failures;
-    }
-  }
-  EXPECT_GE(compared, least_compared);
-  testing::Test::RecordProperty("compared", compared);
+void compute(Trial& trial, const problem& problem) {
+  const bool backward = problem.kind == kind::backward || problem.kind == kind::real_backward;
+  Twins twins(trial, problem.precision == precision::f32 ? DFTI_SINGLE : DFTI_DOUBLE,
+              is_real(problem, backward) ? DFTI_REAL : DFTI_COMPLEX, lengths_of(problem));
+  set_layout(twins, problem);
+  twins.set(backward ? DFTI_BACKWARD_SCALE : DFTI_FORWARD_SCALE, problem.scale);
+  if (problem.storage == storage::split) twins.set(DFTI_COMPLEX_STORAGE, DFTI_REAL_REAL);
+  if (twins.commit()) twins.compute(backward);
+}
+
+void compute_a_layout(Trial& trial, Random& random) {
+  problem problem =
+      random.one_in(2) ? random_regular_problem(random, 5000) : random_irregular_problem(random, 2000);
+  if (problem.batch.size() > 1) problem.batch.resize(1);
+  problem.precision = random.pick({precision::f32, precision::f64});
+  compute(trial, problem);
+}
+
+void compute_a_packed_format(Trial& trial, Random& random) {
+  const std::int64_t n = random.log_uniform(1, 3000), count = random.between(1, 5);
+  const placement placement = placements.at(random.between(0, 1));
+  const auto stride = [&] { return random.pick({1, 1, 2, -1}); };
+  Twins twins(trial, random_precision(random), DFTI_REAL, {n});
+  set_format(twins, random.pick({DFTI_CCS_FORMAT, DFTI_PACK_FORMAT, DFTI_PERM_FORMAT}));
+  set_layout(twins, {.axes = {{n, stride(), stride()}},
+                     .batch = {{count, 2 * n + 4, 2 * n + (placement == placement::in_place ? 4 : 7)}},
+                     .in_offset = random.between(0, 2),
+                     .out_offset = random.between(0, 2),
+                     .placement = placement});
+  if (twins.commit()) twins.compute(random.one_in(2));
+}
+
+void expect_agreement(int count, int least_compared, const std::function<void(Trial&, Random&)>& attempt) {
+  const Tally tally = run_trials({.random = Random(GTEST_FLAG_GET(random_seed))}, count,
+                                 [&](Trial& trial) { attempt(trial, trial.random); });
+  EXPECT_EQ(tally.failed, 0);
+  EXPECT_GE(tally.agreed + tally.overruled, least_compared);
+  // The reference reads a descriptor as these tests do. Only Intel's results show that this is the right way.
+  EXPECT_LE(tally.overruled, tally.agreed / 10);
+  testing::Test::RecordProperty("agreed", tally.agreed);
+  testing::Test::RecordProperty("overruled", tally.overruled);
 }
 
 TEST(Differential, AreTwoLibraries) { EXPECT_STRNE(ours().error_message(1), intels().error_message(1)); }
@@ -133,60 +159,89 @@ TEST(BesideIntel, WeHonourItsThreadCount) {
 }
 
 TEST(Differential, Creation) {
-  expect_agreement(2000, 200, [](Random& random) {
+  expect_agreement(2000, 200, [](Trial& trial, Random& random) {
     Lengths lengths(random.between(0, 8));
     const int least =
         lengths.size() == 1 ? -2 : 0;  // Of several lengths, Intel's library accepts negative ones.
     for (std::int64_t& length : lengths) length = random.between(random.one_in(5) ? least : 1, 3);
-    Twins twins(random_precision(random), random.pick({DFTI_COMPLEX, DFTI_COMPLEX, DFTI_REAL, DFTI_SINGLE}),
-                lengths);
+    Twins twins(trial, random_precision(random),
+                random.pick({DFTI_COMPLEX, DFTI_COMPLEX, DFTI_REAL, DFTI_SINGLE}), lengths);
     twins.compare_value(DFTI_LENGTHS);
     twins.set(DFTI_PLACEMENT, DFTI_NOT_INPLACE);
-    return twins.commit() && twins.compute(false) ? 1 : 0;
+    if (twins.commit()) twins.compute(false);
   });
 }
 
 TEST(Differential, CallSequences) {
-  expect_agreement(5000, 5000, [](Random& random) {
+  expect_agreement(5000, 5000, [](Trial& trial, Random& random) {
     Lengths lengths(random.pick({1, 1, 1, 2, 2, 3}));
     for (std::int64_t& length : lengths) length = random.between(1, 8);
     const DFTI_CONFIG_VALUE domain = random.pick({DFTI_COMPLEX, DFTI_REAL});
-    Twins twins(random_precision(random), domain, lengths);
-    int compared = 0;
-    for (int i = 0; i < 20; ++i) compared += make_a_call(random, twins, domain, lengths) ? 1 : 0;
-    return compared;
+    Twins twins(trial, random_precision(random), domain, lengths);
+    for (int i = 0; i < 20; ++i) make_a_call(random, twins, domain, lengths);
   });
 }
 
-TEST(Differential, Layouts) {
-  expect_agreement(2000, 1000, [](Random& random) {
-    problem problem =
-        random.one_in(2) ? random_regular_problem(random, 5000) : random_irregular_problem(random, 2000);
-    if (problem.batch.size() > 1) problem.batch.resize(1);
-    const bool backward = problem.kind == kind::backward || problem.kind == kind::real_backward;
-    Twins twins(random_precision(random), is_real(problem, backward) ? DFTI_REAL : DFTI_COMPLEX,
-                lengths_of(problem));
-    set_layout(twins, problem);
-    twins.set(backward ? DFTI_BACKWARD_SCALE : DFTI_FORWARD_SCALE, problem.scale);
-    if (problem.storage == storage::split) twins.set(DFTI_COMPLEX_STORAGE, DFTI_REAL_REAL);
-    return twins.commit() && twins.compute(backward) ? 1 : 0;
+TEST(Differential, Layouts) { expect_agreement(2000, 1000, compute_a_layout); }
+
+TEST(Differential, PackedFormats) { expect_agreement(1000, 1000, compute_a_packed_format); }
+
+// Which of them Intel's library gets wrong depends on the processor.
+TEST(Differential, KnownFaultsOfIntels) {
+  const auto with_offset = [](problem problem, std::int64_t offset) {
+    problem.in_offset = offset;
+    return problem;
+  };
+  problem spaced_rows = dense(precision::f64, kind::real_backward, {287, 16});
+  spaced_rows.axes[0].out_stride = 17;
+  for (const problem& problem : {with_offset(dense(precision::f32, kind::forward, {8}, 3), 16),
+                                 with_offset(dense(precision::f64, kind::forward, {230}, 18), 2),
+                                 dense(precision::f64, kind::forward, {146}), spaced_rows}) {
+    const Tally tally = run_trials({}, 1, [&](Trial& trial) { compute(trial, problem); });
+    EXPECT_EQ(tally.failed, 0);
+    EXPECT_EQ(tally.agreed + tally.overruled, 1);
+  }
+}
+
+// The tests of the tests: one of the two libraries computes with a fault.
+Tally tally_with(const DftiLibrary* Trial::* which, DftiLibrary::Compute* fault, int count) {
+  Trial first;
+  DftiLibrary faulty = *(first.*which);
+  faulty.forward = faulty.backward = fault;
+  first.*which = &faulty;
+  return run_trials(first, count, [](Trial& trial) {
+    (trial.random.one_in(2) ? compute_a_layout : compute_a_packed_format)(trial, trial.random);
   });
 }
 
-TEST(Differential, PackedFormats) {
-  expect_agreement(1000, 1000, [](Random& random) {
-    const std::int64_t n = random.log_uniform(1, 3000), count = random.between(1, 5);
-    const placement placement = placements.at(random.between(0, 1));
-    const auto stride = [&] { return random.pick({1, 1, 2, -1}); };
-    Twins twins(random_precision(random), DFTI_REAL, {n});
-    set_format(twins, random.pick({DFTI_CCS_FORMAT, DFTI_PACK_FORMAT, DFTI_PERM_FORMAT}));
-    set_layout(twins, {.axes = {{n, stride(), stride()}},
-                       .batch = {{count, 2 * n + 4, 2 * n + (placement == placement::in_place ? 4 : 7)}},
-                       .in_offset = random.between(0, 2),
-                       .out_offset = random.between(0, 2),
-                       .placement = placement});
-    return twins.commit() && twins.compute(random.one_in(2)) ? 1 : 0;
-  });
+MKL_LONG compute_nothing(DFTI_DESCRIPTOR_HANDLE /*handle*/, void* /*data*/, ...) { return DFTI_NO_ERROR; }
+
+MKL_LONG write_without_end(DFTI_DESCRIPTOR_HANDLE /*handle*/, void* data, ...) {
+  for (auto* byte = static_cast<volatile char*>(data);; ++byte) *byte = 1;
+}
+
+TEST(Reference, OverrulesWrongResultsOfIntels) {
+  testing::internal::CaptureStderr();
+  const Tally tally = tally_with(&Trial::intel_library, compute_nothing, 100);
+  const std::string printed = testing::internal::GetCapturedStderr();
+  EXPECT_EQ(tally.failed, 0) << printed;
+  EXPECT_GE(tally.overruled, 50);
+}
+
+TEST(Reference, DecidesAloneWhereIntelsLibraryCrashes) {
+  const Tally tally = tally_with(&Trial::intel_library, write_without_end, 8);
+  EXPECT_EQ(tally.failed + tally.agreed, 0);
+  EXPECT_GE(tally.overruled, 4);
+}
+
+TEST(Reference, ExcusesNoFaultOfOurs) {
+  for (auto* const fault : {compute_nothing, write_without_end}) {
+    testing::internal::CaptureStderr();
+    const Tally tally = tally_with(&Trial::our_library, fault, 8);
+    EXPECT_NE(testing::internal::GetCapturedStderr(), "");
+    EXPECT_GT(tally.failed, 0);
+    EXPECT_EQ(tally.overruled, 0);
+  }
 }
 
 }  // namespace

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <anyfft/error.hpp>
+#include <iostream>
 
-#include "verify/check.hpp"
+#include "differential/arrays.hpp"
+#include "differential/fenced_memory.hpp"
 
 namespace anyfft::verify {
 namespace {
@@ -47,31 +49,63 @@ bool has_aliased_input(const problem& problem) {
   return std::ranges::adjacent_find(places) != places.end();
 }
 
+bool is_backward(const problem& problem) {
+  return problem.kind == kind::backward || problem.kind == kind::real_backward;
+}
+
+// Makes one call of a library on a copy of the block, and copies it back.
 template <class Real>
-void fill_with_true_bins(const problem& problem, Random& random, Real* in) {
+MKL_LONG compute_on(std::vector<Real>& block, const problem& problem, const DftiLibrary& library,
+                    DFTI_DESCRIPTOR_HANDLE handle) {
+  const FencedMemory memory(block.size() * sizeof(Real));
+  auto* const copy = static_cast<Real*>(memory.data());
+  std::ranges::copy(block, copy);
+  const auto array = [&](int i) { return copy + pointer_place(problem, i); };
+  const MKL_LONG status = (is_backward(problem) ? library.backward : library.forward)(
+      handle, array(0), array(1), array(2), array(3));
+  std::copy_n(copy, block.size(), block.begin());
+  return status;
+}
+
+template <class Real>
+std::vector<Real> random_block(const problem& problem, Random& random) {
+  std::vector<Real> block(block_size(problem));
+  for (Real& value : block) value = static_cast<Real>(random.real());
+  return block;
+}
+
+// Of random reals.
+Values true_bins(const problem& problem, Random& random) {
   Values reals(element_places(problem, true).size());
   for (Value& value : reals) value = random.real();
-  const Values bins = reference(kind::real_forward, lengths_of(problem), reals);
-  auto bin = bins.begin();
-  for (const std::int64_t place : element_places(problem, false)) {
-    in[place] = static_cast<Real>(bin->real());
-    in[place + 1] = static_cast<Real>(bin++->imag());
+  return reference(kind::real_forward, lengths_of(problem), reals);
+}
+
+void add_errors(ErrorSum& sum, const Values& actual, const Values& expected, long double scale = 1) {
+  for (std::size_t i = 0; i < actual.size(); ++i) sum.add(actual[i], scale * expected[i]);
+}
+
+// The error against the reference, on `block` and then on further inputs until enough points are pooled.
+template <class Real, class Compute>
+double true_error(const problem& problem, const Side& in, const Side& out, std::vector<Real> block,
+                  const Compute& compute) {
+  Random random(block.size());
+  ErrorSum sum;
+  for (std::int64_t pooled = 0; pooled < pooled_points;) {
+    Values input = in.read(block);
+    compute(block);
+    add_errors(sum, out.read(block), reference(problem.kind, lengths_of(problem), input), problem.scale);
+    pooled += std::ssize(input);
+    for (Value& value : input) value = {random.real(), random.real()};
+    in.write(input, block);
   }
+  return sum.relative();
 }
 
 }  // namespace
 
-const DftiLibrary& ours() {
-  static const DftiLibrary library("libanyfft_dfti.so");
-  return library;
-}
-
-const DftiLibrary& intels() {
-  static const DftiLibrary library("libmkl_rt.so.2");
-  return library;
-}
-
-Twins::Twins(DFTI_CONFIG_VALUE precision, DFTI_CONFIG_VALUE domain, const Lengths& lengths) {
+Twins::Twins(Trial& trial, DFTI_CONFIG_VALUE precision, DFTI_CONFIG_VALUE domain, const Lengths& lengths)
+    : trial_(trial) {
   log_ << "create " << precision << ' ' << domain << " with lengths";
   for (const std::int64_t length : lengths) log_ << ' ' << length;
   call([&](const DftiLibrary& library, Handle& handle) {
@@ -79,13 +113,13 @@ Twins::Twins(DFTI_CONFIG_VALUE precision, DFTI_CONFIG_VALUE domain, const Length
   });
 }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has already opened both libraries.
 Twins::~Twins() {
   statuses([](const DftiLibrary& library, Handle& handle) { return library.free(&handle); });
 }
 
 std::array<MKL_LONG, 2> Twins::statuses(const Action& action) {
-  const std::array result{action(ours(), handles_[0]), action(intels(), handles_[1])};
+  const std::array result{action(*trial_.our_library, handles_[0]),
+                          action(*trial_.intel_library, handles_[1])};
   log_ << ": ours " << result[0] << ", Intel's " << result[1] << '\n';
   return result;
 }
@@ -136,7 +170,7 @@ void Twins::replace_by_copies() {
 template <class T>
 T Twins::get(DFTI_CONFIG_PARAM parameter) const {
   T value{};
-  intels().find<DftiLibrary::Access>("DftiGetValue")(handles_[1], parameter, &value);
+  trial_.intel_library->find<DftiLibrary::Access>("DftiGetValue")(handles_[1], parameter, &value);
   return value;
 }
 
@@ -168,6 +202,20 @@ problem Twins::described(bool backward) const {
   return result;
 }
 
+// The same as a transform for the reference: real if it is packed, and with its storage and scale.
+problem Twins::meant(bool backward) const {
+  problem result = described(backward);
+  if (get<int>(DFTI_FORWARD_DOMAIN) == DFTI_REAL) {
+    result.kind = backward ? kind::real_backward : kind::real_forward;
+    result.axes[0].length = get<Array>(DFTI_LENGTHS)[0];
+  } else if (get<int>(DFTI_COMPLEX_STORAGE) == DFTI_REAL_REAL) {
+    result.storage = storage::split;
+  }
+  const DFTI_CONFIG_PARAM scale = backward ? DFTI_BACKWARD_SCALE : DFTI_FORWARD_SCALE;
+  result.scale = result.precision == precision::f32 ? get<float>(scale) : get<double>(scale);
+  return result;
+}
+
 bool Twins::commit() {
   log_ << "commit";
   const auto [our_status, intel_status] =
@@ -190,7 +238,7 @@ bool Twins::commit() {
   return false;
 }
 
-bool Twins::compute(bool backward) {
+void Twins::compute(bool backward) {
   const problem problem = described(backward);
   // In place, Intel's library heeds a packed transform's output distance on one thread but not on more.
   const bool ambiguous = is_packed() && problem.placement == placement::in_place && !problem.batch.empty() &&
@@ -198,71 +246,59 @@ bool Twins::compute(bool backward) {
   if (is_committed() &&
       (ambiguous || overlaps_itself(problem) || (is_real_in_place(problem) && !has_padded_rows(problem)) ||
        (needs_symmetry(problem) && has_aliased_input(problem)))) {
-    return false;
+    return;
   }
   log_ << (backward ? "backward" : "forward");
-  return problem.precision == precision::f32 ? compute_in<float>(problem, backward)
-                                             : compute_in<double>(problem, backward);
+  if (problem.precision == precision::f32) return compute_in<float>(meant(backward));
+  compute_in<double>(meant(backward));
 }
 
 template <class Real>
-bool Twins::compute_in(const problem& problem, bool backward) {
-  std::int64_t reach = std::abs(problem.in_offset) + std::abs(problem.out_offset) + 1;
-  for (const axis& each : side_axes(problem, problem.kind == kind::real_backward)) {
-    reach += (std::abs(each.length) + 2) * std::max(std::abs(each.in_stride), std::abs(each.out_stride));
-  }
-  // Four arrays, each with `reach` complex numbers on either side of its pointer.
-  std::vector<Real> input(16 * reach);
-  Random random(reach);
-  for (Real& value : input) value = static_cast<Real>(random.real());
-  if (needs_symmetry(problem) && is_committed())
-    fill_with_true_bins(problem, random, input.data() + 2 * reach);
-  std::vector<std::vector<Real>> results;
-  const MKL_LONG status = call([&](const DftiLibrary& library, Handle& handle) {
-    Real* const first = results.emplace_back(input).data() + 2 * reach;
-    return (backward ? library.backward : library.forward)(handle, first, first + 4 * reach,
-                                                           first + 8 * reach, first + 12 * reach);
-  });
-
-  // What an in-place backward transform leaves in the padding of its rows is not specified, and Intel's
-  // library writes one real too many in a strided CCS spectrum of odd length.
-  const bool ccs_output = !backward && is_packed() && get<int>(DFTI_PACKED_FORMAT) == DFTI_CCS_FORMAT;
-  const bool padded_output =
-      backward && problem.placement == placement::in_place && get<int>(DFTI_FORWARD_DOMAIN) == DFTI_REAL;
-  if (status == DFTI_NO_ERROR && (ccs_output || padded_output)) {
-    anyfft::problem reals = problem;
-    const std::int64_t n = get<Array>(DFTI_LENGTHS).at(reals.axes.size() - 1);
-    reals.kind = kind::real_backward;
-    reals.axes.back().length = ccs_output ? n / 2 * 2 + 2 : n;
-    reals.out_offset += (problem.placement == placement::in_place ? 2 : 6) * reach;
-    for (std::vector<Real>& result : results) {
-      std::vector<Real> kept = input;
-      for (const std::int64_t place : element_places(reals, true)) kept[place] = result[place];
-      result = kept;
-    }
-  }
-  const bool may_destroy =
-      problem.placement == placement::out_of_place && get<int>(DFTI_DESTROY_INPUT) == DFTI_ALLOW;
-  const bool split =
-      get<int>(DFTI_FORWARD_DOMAIN) == DFTI_COMPLEX && get<int>(DFTI_COMPLEX_STORAGE) == DFTI_REAL_REAL;
-  ErrorSum sum;
-  for (std::size_t i = may_destroy ? (split ? 8 : 4) * reach : 0; i < input.size(); ++i) {
-    if (results[0][i] != input[i] || results[1][i] != input[i]) sum.add(results[0][i], results[1][i]);
-  }
-  // Wide enough for two libraries' errors on a few points, and far below any mistake.
-  if (sum.relative() <= 8 * error_bound(problem.precision, lengths_of(problem)))
-    return status == DFTI_NO_ERROR;
-
-  // Intel's library 2025.3 gets a few such layouts wrong, as 287 x 16 with output rows 17 apart.
-  // There the reference decides.
-  anyfft::problem scaled = problem;
-  scaled.scale = get<Real>(DFTI_BACKWARD_SCALE);
-  const auto run = [&](const Call& call) {
-    ours().backward(handles_[0], call.block.data() + call.in, call.block.data() + call.out);
+void Twins::compute_in(const problem& problem) {
+  const auto compute_ours = [&](std::vector<Real>& block) {
+    return compute_on(block, problem, *trial_.our_library, handles_[0]);
   };
-  log_ << "relative difference " << sum.relative() << '\n';
-  require(needs_symmetry(problem) && check(run, scaled).failure.empty(), "results");
-  return false;
+  Random random(block_size(problem));
+  std::vector<Real> input = random_block<Real>(problem, random);
+  if (needs_symmetry(problem) && is_committed())
+    Side(problem, DFTI_CCE_FORMAT, false).write(true_bins(problem, random), input);
+
+  std::vector<Real> our_block = input, intel_block = input;
+  const MKL_LONG status = compute_ours(our_block);
+  log_ << ": ours " << status;
+  if (!trial_.intel_crashed) {
+    trial_.intel_is_computing = true;
+    const MKL_LONG intel_status = compute_on(intel_block, problem, *trial_.intel_library, handles_[1]);
+    trial_.intel_is_computing = false;
+    log_ << ", Intel's " << intel_status << '\n';
+    require(status == intel_status, "statuses");
+  }
+  if (status != DFTI_NO_ERROR) return require(our_block == input, "arrays before and after a refusal");
+
+  const auto format = is_packed() ? get<DFTI_CONFIG_VALUE>(DFTI_PACKED_FORMAT) : DFTI_CCE_FORMAT;
+  const Side in(problem, format, false), out(problem, format, true);
+  std::vector<Real> allowed = input;
+  for (const Part& part : out.parts) allowed[part.place] = our_block[part.place];
+  if (problem.placement == placement::in_place) {
+    for (const Part& part : in.parts) allowed[part.place] = our_block[part.place];
+  }
+  require(our_block == allowed, "reals that are not ours to write");
+
+  ErrorSum difference;
+  add_errors(difference, out.read(intel_block), out.read(our_block));
+  // Wide enough for two libraries' errors on a few points, and far below any mistake.
+  if (!trial_.intel_crashed && difference.relative() <= 8 * error_bound(problem)) {
+    ++trial_.tally.agreed;
+    return;
+  }
+  const double error = true_error(problem, in, out, input, compute_ours);
+  log_ << "our error " << error << '\n';
+  require(error <= error_bound(problem), "reference's results and ours");
+  ++trial_.tally.overruled;
+  std::ostringstream fault;
+  fault << "Intel's result is off by " << difference.relative();
+  std::cerr << (trial_.intel_crashed ? "Intel's library crashed in this trial" : fault.str())
+            << "; our error is " << error << ": format " << format << ", " << describe(problem) << '\n';
 }
 
 }  // namespace anyfft::verify

@@ -5,20 +5,17 @@
 #include <functional>
 #include <sstream>
 
-#include "support/dfti_library.hpp"
-#include "verify/problems.hpp"
+#include "differential/trials.hpp"
 
 namespace anyfft::verify {
 
-const DftiLibrary& ours();
-const DftiLibrary& intels();
-
-// A difference throws std::runtime_error, with every call made so far.
+// A difference throws std::runtime_error, with every call made so far. But Intel's results are not taken for
+// the truth: where they differ from ours, the reference decides.
 class Twins {
  public:
   using Strides = std::vector<MKL_LONG>;
 
-  Twins(DFTI_CONFIG_VALUE precision, DFTI_CONFIG_VALUE domain, const Lengths& lengths);
+  Twins(Trial& trial, DFTI_CONFIG_VALUE precision, DFTI_CONFIG_VALUE domain, const Lengths& lengths);
   Twins(const Twins&) = delete;
   Twins& operator=(const Twins&) = delete;
   ~Twins();
@@ -36,8 +33,8 @@ class Twins {
 
   // Returns whether both are committed.
   bool commit();
-  // On random data. Returns whether there were results to compare.
-  bool compute(bool backward);
+  // On random data. Counts the result in the trial's tally, unless the call is refused or has no one meaning.
+  void compute(bool backward);
 
  private:
   using Handle = DFTI_DESCRIPTOR_HANDLE;
@@ -52,9 +49,11 @@ class Twins {
   [[nodiscard]] bool is_committed() const;
   [[nodiscard]] bool is_packed() const;
   [[nodiscard]] problem described(bool backward) const;
+  [[nodiscard]] problem meant(bool backward) const;
   template <class Real>
-  bool compute_in(const problem& problem, bool backward);
+  void compute_in(const problem& problem);
 
+  Trial& trial_;
   std::array<Handle, 2> handles_{};  // Ours and Intel's.
   std::ostringstream log_;
 };
