@@ -1,22 +1,9 @@
-# What is installed beside the libraries: headers, Highway, and the CMake and pkg-config files. CPack archives it all.
+# What is installed beside the libraries: headers, and the CMake and pkg-config files. CPack archives it all.
 include(CMakePackageConfigHelpers)
 
 install(DIRECTORY include/anyfft TYPE INCLUDE)
 install(DIRECTORY compat DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/anyfft)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/anyfft)
-
-set(bundled_highway "")
-get_target_property(highway_type hwy::hwy TYPE)
-if(ANYFFT_BUNDLE_HIGHWAY AND hwy_FOUND AND highway_type STREQUAL "SHARED_LIBRARY")
-  # In a folder of its own, so that it never replaces the system's.
-  get_target_property(highway hwy::hwy LOCATION)
-  set(bundled_highway ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/anyfft/libhwy.so.${hwy_VERSION_MAJOR})
-  configure_file(${highway} ${bundled_highway} COPYONLY)
-  install(FILES ${bundled_highway} DESTINATION ${CMAKE_INSTALL_LIBDIR}/anyfft)
-  set_property(TARGET anyfft PROPERTY INSTALL_RPATH "$ORIGIN/anyfft")
-else()
-  set_property(TARGET anyfft PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
-endif()
 
 if(TARGET anyfft_mpi)
   # Only programs that use the distributed descriptor come to depend on SYCL.

@@ -128,6 +128,7 @@ struct Transform {
       const WithoutGil released;
       const auto engine = device < 0 ? anyfft::engine::cpu : anyfft::engine::cuda;
       if (!plan) plan.emplace(problem, anyfft::options{engine, threads, device});
+      if (!keeps) anyfft_plan_keep(plan->handle());
       // NOLINTNEXTLINE(performance-no-int-to-ptr): Python has streams as integers.
       plan->execute(in.data, out.data, {.stream = reinterpret_cast<void*>(stream)});
     }

@@ -1,6 +1,7 @@
+add_subdirectory(os)
+
 # Everything in libanyfft, as objects, so that tests can reach what the library does not export.
 add_library(anyfft_objects OBJECT
-  os/os.cpp
   core/factors.cpp core/lowering.cpp core/overlap.cpp core/problem.cpp core/real_to_real.cpp core/roots.cpp core/step.cpp
   backends/sycl/engine.cpp backends/sycl/rounds.cpp
   api/c_api.cpp api/host.cpp api/last_error.cpp api/plan.cpp api/plan_cache.cpp)
@@ -8,7 +9,7 @@ set_source_files_properties(api/host.cpp PROPERTIES COMPILE_DEFINITIONS ANYFFT_V
 target_include_directories(anyfft_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(anyfft_objects PRIVATE ANYFFT_BUILDING)
 target_compile_options(anyfft_objects PRIVATE -Wall -Wextra)
-target_link_libraries(anyfft_objects PUBLIC hwy::hwy Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(anyfft_objects PUBLIC anyfft_highway anyfft_os)
 set_target_properties(anyfft_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 

@@ -35,7 +35,7 @@ if(TARGET anyfft_mpi)
   add_subdirectory(mpi)
 endif()
 
-if(ANYFFT_BUNDLE_HIGHWAY)
+if(ANYFFT_PACKAGE_TESTS)
   add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER}
     ${CMAKE_CXX_COMPILER} ${ANYFFT_SYCL_COMPILER})
 endif()

@@ -150,8 +150,11 @@ ANYFFT_API size_t anyfft_plan_scratch_bytes(const anyfft_plan* plan);
 ANYFFT_API anyfft_status anyfft_max_scratch_bytes(const anyfft_problem* problem, int32_t threads,
                                                   size_t* bytes);
 
-// Recent plans are kept, so that making one again is nearly free. This drops them; plans in use go on.
+// Recent small plans are cached, so that making one again is nearly free. This drops them; plans in use go
+// on.
 ANYFFT_API void anyfft_clear_plan_cache(void);
+// Lets the cache hold a large plan too after it is destroyed: for code that makes a plan in each call.
+ANYFFT_API void anyfft_plan_keep(const anyfft_plan* plan);
 
 // Executing. The CPU engine returns when the result is there, the others when the work is in the stream or
 // the queue. The input of an out-of-place transform is preserved. In place, `in` and `out` are equal.

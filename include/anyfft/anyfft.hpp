@@ -19,12 +19,20 @@ problem dense_for(kind kind, const In* in, const Out* out, const std::vector<std
                same ? placement::in_place : placement::out_of_place);
 }
 
+// The caller has no plan to hold on to, so the cache does that.
+template <class In, class Out>
+void transform_once(const problem& whole, const In* in, Out* out) {
+  const plan made(whole);
+  anyfft_plan_keep(made.handle());
+  made.execute(in, out);
+}
+
 template <class In, class Out>
 void transform_dense(kind kind, const In* in, Out* out, const std::vector<std::int64_t>& lengths,
                      double scale) {
   problem whole = dense_for(kind, in, out, lengths);
   whole.scale = scale;
-  plan(whole).execute(in, out);
+  transform_once(whole, in, out);
 }
 
 }  // namespace detail
@@ -65,7 +73,7 @@ void real_to_real(r2r_kind kind, const Real* in, Real* out, const std::vector<st
   problem whole = detail::dense_for(kind::real_to_real, in, out, lengths);
   whole.r2r_kinds = {kind};
   whole.scale = scale;
-  plan(whole).execute(in, out);
+  detail::transform_once(whole, in, out);
 }
 
 }  // namespace v2

@@ -134,6 +134,12 @@ anyfft_status anyfft_max_scratch_bytes(const anyfft_problem* problem, int32_t th
 
 void anyfft_clear_plan_cache() { drop_cached_plans(); }
 
+void anyfft_plan_keep(const anyfft_plan* plan) try {
+  if (plan != nullptr) keep_plan(plan->plan);
+} catch (const std::bad_alloc&) {
+  return;  // It is only a wish.
+}
+
 anyfft_status anyfft_execute(const anyfft_plan* plan, const void* in, void* out,
                              const anyfft_resources* resources) {
   const anyfft_array input = untyped(in, nullptr), output = untyped(out, nullptr);

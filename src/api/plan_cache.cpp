@@ -1,33 +1,105 @@
 #include "api/plan_cache.hpp"
 
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
 #include "core/lru_cache.hpp"
+#include "os/cgroups.hpp"
+#include "os/fork.hpp"
+#include "os/memory.hpp"
 
 namespace anyfft::detail {
 namespace {
 
-// Enough for a program that cycles through a few dozen shapes, and small beside the data of any plan
-// that does not fit.
-constexpr std::size_t max_cached_plans = 64;
-constexpr std::size_t max_cached_bytes = std::size_t{256} << 20;
+// Enough for a program that cycles through a few dozen shapes.
+constexpr std::size_t max_plans = 64;
 
-LruCache<const Plan>& plan_cache() {
-  static auto* const cache = new LruCache<const Plan>(max_cached_plans, max_cached_bytes);
-  return *cache;
+// A plan with more tables and scratch than this is large.
+constexpr std::size_t max_small_plan_bytes = std::size_t{8} << 20;
+
+struct Caches {
+  LruCache<const Plan> small{max_plans, std::size_t{32} << 20};
+  LruCache<const Plan> kept{max_plans, std::size_t{256} << 20};
+  LruCache<const std::weak_ptr<const Plan>> large{max_plans, 0};  // So that equal plans share their tables.
+};
+
+Caches& caches() {
+  static auto* const caches = new Caches;
+  return *caches;
+}
+
+std::size_t held_bytes(const Plan& plan) { return plan.executable->held_bytes(); }
+
+void hold(LruCache<const Plan>& cache, const std::shared_ptr<const Plan>& plan) {
+  constexpr std::size_t trifle = 16 << 10;  // Not worth reading the limits for.
+  const std::size_t bytes = held_bytes(*plan);
+  cache.insert(plan, bytes, bytes <= trifle ? SIZE_MAX : os::memory_limit() / 16);
+}
+
+// No GPU's driver works in a forked child, and its locks may be held for ever. So a child neither uses nor
+// destroys its parent's GPU plans.
+struct DeleteInOwnProcess {
+  [[nodiscard]] bool may_touch(const Plan& plan) const {
+    return plan.options.engine == engine::cpu || generation == os::fork_generation();
+  }
+  void operator()(const Plan* plan) const {
+    if (may_touch(*plan)) delete plan;
+  }
+
+  unsigned generation = os::fork_generation();
+};
+
+template <class Matches>
+std::shared_ptr<const Plan> find(const Matches& matches) {
+  auto plan = caches().small.find(matches);
+  if (plan == nullptr) plan = caches().kept.find(matches);
+  if (plan == nullptr) {
+    std::vector<std::shared_ptr<const Plan>> seen;  // Outlives the cache's lock: it may become a last owner.
+    const auto is_alive_and_matches = [&](const std::weak_ptr<const Plan>& each) {
+      const auto& alive = seen.emplace_back(each.lock());
+      return alive != nullptr && matches(*alive);
+    };
+    if (caches().large.find(is_alive_and_matches) != nullptr) plan = seen.back();
+  }
+  return plan != nullptr && std::get_deleter<DeleteInOwnProcess>(plan)->may_touch(*plan) ? plan : nullptr;
+}
+
+// Beyond a cgroup's limit no allocation fails: the process is killed. So room is made beforehand.
+void make_room_for(const problem& request) {
+  constexpr double bytes_per_point = 256;  // The most that planning takes, at a prime length.
+  double bytes = 0;
+  for (const axis& each : request.axes) bytes += bytes_per_point * static_cast<double>(each.length);
+  if (bytes > max_small_plan_bytes && bytes > static_cast<double>(os::cgroups::memory_left()))
+    drop_cached_plans();
 }
 
 }  // namespace
 
 std::shared_ptr<const Plan> find_or_make_plan(problem request, const options& given) {
   const options options = resolved(request, given);
-  auto plan =
-      plan_cache().find([&](const Plan& each) { return each.options == options && each.request == request; });
-  if (plan == nullptr) {
-    plan = std::make_shared<const Plan>(std::move(request), options);
-    plan_cache().insert(plan, plan->executable->held_bytes());
+  auto plan = find([&](const Plan& each) { return each.options == options && each.request == request; });
+  if (plan != nullptr) return plan;
+
+  make_room_for(request);
+  plan.reset(with_caches_giving_way([&] { return new Plan(request, options); }), DeleteInOwnProcess{});
+  if (held_bytes(*plan) <= max_small_plan_bytes) {
+    hold(caches().small, plan);
+  } else {
+    caches().large.insert(std::make_shared<const std::weak_ptr<const Plan>>(plan), 0);
   }
   return plan;
 }
 
-void drop_cached_plans() { plan_cache().clear(); }
+void keep_plan(const std::shared_ptr<const Plan>& plan) {
+  if (held_bytes(*plan) <= max_small_plan_bytes) return;
+  if (caches().kept.find([&](const Plan& each) { return &each == plan.get(); }) == nullptr)
+    hold(caches().kept, plan);
+}
+
+bool drop_cached_plans() {
+  const bool had_small = caches().small.clear();
+  return caches().kept.clear() || had_small;
+}
 
 }  // namespace anyfft::detail

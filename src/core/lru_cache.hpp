@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <list>
 #include <memory>
 #include <mutex>
 
-#include "os/os.hpp"
+#include "os/fork.hpp"
 
 namespace anyfft::detail {
 
@@ -29,23 +30,27 @@ class LruCache {
     return found->value;
   }
 
-  void insert(std::shared_ptr<Value> value, std::size_t bytes) {
-    if (bytes > max_bytes_) return;
+  // `room` lowers the bound on bytes for this once.
+  void insert(std::shared_ptr<Value> value, std::size_t bytes, std::size_t room = SIZE_MAX) {
+    room = std::min(room, max_bytes_);
+    if (bytes > room) return;
     std::list<Entry> evicted;  // Destroyed after the lock is released.
     const std::lock_guard lock(os::fork_safe_mutex());
     entries_.push_front({std::move(value), bytes});
     bytes_ += bytes;
-    while (entries_.size() > max_entries_ || bytes_ > max_bytes_) {
+    while (entries_.size() > max_entries_ || bytes_ > room) {
       bytes_ -= entries_.back().bytes;
       evicted.splice(evicted.begin(), entries_, std::prev(entries_.end()));
     }
   }
 
-  void clear() {
+  // Returns whether there was anything.
+  bool clear() {
     std::list<Entry> evicted;
     const std::lock_guard lock(os::fork_safe_mutex());
     evicted.swap(entries_);
     bytes_ = 0;
+    return !evicted.empty();
   }
 
  private:

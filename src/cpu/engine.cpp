@@ -8,8 +8,9 @@
 #include "cpu/limits.hpp"
 #include "cpu/planner.hpp"
 #include "cpu/stages.hpp"
+#include "cpu/threads.hpp"
 #include "cpu/thresholds.hpp"
-#include "os/os.hpp"
+#include "os/thread_count.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
@@ -88,8 +89,9 @@ int threads_for(const problem& request, int limit) {
   for (const axis& each : request.axes) size *= static_cast<double>(each.length);
   for (const axis& each : request.batch) size *= static_cast<double>(each.length);
   if (limit == 1 || !(size >= min_threaded_bytes)) return 1;
-  const int allowed = limit == 0 ? os::usable_cpus() : std::min(limit, os::usable_cpus());
-  if (allowed > 1) os::share_affinity();
+  const os::CpuSet cpus = os::usable_cpu_set();
+  const int allowed = os::allowed_threads(limit, cpus);
+  if (allowed > 1) place_workers(cpus);
   return static_cast<int>(std::min<double>(allowed, size / bytes_per_thread));
 }
 

@@ -11,8 +11,8 @@
 
 namespace anyfft::detail::cpu {
 
-// The threads worth using on a problem, within the caller's limit (0 for none) and the CPU affinity.
-// If that is more than one, the pool takes on this affinity. The problem need not be valid.
+// The threads worth using on a problem, within the caller's limit (0 for none) and what the host allows.
+// If that is more than one, the workers move to the caller's usable CPUs. The problem need not be valid.
 int threads_for(const problem& request, int limit);
 
 // `options.threads` is taken as it is.

@@ -6,7 +6,7 @@
 #include <new>
 #include <string>
 
-#include "os/os.hpp"
+#include "os/memory.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
@@ -15,9 +15,15 @@ namespace {
 constexpr Bytes max_idle_bytes = Bytes{16} << 20;
 constexpr Bytes max_idle_blocks = 64;
 
+// A smaller block is left to the allocator, which will soon have another use for it.
+constexpr Bytes min_discarded_bytes = Bytes{1} << 20;
+
 }  // namespace
 
-void FreeBlock::operator()(Byte* block) const { ::operator delete(block, std::align_val_t{cache_line}); }
+void FreeBlock::operator()(Byte* block) const {
+  if (size >= min_discarded_bytes) os::discard_pages(block, size);
+  ::operator delete(block, std::align_val_t{cache_line});
+}
 
 bool host_holds(double bytes) {
   constexpr double always_there = 64 << 20;  // Not worth a system call.
@@ -33,7 +39,7 @@ Block allocate_block(Bytes size) {
         "there is too little host memory for " + std::to_string(size) + " bytes of tables or scratch");
   }
   os::prefer_huge_pages(block, size);
-  return Block(static_cast<Byte*>(block));
+  return Block(static_cast<Byte*>(block), {size});
 }
 
 Byte* Tables::allocate(Bytes size) {
@@ -49,13 +55,13 @@ ScratchPool::ScratchPool(Bytes size)
 }
 
 ScratchPool::~ScratchPool() {
-  for (std::atomic<Byte*>& slot : idle_) FreeBlock{}(slot);
+  for (std::atomic<Byte*>& slot : idle_) const Block freed(slot, {size_});
 }
 
 Block ScratchPool::take() {
   for (std::atomic<Byte*>& slot : idle_) {
     if (slot.load(std::memory_order_relaxed) == nullptr) continue;
-    if (Byte* block = slot.exchange(nullptr, std::memory_order_acquire)) return Block(block);
+    if (Byte* block = slot.exchange(nullptr, std::memory_order_acquire)) return Block(block, {size_});
   }
   return allocate_block(size_);
 }
@@ -66,7 +72,7 @@ void ScratchPool::give_back(Block block) {
     Byte* empty = nullptr;
     if (slot.compare_exchange_strong(empty, spare, std::memory_order_release)) return;
   }
-  FreeBlock{}(spare);
+  FreeBlock{}(spare);  // With its pages, which the next call that overlaps is likely to get.
 }
 
 }  // namespace anyfft::detail::cpu

@@ -22,13 +22,15 @@ constexpr Bytes odd_lines(Bytes size) { return whole_lines(size) | cache_line; }
 
 struct FreeBlock {
   void operator()(Byte* block) const;
+
+  Bytes size = 0;
 };
 using Block = std::unique_ptr<Byte, FreeBlock>;
 
 // Whether RAM and swap are large enough. Asking for more can succeed, and end the process on first use.
 bool host_holds(double bytes);
 
-// Aligned to a cache line, and not initialised.
+// Aligned to a cache line, and not initialised. The pages of a large one go back to the system with it.
 Block allocate_block(Bytes size);
 
 // Appends complex numbers to a table, rounding each once to the plan's precision.

@@ -6,87 +6,129 @@
 #include <atomic>
 #include <cfenv>
 #include <chrono>
+#include <climits>
 #include <deque>
-#include <exception>
+#include <new>
 #include <thread>
 
-#include "os/os.hpp"
+#include "cpu/patience.hpp"
+#include "os/fork.hpp"
+#include "os/openmp.hpp"
+#include "os/threads.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
 
-// A waiting thread spins, then offers its core to others between looks, and then sleeps. Waking one from
-// sleep takes tens of microseconds, as long as many whole transforms, so that must not happen between the
-// sweeps of one transform or the calls of a loop.
-constexpr std::chrono::microseconds spin_time{50}, yield_time{2000};
+using namespace std::chrono_literals;
+
+// A thread that waits awake spins for this long, and then offers its core to others between looks.
+constexpr Clock::duration spin_time = 50us;
+
+// A worker that has had no job for this long ends, so that it cannot keep a process alive.
+constexpr Clock::duration idle_life = 500ms;
 
 // Enough that a thread which starts late or runs slowly holds nobody up for long.
 constexpr std::int64_t pieces_per_share = 4;
 
-enum State : int { idle, offered, working };
+// The CPUs that workers run on.
+class Placement {
+ public:
+  void set(const os::CpuSet& cpus) {
+    const std::lock_guard lock(os::fork_safe_mutex());
+    if (cpus == cpus_ && generation_ == os::fork_generation()) return;
+    cpus_ = cpus;
+    generation_ = os::fork_generation();
+    ++version_;
+  }
+
+  // Cheap unless they have changed since the `version` that this thread last saw, which starts at 0.
+  void follow(unsigned& version) {
+    if (version == version_.load(std::memory_order_relaxed)) return;
+    const std::lock_guard lock(os::fork_safe_mutex());
+    version = version_;
+    if (generation_ == os::fork_generation()) cpus_.bind_this_thread();  // A child may be given other CPUs.
+  }
+
+ private:
+  os::CpuSet cpus_;
+  unsigned generation_ = 0;
+  std::atomic<unsigned> version_{0};
+};
+
+constinit Placement placement;
+
+// Only the caller that has the pool moves a slot out of `vacant` or into `offered`.
+enum State : int { vacant, idle, offered, working };
+
+class Pool;
 
 // One thread's part in a job. Another takes pieces of its share only when out of its own, so from call to
 // call the same data meets the same cache.
 struct alignas(128) Slot {
-  std::atomic<State> state{idle};
+  Slot(Pool& pool, int index) : pool(pool), index(index) {}
+
+  // Returns false if the state was not `from`.
+  bool change(int from, State to) {
+    if (!state.compare_exchange_strong(from, to)) return false;
+    if (sleepers != 0) os::wake_all(state);
+    return true;
+  }
+
+  std::atomic<int> state{vacant};
   std::atomic<int> sleepers{0};
   std::atomic<std::int64_t> next{0};
   std::int64_t end = 0;
-
-  void set(State value) {
-    state = value;
-    if (sleepers != 0) state.notify_all();
-  }
-
-  void await(State wanted) {
-    const auto start = std::chrono::steady_clock::now();
-    for (unsigned looks = 1;; ++looks) {
-      const State seen = state.load(std::memory_order_acquire);
-      if (seen == wanted) return;
-      hwy::Pause();
-      if (looks % 16 != 0) continue;
-      const auto waited = std::chrono::steady_clock::now() - start;
-      if (waited > yield_time) {
-        ++sleepers;
-        state.wait(seen);
-        --sleepers;
-      } else if (waited > spin_time) {
-        std::this_thread::yield();
-      }
-    }
-  }
+  Pool& pool;
+  const int index;
+  os::Thread worker;
 };
 
+// The workers of one priority in one process. A thread cannot raise its priority again, so each caller has
+// workers that were started at its own. A forked child has none of its parent's threads, and starts others.
 class Pool {
  public:
-  // Pools are never destroyed, so they serve exit handlers. A forked child has none of its parent's
-  // threads, and starts another.
-  static Pool& of_this_process() {
-    static constinit std::atomic<Pool*> current{nullptr};
-    Pool* pool = current.load(std::memory_order_acquire);
-    if (pool != nullptr && pool->generation_ == os::fork_generation()) return *pool;
+  // Null if there is no memory for one. Pools are never destroyed, so they serve exit handlers.
+  static Pool* of(const os::Priority& priority) try {
+    if (Pool* pool = find(priority)) return pool;
     const std::lock_guard lock(os::fork_safe_mutex());
-    pool = current.load(std::memory_order_acquire);
-    if (pool == nullptr || pool->generation_ != os::fork_generation()) current = pool = new Pool;
-    return *pool;
+    if (Pool* pool = find(priority)) return pool;
+    return newest_ = new Pool(priority);
+  } catch (const std::bad_alloc&) {
+    return nullptr;
   }
 
-  bool try_run(int wanted, std::int64_t count, RangeFunction function, const void* context) {
+  // Ends the workers for good. Those of a call that is still running are left alone.
+  static void close_all() {
+    for (Pool* pool = newest_; is_ours(pool); pool = pool->older_) {
+      if (pool->busy_.exchange(true, std::memory_order_acquire)) continue;
+      for (Slot& slot : pool->slots_) slot.change(idle, vacant);
+      for (Slot& slot : pool->slots_) slot.worker.join();
+    }
+  }
+
+  bool try_run(int threads, std::int64_t count, RangeFunction function, const void* context,
+               Clock::time_point now) {
     if (busy_.exchange(true, std::memory_order_acquire)) return false;
-    const int threads = hire(wanted);
+    patience_.begin_job(now);
+    threads = make_slots(threads);
     std::fegetenv(&floating_point_mode_);
     job_ = {function, context, threads, std::max<std::int64_t>(1, count / (threads * pieces_per_share))};
     for (std::int64_t i = 0, begin = 0; i < threads; begin = slots_[i++].end) {
       slots_[i].next.store(begin, std::memory_order_relaxed);
       slots_[i].end = begin + (count - begin) / (threads - i);
     }
-    for (int i = 1; i < threads; ++i) slots_[i].set(offered);
+    for (int i = 1; i < threads; ++i) {  // If the system refuses a thread, the others take its share.
+      if (!slots_[i].change(idle, offered) && !hire(slots_[i])) break;
+    }
     work(0);
     for (int i = 1; i < threads; ++i) {
       // An offer that was not taken up is withdrawn, so nobody waits for a thread to wake.
-      State state = slots_[i].state.load(std::memory_order_acquire);
-      if (state != offered || !slots_[i].state.compare_exchange_strong(state, idle)) slots_[i].await(idle);
+      Slot& slot = slots_[i];
+      int state = slot.state;
+      if (state == offered && slot.state.compare_exchange_strong(state, idle)) continue;
+      while (slot.state == working) wait_while(slot, working);
     }
+    patience_.end_job(Clock::now());
     busy_.store(false, std::memory_order_release);
     return true;
   }
@@ -99,28 +141,51 @@ class Pool {
     std::int64_t piece;
   };
 
-  // Returns how many of the wanted threads there are, the caller included: the system may refuse more.
-  int hire(int wanted) {
-    try {
-      for (; threads_ < wanted; ++threads_) {
-        Slot& slot = std::ssize(slots_) > threads_ ? slots_.back() : slots_.emplace_back();
-        os::start_worker([this, &slot, index = threads_] { serve(slot, index); });
-      }
-    } catch (const std::exception&) {
-      return threads_;
-    }
-    return wanted;
+  explicit Pool(const os::Priority& priority) : priority_(priority) { slots_.emplace_back(*this, 0); }
+
+  static bool is_ours(const Pool* pool) {
+    return pool != nullptr && pool->generation_ == os::fork_generation();
   }
 
-  [[noreturn]] void serve(Slot& slot, int index) {
-    for (unsigned affinity = 0;;) {
-      slot.await(offered);
-      State offer = offered;
-      if (!slot.state.compare_exchange_strong(offer, working)) continue;
-      os::adopt_shared_affinity(affinity);
+  static Pool* find(const os::Priority& priority) {
+    for (Pool* pool = newest_; is_ours(pool); pool = pool->older_) {
+      if (pool->priority_ == priority) return pool;
+    }
+    return nullptr;
+  }
+
+  // Returns how many of them there are.
+  int make_slots(int wanted) try {
+    while (std::ssize(slots_) < wanted) slots_.emplace_back(*this, static_cast<int>(slots_.size()));
+    return wanted;
+  } catch (const std::bad_alloc&) {
+    return static_cast<int>(slots_.size());
+  }
+
+  // Starts a worker in a vacant slot, with the job on offer.
+  bool hire(Slot& slot) {
+    if (!priority_.is_inherited() || os::Priority::of_this_thread() != priority_) return false;
+    slot.worker.join();
+    slot.change(vacant, offered);
+    const auto body = [](void* argument) -> void* {
+      Slot& own = *static_cast<Slot*>(argument);
+      own.pool.serve(own);
+      return nullptr;
+    };
+    if (slot.worker.start(body, &slot)) return true;
+    slot.change(offered, vacant);
+    return false;
+  }
+
+  void serve(Slot& slot) {
+    for (unsigned placed = 0;;) {
+      if (wait_while(slot, idle) >= idle_life) slot.change(idle, vacant);
+      if (slot.state == vacant) return;
+      if (!slot.change(offered, working)) continue;
+      placement.follow(placed);
       std::fesetenv(&floating_point_mode_);
-      work(index);
-      slot.set(idle);
+      work(slot.index);
+      slot.change(working, idle);
     }
   }
 
@@ -136,19 +201,66 @@ class Pool {
     }
   }
 
+  // Waits awake, then sleeps once, and returns how long that took if it slept. So the state may be the same
+  // afterwards: if an offer came and went, the next is to find this thread awake.
+  Clock::duration wait_while(Slot& slot, State state) const {
+    const Clock::time_point start = Clock::now();
+    for (Clock::time_point now = start; patience_.stays_awake(start, now); now = Clock::now()) {
+      if (now - start > spin_time) std::this_thread::yield();
+      for (int looks = 0; looks < 16; ++looks) {
+        if (slot.state != state) return {};
+        hwy::Pause();
+      }
+    }
+    ++slot.sleepers;
+    os::sleep_while(slot.state, state, idle_life);
+    --slot.sleepers;
+    return Clock::now() - start;
+  }
+
+  static inline constinit std::atomic<Pool*> newest_{nullptr};
+
+  Pool* const older_ = newest_;
   const unsigned generation_ = os::fork_generation();
-  std::atomic<bool> busy_{false};
-  int threads_ = 1;
-  std::deque<Slot> slots_ = std::deque<Slot>(1);
+  const os::Priority priority_;
+  std::deque<Slot> slots_;
+  alignas(128) std::atomic<bool> busy_{false};
   Job job_{};
   std::fenv_t floating_point_mode_{};  // The caller's, so that the bits do not depend on who does a piece.
+  Patience patience_{os::openmp::waiting_time()};
 };
+
+// Leak checkers count the memory of a thread that still runs at exit.
+[[gnu::destructor]] void end_workers() { Pool::close_all(); }
+
+// Asking takes system calls, which the jobs of a tight loop are spared.
+const os::Priority& callers_priority(Clock::time_point now) {
+  thread_local constinit os::Priority priority;
+  thread_local constinit Clock::time_point valid_until;
+  if (now >= valid_until) {
+    priority = os::Priority::of_this_thread();
+    valid_until = now + 1ms;
+  }
+  return priority;
+}
+
+thread_local constinit int most_threads = INT_MAX;
 
 }  // namespace
 
 void run_on_pool(int threads, std::int64_t count, RangeFunction function, const void* context) {
-  const auto useful = static_cast<int>(std::min<std::int64_t>(threads, count));
-  if (!Pool::of_this_process().try_run(useful, count, function, context)) function(context, 0, count, 0);
+  const auto useful = static_cast<int>(std::min<std::int64_t>(std::min(threads, most_threads), count));
+  if (useful > 1 && !os::openmp::in_parallel_region()) {
+    const Clock::time_point now = Clock::now();
+    Pool* const pool = Pool::of(callers_priority(now));
+    if (pool != nullptr && pool->try_run(useful, count, function, context, now)) return;
+  }
+  function(context, 0, count, 0);
 }
+
+void place_workers(const os::CpuSet& cpus) { placement.set(cpus); }
+
+FollowOpenMp::FollowOpenMp() { most_threads = os::openmp::thread_count().value_or(INT_MAX); }
+FollowOpenMp::~FollowOpenMp() { most_threads = INT_MAX; }
 
 }  // namespace anyfft::detail::cpu

@@ -45,6 +45,7 @@ struct Plan {
     anyfft_plan* made = nullptr;
     throw_if_failed(anyfft_plan_create(&c_problem, &c_options, &made));
     handle.reset(made);
+    anyfft_plan_keep(made);  // That release's one-line calls make a plan like any other.
     recipe = anyfft_plan_recipe(made);
   }
 

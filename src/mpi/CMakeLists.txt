@@ -2,7 +2,7 @@
 add_library(anyfft_mpi_objects OBJECT
   commit.cpp communicator.cpp cuda.cpp descriptor.cpp host.cpp pipeline.cpp plan.cpp relay.cpp request.cpp route.cpp
   runner.cpp schedule.cpp split_lines.cpp
-  ../core/factors.cpp ../os/os.cpp ../core/roots.cpp)
+  ../core/factors.cpp ../core/roots.cpp)
 target_compile_definitions(anyfft_mpi_objects PRIVATE ANYFFT_BUILDING)
 target_compile_options(anyfft_mpi_objects PRIVATE -Wall -Wextra)
 target_link_libraries(anyfft_mpi_objects PUBLIC anyfft_descriptor MPI::MPI_CXX Threads::Threads)

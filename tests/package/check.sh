@@ -31,7 +31,7 @@ check_library() {
   done
   local newest
   for newest in GLIBC_2.36 GLIBCXX_3.4.30 CXXABI_1.3.13; do # Debian 12's.
-    [[ $({ nm -D "$file" prefix/lib/anyfft/*.so* && echo $newest; } | grep -o "${newest%_*}_[0-9.]*" | sort -V | tail -1) == "$newest" ]] ||
+    [[ $({ nm -D "$file" && echo $newest; } | grep -o "${newest%_*}_[0-9.]*" | sort -V | tail -1) == "$newest" ]] ||
       fail "$file needs a version after $newest"
   done
 }

@@ -1,13 +1,14 @@
 #include "cpu/kernels/targets.hpp"
 
-#include <hwy/targets.h>
+#include <hwy/base.h>
+#include <hwy/detect_targets.h>
 
 #include <algorithm>
 #include <anyfft/error.hpp>
 #include <string>
 
 #include "cpu/kernels/available.hpp"
-#include "os/os.hpp"
+#include "os/environment.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
@@ -22,6 +23,21 @@ constexpr std::array instruction_sets{InstructionSet{"avx512", HWY_AVX3}, Instru
                                       InstructionSet{"neon", HWY_NEON_WITHOUT_AES},
                                       InstructionSet{"baseline", HWY_SSE2 | HWY_EMU128}};
 
+// Highway's own answer is in its library, which is not linked.
+std::int64_t supported_targets() {
+#if HWY_ARCH_X86
+  __builtin_cpu_init();
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi") ||
+      !__builtin_cpu_supports("bmi2"))
+    return HWY_SSE2;
+  if (!__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512cd") ||
+      !__builtin_cpu_supports("avx512vl") || !__builtin_cpu_supports("avx512dq") ||
+      !__builtin_cpu_supports("avx512bw"))
+    return HWY_SSE2 | HWY_AVX2;
+#endif
+  return HWY_TARGETS;
+}
+
 std::vector<Kernels> collect(Bytes complex_bytes) {
   const std::string_view cap = os::environment("ANYFFT_ISA");
   const auto* const widest = cap.empty() ? instruction_sets.begin()
@@ -31,7 +47,7 @@ std::vector<Kernels> collect(Bytes complex_bytes) {
                 "is \"" + std::string(cap) + "\", but must be avx512, avx2, neon or baseline");
   }
 
-  const std::int64_t usable = hwy::SupportedTargets() & HWY_TARGETS;
+  const std::int64_t usable = supported_targets() & HWY_TARGETS;
   const std::int64_t narrowest = std::int64_t{1} << (63 - hwy::Num0BitsAboveMS1Bit_Nonzero64(usable));
   std::vector<Kernels> tables;
   for (const InstructionSet& set : instruction_sets) {

@@ -1,49 +1,63 @@
 #include "fronts/mkl/descriptor/threads.hpp"
 
 #include <algorithm>
-#include <charconv>
+#include <array>
 #include <climits>
 #include <string_view>
 
-#include "fronts/mkl/descriptor/os.hpp"
+#include "os/environment.hpp"
+#include "os/libraries.hpp"
+#include "os/thread_count.hpp"
+
+// A weak reference also makes the linker export the function from a program that has oneMKL statically.
+extern "C" [[gnu::weak, gnu::visibility("default")]] int MKL_Domain_Get_Max_Threads(int domain);
 
 namespace anyfft::detail::descriptor {
 namespace {
 
-using os::environment;
+using ThreadQuery = int (*)(int domain);
 
-// The number at the start of "4", "4,2" or " = 4", or 0.
-int leading_count(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" =")));
-  int count = 0;
-  std::from_chars(text.data(), text.data() + text.size(), count);
-  return std::max(count, 0);
+// MKL_Domain_Get_Max_Threads, if any library in the process has it.
+ThreadQuery find_thread_query() {
+  if (&MKL_Domain_Get_Max_Threads != nullptr) return &MKL_Domain_Get_Max_Threads;
+  static constexpr const char* symbol = "MKL_Domain_Get_Max_Threads";
+  static constexpr std::array<std::string_view, 4> names{"libmkl_rt", "libmkl_intel_lp64",
+                                                         "libmkl_intel_ilp64", "libanyfft_service"};
+  static constinit os::LibrarySearch search(names, symbol);
+  void* const library = search.find();
+  return library != nullptr ? reinterpret_cast<ThreadQuery>(os::find_symbol(library, symbol)) : nullptr;
+}
+
+// 0 if nothing sets it.
+int process_threads() {
+  static const int from_environment =
+      fft_threads_in_environment() != 0 ? fft_threads_in_environment() : threads_in_environment();
+  const ThreadQuery query = find_thread_query();
+  return query != nullptr ? query(MKL_DOMAIN_FFT) : from_environment;
 }
 
 }  // namespace
 
-int threads_in_environment() {
-  const int count = leading_count(environment("MKL_NUM_THREADS"));
-  return count != 0 ? count : leading_count(environment("OMP_NUM_THREADS"));
-}
+int threads_in_environment() { return os::leading_count(os::environment("MKL_NUM_THREADS")); }
 
 int fft_threads_in_environment() {
-  const std::string_view list = environment("MKL_DOMAIN_NUM_THREADS");
+  const std::string_view list = os::environment("MKL_DOMAIN_NUM_THREADS");
   for (const std::string_view domain : {"MKL_DOMAIN_FFT", "MKL_DOMAIN_ALL"}) {
     const std::size_t at = list.find(domain);
-    if (at != std::string_view::npos) return leading_count(list.substr(at + domain.size()));
+    if (at != std::string_view::npos) return os::leading_count(list.substr(at + domain.size()));
   }
   return 0;
 }
 
 int thread_limit(const Configuration& configuration) {
-  static const int from_environment =
-      fft_threads_in_environment() != 0 ? fft_threads_in_environment() : threads_in_environment();
-  const os::ThreadQuery query = os::find_thread_query();
-  const int process = query != nullptr ? query(MKL_DOMAIN_FFT) : from_environment;
   const auto own =
       static_cast<int>(std::min<std::int64_t>(configuration.integer(Param::THREAD_LIMIT), INT_MAX));
-  return process == 0 || own == 0 ? process + own : std::min(process, own);
+  if (own == 1) return 1;
+  const int process = process_threads();
+  if (process == 1 || (process == 0 && own == 0)) return process;
+  const int by_default = os::allowed_threads(0);
+  const int count = std::min(process != 0 ? process : by_default, own != 0 ? own : INT_MAX);
+  return count != by_default ? count : 0;
 }
 
 }  // namespace anyfft::detail::descriptor

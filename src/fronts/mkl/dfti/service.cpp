@@ -14,12 +14,14 @@
 #include <new>
 #include <utility>
 
-#include "fronts/mkl/descriptor/os.hpp"
 #include "fronts/mkl/descriptor/threads.hpp"
+#include "os/libraries.hpp"
+#include "os/thread_count.hpp"
 
 namespace {
 
 using namespace anyfft::detail::descriptor;
+namespace os = anyfft::detail::os;
 
 // Lies just below each block, in `alignment` bytes of padding.
 struct Header {
@@ -130,12 +132,10 @@ int MKL_Domain_Set_Num_Threads(int threads, int domain) {
 
 int MKL_Domain_Get_Max_Threads(int domain) {
   if (auto* intel = intels<MKL_Domain_Get_Max_Threads>(__func__)) return intel(domain);
-  static const int cpus = os::usable_cpus();
   int threads = local_threads;
   if (threads == 0 && is_domain(domain)) threads = domain_threads[domain];
   if (threads == 0) threads = domain_threads[MKL_DOMAIN_ALL];
-  if (threads == 0) return cpus;
-  return dynamic_threads ? std::min(threads, cpus) : threads;
+  return threads == 0 || dynamic_threads ? os::allowed_threads(threads) : threads;
 }
 
 int MKL_Get_Max_Threads() {

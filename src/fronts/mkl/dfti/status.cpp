@@ -1,8 +1,8 @@
 // What a program can learn of a failure.
 #include <cstdio>
 
-#include "fronts/mkl/descriptor/os.hpp"
 #include "fronts/mkl/dfti/descriptor.hpp"
+#include "os/environment.hpp"
 
 namespace {
 
@@ -39,8 +39,7 @@ const char* message(MKL_LONG status) {
 }  // namespace
 
 void anyfft::detail::dfti::explain(const error& failure) noexcept {
-  if (descriptor::os::environment("ANYFFT_VERBOSE") == "1")
-    (void)std::fprintf(stderr, "%s\n", failure.what());
+  if (os::environment("ANYFFT_VERBOSE") == "1") (void)std::fprintf(stderr, "%s\n", failure.what());
 }
 
 char* DftiErrorMessage(MKL_LONG status) { return const_cast<char*>(message(status)); }

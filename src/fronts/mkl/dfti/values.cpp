@@ -4,8 +4,8 @@
 #include <cstring>
 #include <string_view>
 
-#include "fronts/mkl/descriptor/os.hpp"
 #include "fronts/mkl/dfti/descriptor.hpp"
+#include "os/thread_count.hpp"
 
 namespace {
 
@@ -60,8 +60,7 @@ MKL_LONG set(DFTI_DESCRIPTOR& descriptor, Param id, va_list argument) {
 
 MKL_LONG integer(const DFTI_DESCRIPTOR& descriptor, Param id) {
   if (id != Param::THREAD_LIMIT || descriptor.plans == nullptr) return descriptor.configuration.integer(id);
-  const int limit = descriptor.plans->options().threads;
-  return limit == 0 ? os::usable_cpus() : std::min(limit, os::usable_cpus());
+  return os::allowed_threads(descriptor.plans->options().threads);
 }
 
 MKL_LONG get(const DFTI_DESCRIPTOR& descriptor, Param id, void* destination) {

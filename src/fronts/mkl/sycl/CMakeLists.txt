@@ -34,7 +34,9 @@ anyfft_public_library(anyfft_sycl _ZN6anyfft6detail6onemkl10Descriptor* _ZNK6any
   _ZN6anyfft6detail6onemkl10queue_site* _ZN6anyfft6detail6onemkl10queue_turn* anyfft_detail_sycl_inventory)
 target_include_directories(anyfft_sycl PUBLIC ${root}compat ${root}include PRIVATE ${root}src)
 target_compile_definitions(anyfft_sycl PRIVATE ANYFFT_BUILDING ANYFFT_WITHOUT_MKL)
-target_link_libraries(anyfft_sycl PRIVATE anyfft_portable ${ANYFFT_DESCRIPTOR_LIBRARY} ${ANYFFT_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(anyfft_sycl PRIVATE anyfft_portable ${ANYFFT_DESCRIPTOR_LIBRARY} ${ANYFFT_OS_LIBRARY} ${ANYFFT_LIBRARY}
+  ${CMAKE_DL_LIBS})
+target_link_options(anyfft_sycl PRIVATE ${ANYFFT_OS_LINK_OPTIONS})
 set_target_properties(anyfft_sycl PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 if(ANYFFT_EXAMPLES)

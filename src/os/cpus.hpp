@@ -1,0 +1,31 @@
+// The machine's CPUs.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace anyfft::detail::os {
+
+class CpuSet {
+ public:
+  // The calling thread's affinity mask.
+  static CpuSet of_this_thread();
+  void bind_this_thread() const;
+
+  void add(int cpu);
+  [[nodiscard]] int count() const;
+
+  // Equal for equal sets on one host.
+  [[nodiscard]] std::size_t identity() const;
+
+  bool operator==(const CpuSet&) const = default;
+
+ private:
+  std::array<std::uint64_t, 128> words_{};  // The kernel's limit is 8192 CPUs.
+};
+
+// Of the data cache at level 1, 2 or 3; 0 if unknown.
+std::size_t cache_bytes(int level);
+
+}  // namespace anyfft::detail::os

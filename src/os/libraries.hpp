@@ -1,0 +1,39 @@
+// Shared libraries: those that we load, and those that the program has.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace anyfft::detail::os {
+
+// A shared library that stays loaded, or null.
+void* open_library(const char* name);
+
+// With a null `library`, looks in the program and in all that it has loaded globally.
+void* find_symbol(void* library, const char* name);
+
+// The definition of a function in the libraries that were loaded after the caller's, or null.
+void* next_definition(const char* name);
+
+// Looks for a library that the program may have loaded, even privately, as Python loads its extensions. Loads
+// nothing. Thread-safe.
+class LibrarySearch {
+ public:
+  // For the first library that defines `symbol`, and whose file name starts with one of `names`.
+  constexpr LibrarySearch(std::span<const std::string_view> names, const char* symbol)
+      : names_(names), symbol_(symbol) {}
+
+  // The library, which then stays loaded, or null. Cheap unless the program has loaded something since the
+  // last call. A forked child looks only once.
+  void* find();
+
+ private:
+  std::span<const std::string_view> names_;
+  const char* symbol_;
+  std::atomic<void*> found_{nullptr};
+  std::atomic<std::int64_t> searched_version_{0};
+};
+
+}  // namespace anyfft::detail::os

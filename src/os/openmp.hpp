@@ -1,0 +1,25 @@
+// What the program has told its OpenMP run time: GCC's, LLVM's or Intel's. We link none and load none.
+#pragma once
+
+#include <chrono>
+#include <optional>
+
+#include "os/cpus.hpp"
+
+namespace anyfft::detail::os::openmp {
+
+// Looks for a run time, unless one has been found. The functions below use only what this has found.
+void find_runtime();
+
+bool in_parallel_region();
+
+// How many threads a parallel region would have if the calling thread began one. None without a run time.
+std::optional<int> thread_count();
+
+// The CPUs of all its places if it binds threads to them, else null.
+const CpuSet* places();
+
+// How long an idle thread is to stay awake, if KMP_BLOCKTIME, GOMP_SPINCOUNT or OMP_WAIT_POLICY says.
+std::optional<std::chrono::duration<double>> waiting_time();
+
+}  // namespace anyfft::detail::os::openmp

@@ -1,0 +1,19 @@
+// How many threads the host program lets a transform have, and on which CPUs. docs/threads.md has the rules.
+#pragma once
+
+#include <cstddef>
+
+#include "os/cpus.hpp"
+
+namespace anyfft::detail::os {
+
+// OpenMP's places if it binds threads, else the calling thread's affinity mask.
+CpuSet usable_cpu_set();
+inline int usable_cpus() { return usable_cpu_set().count(); }
+// Equal in processes that have the same usable CPUs on one host.
+inline std::size_t cpu_set_identity() { return usable_cpu_set().identity(); }
+
+// For the calling thread, now. `wanted` is the count that the program asked for, or 0 if it left that open.
+int allowed_threads(int wanted, const CpuSet& usable = usable_cpu_set());
+
+}  // namespace anyfft::detail::os

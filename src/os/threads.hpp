@@ -1,0 +1,39 @@
+// What a pool of threads needs: to start and end them, to let them sleep, and to know their priority.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+
+namespace anyfft::detail::os {
+
+class Thread {
+ public:
+  // Returns false if the system has no more threads. The new one leaves the program's signals to the
+  // program's own threads, and has the caller's priority.
+  bool start(void* (*body)(void*), void* argument);
+
+  // Waits for the thread to end, unless none was started or it is the caller.
+  void join();
+
+ private:
+  std::uintptr_t handle_ = 0;
+};
+
+// Sleeps if `word` holds `value`, until wake_all(word) or the timeout. May return early.
+void sleep_while(const std::atomic<int>& word, int value, std::chrono::nanoseconds timeout);
+void wake_all(std::atomic<int>& word);
+
+// How the scheduler ranks a thread.
+struct Priority {
+  static Priority of_this_thread();
+
+  // Whether the threads that it starts get it too.
+  [[nodiscard]] bool is_inherited() const;
+
+  bool operator==(const Priority&) const = default;
+
+  int policy = 0, real_time_level = 0, nice = 0;
+};
+
+}  // namespace anyfft::detail::os
