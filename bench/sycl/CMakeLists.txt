@@ -18,6 +18,7 @@ endif()
 
 add_executable(anyfft-bench-portable ../gpu.cpp gpu_engine.cpp)
 target_compile_definitions(anyfft-bench-portable PRIVATE ANYFFT_CASES="${root}bench")
-target_link_libraries(anyfft-bench-portable PRIVATE anyfft_portable
+target_link_libraries(anyfft-bench-portable PRIVATE
   ${ANYFFT_BINARY_DIR}/bench/libanyfft_bench_suite.a ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a
   ${ANYFFT_LIBRARY} ${CMAKE_DL_LIBS})
+add_dependencies(anyfft-bench-portable anyfft_sycl)

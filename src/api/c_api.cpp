@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "api/plan_cache.hpp"
+#include "backends/sycl/runtime.hpp"
 #include "os/os.hpp"
 
 using namespace anyfft;
@@ -14,6 +15,7 @@ using namespace anyfft::detail;
 
 struct anyfft_plan {
   std::shared_ptr<const Plan> plan;
+  std::shared_ptr<portable::Queue> queue{};  // Only with the SYCL engine.
 };
 
 namespace {
@@ -33,15 +35,47 @@ problem problem_from(const anyfft_problem* given) {
           known.orthonormal != 0};
 }
 
-std::shared_ptr<const Plan> make_and_report(problem request, const options& options) {
-  if (os::environment("ANYFFT_VERBOSE") != "1") return find_or_make_plan(std::move(request), options);
+anyfft_plan make_plan(problem request, const options& options) {
+  if (options.engine != engine::sycl) return {find_or_make_plan(std::move(request), options)};
+  validated(request);  // A bad problem gets the same error with or without SYCL.
+  auto queue = portable::open_queue(options);
+  auto plan = find_or_make_plan(std::move(request), options, queue->device());
+  if (!options.external_scratch) with_caches_giving_way([&] { queue->reserve_scratch(plan->scratch_bytes); });
+  return {std::move(plan), std::move(queue)};
+}
+
+anyfft_plan make_and_report(problem request, const options& options) {
+  if (os::environment("ANYFFT_VERBOSE") != "1") return make_plan(std::move(request), options);
   const auto start = std::chrono::steady_clock::now();
-  auto plan = find_or_make_plan(std::move(request), options);
+  anyfft_plan made = make_plan(std::move(request), options);
   const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
   (void)std::fprintf(stderr, "anyfft: engine %s, recipe %s, scratch %zu bytes, commit %.3f ms\n",
-                     anyfft_engine_name(static_cast<anyfft_engine>(plan->options.engine)),
-                     plan->recipe.c_str(), plan->scratch_bytes, time.count());
-  return plan;
+                     anyfft_engine_name(anyfft_plan_engine(&made)), made.plan->recipe.c_str(),
+                     made.plan->scratch_bytes, time.count());
+  return made;
+}
+
+anyfft_submission submission_from(const resources& resources) {
+  if (resources.stream != nullptr)
+    throw error(errc::invalid_argument, "stream", "is set, but a SYCL plan runs in the queue of its options");
+  if (resources.submission == nullptr) return ANYFFT_SUBMISSION_INIT;
+  const anyfft_submission known = read_struct("submission", resources.submission);
+  if (known.dependency_count != 0 && known.dependencies == nullptr) refuse_null("submission.dependencies");
+  return known;
+}
+
+void run(const anyfft_plan& handle, const anyfft_array& in, const anyfft_array& out, bool one_array,
+         const resources& resources) {
+  if (handle.queue != nullptr) {
+    handle.queue->submit(submission_from(resources), [&](portable::Stream& stream) {
+      handle.plan->execute(in, out, one_array, {.stream = &stream, .scratch = resources.scratch});
+    });
+  } else if (resources.submission != nullptr) {
+    throw error(errc::invalid_argument, "submission",
+                "is set, but only a plan of the sycl engine has a queue");
+  } else {
+    handle.plan->execute(in, out, one_array, resources);
+  }
 }
 
 [[gnu::noinline]] anyfft_status check_and_execute(const anyfft_plan* plan, const anyfft_array* in,
@@ -49,8 +83,7 @@ std::shared_ptr<const Plan> make_and_report(problem request, const options& opti
                                                   const anyfft_resources* resources) {
   return as_status([&] {
     const anyfft_array& output = non_null("out", out);
-    non_null("plan", plan)
-        .plan->execute(in != nullptr ? *in : output, output, in == nullptr, from_c(resources));
+    run(non_null("plan", plan), in != nullptr ? *in : output, output, in == nullptr, from_c(resources));
   });
 }
 
@@ -58,7 +91,7 @@ std::shared_ptr<const Plan> make_and_report(problem request, const options& opti
 [[gnu::always_inline]] inline anyfft_status execute(const anyfft_plan* plan, const anyfft_array* in,
                                                     const anyfft_array* out,
                                                     const anyfft_resources* resources) {
-  if (plan != nullptr && out != nullptr &&
+  if (plan != nullptr && out != nullptr && (resources == nullptr || resources->submission == nullptr) &&
       plan->plan->take_shortcut(in != nullptr ? *in : *out, *out, in == nullptr))
     return ANYFFT_OK;
   return check_and_execute(plan, in, out, resources);
@@ -101,7 +134,7 @@ anyfft_status anyfft_plan_create(const anyfft_problem* problem, const anyfft_opt
                                  anyfft_plan** plan) {
   return as_status([&] {
     non_null("plan", plan) = nullptr;
-    *plan = new anyfft_plan{make_and_report(problem_from(problem), from_c(options))};
+    *plan = new anyfft_plan(make_and_report(problem_from(problem), from_c(options)));
   });
 }
 

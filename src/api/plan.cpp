@@ -16,10 +16,11 @@ namespace {
   throw error(errc::invalid_argument, parameter, reason);
 }
 
-std::unique_ptr<Executable> build(const Problem& problem, const options& options) {
+std::unique_ptr<Executable> build(const Problem& problem, const options& options,
+                                  const std::shared_ptr<portable::Device>& sycl_device) {
   constexpr const char* too_long = "there is too little host memory for this transform's tables and scratch";
   try {
-    if (options.engine == engine::sycl) return portable::build(problem, options);
+    if (options.engine == engine::sycl) return portable::build(problem, sycl_device, cpu::transform_in_place);
     return options.engine == engine::cuda ? cuda::build(problem, options) : cpu::build(problem, options);
   } catch (const std::bad_alloc&) {
     throw error(errc::out_of_memory, "axes", too_long);
@@ -39,6 +40,10 @@ options resolved(const problem& request, options given) {
   if (given.threads < 0)
     refuse("threads", "is " + std::to_string(given.threads) + ", but must be at least 0");
   if (given.device < -1) refuse("device", "is " + std::to_string(given.device) + ", but must be at least -1");
+  if (given.queue != nullptr && given.engine != engine::sycl)
+    refuse("queue", "is set, but only the sycl engine takes one");
+  given.queue = nullptr;
+  given.scratch_group = nullptr;
   switch (given.engine) {
     case engine::cpu:
       given.threads = cpu::threads_for(request, given.threads);
@@ -51,18 +56,22 @@ options resolved(const problem& request, options given) {
       return given;
     case engine::sycl:
       given.threads = 0;
+      given.device = -1;
       return given;
   }
   refuse("engine", "is not one of its named values");
 }
 
-Plan::Plan(anyfft::problem request, const anyfft::options& resolved_options)
-    : Plan(validated(request), request, resolved_options) {}
+Plan::Plan(anyfft::problem request, const anyfft::options& resolved_options,
+           std::shared_ptr<portable::Device> sycl_device)
+    : Plan(validated(request), request, resolved_options, sycl_device) {}
 
-Plan::Plan(const Problem& problem, anyfft::problem& request, const anyfft::options& options)
+Plan::Plan(const Problem& problem, anyfft::problem& request, const anyfft::options& options,
+           std::shared_ptr<portable::Device>& sycl_device)
     : request(std::move(request)),
       options(options),
-      executable(build(problem, options)),
+      sycl_device(std::move(sycl_device)),
+      executable(build(problem, options, this->sycl_device)),
       recipe(executable->recipe()),
       scratch_bytes(executable->scratch_bytes()),
       shortcut_(executable->shortcut()),

@@ -14,12 +14,18 @@
 
 namespace anyfft::detail {
 
-// Replaces "the current device" and "as many threads as are allowed" by what they mean now.
+namespace portable {
+class Device;
+}
+
+// Replaces "the current device" and "as many threads as are allowed" by what they mean now, and clears
+// what does not tell one Plan from another.
 options resolved(const problem& request, options given);
 
 class Plan {
  public:
-  Plan(anyfft::problem request, const anyfft::options& resolved_options);
+  Plan(anyfft::problem request, const anyfft::options& resolved_options,
+       std::shared_ptr<portable::Device> sycl_device = nullptr);
 
   // Returns false, having done nothing, unless the plan has a shortcut and the arrays are right.
   [[nodiscard]] bool take_shortcut(const anyfft_array& in, const anyfft_array& out, bool one_array) const {
@@ -33,12 +39,14 @@ class Plan {
 
   const anyfft::problem request;
   const anyfft::options options;
+  const std::shared_ptr<portable::Device> sycl_device;  // In place of the queue, which no Plan holds.
   const std::unique_ptr<Executable> executable;
   const std::string recipe;
   const std::size_t scratch_bytes;
 
  private:
-  Plan(const Problem& problem, anyfft::problem& request, const anyfft::options& options);
+  Plan(const Problem& problem, anyfft::problem& request, const anyfft::options& options,
+       std::shared_ptr<portable::Device>& sycl_device);
 
   // One struct serves for both sides, but the output's pointers were never const.
   static unsigned char* writable(const unsigned char* out) { return const_cast<unsigned char*>(out); }

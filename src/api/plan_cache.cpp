@@ -76,13 +76,17 @@ void make_room_for(const problem& request) {
 
 }  // namespace
 
-std::shared_ptr<const Plan> find_or_make_plan(problem request, const options& given) {
+std::shared_ptr<const Plan> find_or_make_plan(problem request, const options& given,
+                                              const std::shared_ptr<portable::Device>& sycl_device) {
   const options options = resolved(request, given);
-  auto plan = find([&](const Plan& each) { return each.options == options && each.request == request; });
+  auto plan = find([&](const Plan& each) {
+    return each.options == options && each.sycl_device == sycl_device && each.request == request;
+  });
   if (plan != nullptr) return plan;
 
   make_room_for(request);
-  plan.reset(with_caches_giving_way([&] { return new Plan(request, options); }), DeleteInOwnProcess{});
+  plan.reset(with_caches_giving_way([&] { return new Plan(request, options, sycl_device); }),
+             DeleteInOwnProcess{});
   if (held_bytes(*plan) <= max_small_plan_bytes) {
     hold(caches().small, plan);
   } else {

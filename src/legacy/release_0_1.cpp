@@ -158,5 +158,20 @@ ANYFFT_API Inventory inventory() {
   return found;
 }
 
+// Only that release's libanyfft_sycl calls these two, for kernels that today's plans do not fit.
+namespace portable {
+
+class Device;
+struct Capabilities;
+
+ANYFFT_API int attach(const std::shared_ptr<Device>& /*device*/) {
+  throw error(errc{ANYFFT_UNAVAILABLE - 1}, "engine",
+              std::string("libanyfft_sycl is of release 0.1, but libanyfft is ") + anyfft_version() +
+                  ". Install the two together");
+}
+
+ANYFFT_API void announce(const Capabilities& /*capabilities*/) {}
+
+}  // namespace portable
 }  // namespace detail
 }  // namespace anyfft

@@ -6,19 +6,17 @@
 
 #include "backends/sycl/runner.hpp"
 #include "conformance/conformance.hpp"
+#include "sycl/stand_in.hpp"
 
 namespace anyfft::verify {
 namespace {
 
 namespace portable = detail::portable;
 
-class Queue final : public Target {
+class OnQueue final : public Target {
  public:
-  Queue(const sycl::queue& queue, const std::shared_ptr<portable::SyclDevice>& device)
-      : Target({.engine = engine::sycl, .device = device->number()}),
-        queue_(queue),
-        device_(device),
-        runner_(queue, device) {}
+  OnQueue(const options& options, const sycl::queue& queue, std::shared_ptr<portable::SyclDevice> device)
+      : Target(options), queue_(queue), device_(std::move(device)) {}
 
   [[nodiscard]] bool takes(precision precision) const override {
     return precision == precision::f32 || device_->capabilities.fp64;
@@ -26,12 +24,13 @@ class Queue final : public Target {
 
   void lend(std::span<std::byte> block, const Use& use) const override {
     if (queue_.get_device().is_cpu()) {
-      runner_.submit({}, [&](void* stream) { use(block.data(), stream); }).wait_and_throw();
+      use(block.data(), nullptr);
+      queue_.wait_and_throw();
       return;
     }
     const auto memory = block.size() <= small_bytes ? small_ : device_->allocate(block.size(), "data");
     queue_.memcpy(memory.get(), block.data(), block.size());
-    runner_.submit({}, [&](void* stream) { use(memory.get(), stream); });
+    use(memory.get(), nullptr);
     queue_.memcpy(block.data(), memory.get(), block.size()).wait_and_throw();
   }
 
@@ -40,7 +39,6 @@ class Queue final : public Target {
 
   mutable sycl::queue queue_;
   std::shared_ptr<portable::SyclDevice> device_;
-  mutable portable::Runner runner_;
   std::shared_ptr<std::byte> small_ = device_->allocate(small_bytes, "data");
 };
 
@@ -69,7 +67,9 @@ int main(int argc, char** argv) try {
   }
   std::cout << queue.get_device().get_info<sycl::info::device::name>() << ": work-groups of "
             << capabilities.max_group_size << ", " << capabilities.local_bytes << " bytes of local memory\n";
-  const anyfft::verify::Queue target(queue, portable::SyclDevice::make(queue, capabilities));
+  const auto device = std::make_shared<portable::SyclDevice>(queue, capabilities);
+  std::shared_ptr<portable::Queue> runner = std::make_shared<portable::Runner>(queue, device);
+  const anyfft::verify::OnQueue target(anyfft::verify::options_for(runner), queue, device);
   anyfft::verify::chosen = &target;
   return RUN_ALL_TESTS();
 } catch (const std::exception& failure) {

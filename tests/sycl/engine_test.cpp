@@ -4,6 +4,7 @@
 
 #include "backends/sycl/kernels.hpp"
 #include "conformance/conformance.hpp"
+#include "sycl/stand_in.hpp"
 
 namespace anyfft::verify {
 namespace {
@@ -22,6 +23,7 @@ class Recorder final : public portable::Device, public portable::Stream {
     return kernel_limit_;
   }
   std::shared_ptr<const std::byte> upload(std::span<const std::byte> /*bytes*/) override { return nullptr; }
+  void check_reachable(const char* /*name*/, const void* /*pointer*/) const override {}
   void* lend_scratch(std::size_t /*bytes*/) override { return nullptr; }
   void launch(const portable::LoadedPass& pass, const detail::gpu::Launch& launch) override {
     most_threads = std::max(most_threads, pass.threads);
@@ -37,12 +39,28 @@ class Recorder final : public portable::Device, public portable::Stream {
   int kernel_limit_;
 };
 
+class RecordingQueue final : public portable::Queue {
+ public:
+  explicit RecordingQueue(std::shared_ptr<Recorder> recorder) : recorder_(std::move(recorder)) {}
+
+  [[nodiscard]] std::shared_ptr<portable::Device> device() const override { return recorder_; }
+  void reserve_scratch(std::size_t /*bytes*/) override {}
+  void submit(const anyfft_submission& /*submission*/,
+              const std::function<void(portable::Stream&)>& execute) override {
+    execute(*recorder_);
+  }
+
+ private:
+  std::shared_ptr<Recorder> recorder_;
+};
+
 std::shared_ptr<Recorder> recorded(const problem& problem, const portable::Capabilities& capabilities,
                                    int kernel_limit = 1024) {
   const auto device = std::make_shared<Recorder>(capabilities, kernel_limit);
-  const plan plan(problem, {.engine = engine::sycl, .device = portable::attach(device)});
+  std::shared_ptr<portable::Queue> queue = std::make_shared<RecordingQueue>(device);
+  const plan plan(problem, options_for(queue));
   double untouched = 0;
-  plan.execute(static_cast<void*>(&untouched), {static_cast<portable::Stream*>(device.get())});
+  plan.execute(static_cast<void*>(&untouched));
   return device;
 }
 
@@ -93,12 +111,6 @@ TEST(Portable, DoublePrecisionWithoutFp64IsRefusedWithTheRemedies) {
     EXPECT_NE(refusal.reason().find("f32"), std::string_view::npos);
     EXPECT_NE(refusal.reason().find("CPU queue"), std::string_view::npos);
   }
-}
-
-TEST(Portable, ANativePlanHasNoDevice) {
-  EXPECT_TRUE(refuses(
-      "engine", [] { const plan made(in_place(kind::forward, {8}), {.engine = engine::sycl}); },
-      errc::unavailable));
 }
 
 TEST(Portable, VideoAlongTimeInSinglePrecision) {

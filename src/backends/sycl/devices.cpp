@@ -1,6 +1,7 @@
 #include "backends/sycl/devices.hpp"
 
 #include <algorithm>
+#include <anyfft/detail/sycl_queue.hpp>
 #include <anyfft/error.hpp>
 #include <string>
 #include <vector>
@@ -16,22 +17,23 @@ Capabilities capabilities_of(const sycl::device& device) {
   return {.compute_units = static_cast<int>(device.get_info<info::max_compute_units>()),
           .max_group_size = static_cast<int>(std::min<std::size_t>(group_size, 1024)),
           .local_bytes = device.get_info<info::local_mem_size>(),
-          .fp64 = device.has(sycl::aspect::fp64)};
+          .fp64 = device.has(sycl::aspect::fp64),
+          .max_allocation_bytes = device.get_info<info::max_mem_alloc_size>()};
+}
+
+std::vector<Capabilities> suitable_devices() {
+  std::vector<Capabilities> found;
+  for (const sycl::device& device : sycl::device::get_devices()) {
+    if (why_unsuitable(device) == nullptr) found.push_back(capabilities_of(device));
+  }
+  return found;
 }
 
 SyclDevice::SyclDevice(const sycl::queue& queue, const Capabilities& capabilities)
     : Device(capabilities),
-      uploads_(queue.get_context(), queue.get_device(), sycl::property::queue::in_order{}) {
-  if (!queue.get_device().has(sycl::aspect::usm_device_allocations))
-    throw error(errc::unavailable, "queue", "its device has no USM device allocations");
-  if (capabilities.local_bytes < least_local_bytes)
-    throw error(errc::unavailable, "queue", "its device has less than 32 KB of local memory");
-}
-
-std::shared_ptr<SyclDevice> SyclDevice::make(const sycl::queue& queue, const Capabilities& capabilities) {
-  auto made = std::make_shared<SyclDevice>(queue, capabilities);
-  made->number_ = attach(made);
-  return made;
+      uploads_(queue.get_context(), queue.get_device(), rethrow_first, sycl::property::queue::in_order{}) {
+  if (const char* reason = why_unsuitable(queue.get_device()))
+    throw error(errc::unavailable, "queue", reason);
 }
 
 std::shared_ptr<SyclDevice> SyclDevice::of(const sycl::queue& queue) {
@@ -46,7 +48,7 @@ std::shared_ptr<SyclDevice> SyclDevice::of(const sycl::queue& queue) {
       return found;
     }
   }
-  auto made = make(queue, capabilities_of(queue.get_device()));
+  auto made = std::make_shared<SyclDevice>(queue, capabilities_of(queue.get_device()));
   known->push_back(made);
   return made;
 }
@@ -73,6 +75,12 @@ int SyclDevice::prepare(precision precision, KernelSize size) try {
 }
 
 std::shared_ptr<std::byte> SyclDevice::allocate(std::size_t bytes, const char* purpose) const {
+  if (bytes > capabilities.max_allocation_bytes) {
+    throw error(errc::out_of_memory, "axes",
+                "one transform needs " + std::to_string(bytes) + " bytes of " + purpose +
+                    " in one piece, but the device's max_mem_alloc_size is " +
+                    std::to_string(capabilities.max_allocation_bytes));
+  }
   constexpr std::size_t alignment = 128;
   auto* const memory = sycl::aligned_alloc_device<std::byte>(alignment, bytes, uploads_);
   if (memory == nullptr) {
@@ -90,7 +98,7 @@ std::shared_ptr<std::byte> SyclDevice::allocate(std::size_t bytes, const char* p
 
 std::shared_ptr<const std::byte> SyclDevice::upload(std::span<const std::byte> bytes) try {
   std::shared_ptr<std::byte> memory = allocate(bytes.size(), "tables");
-  uploads_.memcpy(memory.get(), bytes.data(), bytes.size()).wait();
+  uploads_.memcpy(memory.get(), bytes.data(), bytes.size()).wait_and_throw();
   return memory;
 } catch (const sycl::exception& failure) {
   throw error(errc::device_failure, "queue", std::string("could not upload the tables: ") + failure.what());

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <sycl/sycl.hpp>
+#include <vector>
 
 #include "backends/sycl/engine.hpp"
 
@@ -12,12 +13,13 @@ namespace anyfft::detail::portable {
 
 Capabilities capabilities_of(const sycl::device& device);
 
+// Of every device that the engine can run on.
+std::vector<Capabilities> suitable_devices();
+
 class SyclDevice final : public Device {
  public:
   // Queues with one context and one device get the same, and so share their plans.
   static std::shared_ptr<SyclDevice> of(const sycl::queue& queue);
-  // One that is not shared, and has only these capabilities.
-  static std::shared_ptr<SyclDevice> make(const sycl::queue& queue, const Capabilities& capabilities);
 
   SyclDevice(const sycl::queue& queue, const Capabilities& capabilities);
 
@@ -26,12 +28,8 @@ class SyclDevice final : public Device {
   // `purpose` is for the error's message.
   [[nodiscard]] std::shared_ptr<std::byte> allocate(std::size_t bytes, const char* purpose) const;
 
-  // For options::device.
-  [[nodiscard]] int number() const { return number_; }
-
  private:
   sycl::queue uploads_;  // The caller's queue may be busy, or recording a graph.
-  int number_ = -1;
   std::mutex mutex_;
   std::array<std::array<int, 2>, 2> group_sizes_{};  // Of the kernels that have been compiled.
 };

@@ -3,30 +3,16 @@
 #include <algorithm>
 #include <anyfft/error.hpp>
 #include <climits>
-#include <map>
-#include <mutex>
+#include <string>
 #include <vector>
 
 #include "backends/sycl/rounds.hpp"
+#include "backends/sycl/runtime.hpp"
 #include "core/factors.hpp"
-#include "cpu/engine.hpp"
 #include "gpu/plan/schedule.hpp"
-#include "gpu/run/tables.hpp"
 
 namespace anyfft::detail::portable {
 namespace {
-
-struct Registry {
-  std::mutex mutex;
-  int next = 0;
-  std::map<int, std::weak_ptr<Device>> attached;
-  std::vector<Capabilities> announced;
-};
-
-Registry& registry() {
-  static auto* const instance = new Registry;
-  return *instance;
-}
 
 gpu::Limits limits_of(const Capabilities& device, precision precision) {
   constexpr std::size_t most_local_bytes = 224 << 10;  // So that a Place's fields fit 16 bits.
@@ -38,6 +24,8 @@ gpu::Limits limits_of(const Capabilities& device, precision precision) {
           .resident_threads = threads,
           .resident_shared_bytes = local_bytes + gpu::reserved_shared_bytes,
           .l2_bytes = 0,  // A chunk that stays in the cache takes less time than a submission.
+          .scratch_bytes = static_cast<std::int64_t>(
+              std::min<std::size_t>(gpu::Limits{}.scratch_bytes, device.max_allocation_bytes)),
           .specialised = false};
 }
 
@@ -59,10 +47,9 @@ class Image {
   }
 
   template <class Real>
-  std::size_t add_tables(const gpu::Pass& pass) {
+  std::size_t add_tables(const gpu::Pass& pass, gpu::HostTransform host_transform) {
     const std::size_t at = reserve(pass.table_entries * sizeof(std::complex<Real>));
-    gpu::fill_tables(pass, cpu::transform_in_place,
-                     reinterpret_cast<std::complex<Real>*>(bytes_.data() + at));
+    gpu::fill_tables(pass, host_transform, reinterpret_cast<std::complex<Real>*>(bytes_.data() + at));
     return at;
   }
 
@@ -81,7 +68,7 @@ struct LauncherOf final : gpu::Launcher {
 
 class SyclExecutable final : public Executable {
  public:
-  SyclExecutable(const Problem& problem, std::shared_ptr<Device> device)
+  SyclExecutable(const Problem& problem, std::shared_ptr<Device> device, gpu::HostTransform host_transform)
       : problem_(problem),
         device_(std::move(device)),
         schedule_(gpu::plan(problem, limits_of(device_->capabilities, problem.precision))) {
@@ -93,8 +80,8 @@ class SyclExecutable final : public Executable {
       const int threads = std::min({pass.shape.threads, device_->capabilities.max_group_size,
                                     device_->prepare(problem.precision, size)});
       const Program program = spell_out(pass, threads, single ? copied_items<float> : copied_items<double>);
-      const std::size_t start =
-          starts.emplace_back(single ? image.add_tables<float>(pass) : image.add_tables<double>(pass));
+      const std::size_t start = starts.emplace_back(single ? image.add_tables<float>(pass, host_transform)
+                                                           : image.add_tables<double>(pass, host_transform));
       const auto add = [&](const auto& values) { return static_cast<long long>(image.add(values) - start); };
       const Offsets offsets{add(std::vector{program.outline}), add(program.rounds), add(program.places),
                             add(gpu::grid_axes(pass))};
@@ -112,7 +99,7 @@ class SyclExecutable final : public Executable {
 
   void run(const Operands& operands, const resources& resources) const override {
     auto* const stream = static_cast<Stream*>(resources.stream);
-    if (stream == nullptr) throw error(errc::invalid_argument, "stream", "is a null pointer");
+    check_reachable(*stream, operands, resources.scratch);
     void* const scratch = resources.scratch != nullptr || schedule_.scratch_bytes == 0
                               ? resources.scratch
                               : stream->lend_scratch(schedule_.scratch_bytes);
@@ -125,6 +112,14 @@ class SyclExecutable final : public Executable {
   [[nodiscard]] std::size_t held_bytes() const override { return table_bytes_; }
 
  private:
+  void check_reachable(const Stream& stream, const Operands& operands, const void* scratch) const {
+    if (!problem_.in_place) stream.check_reachable("in", operands.in);
+    stream.check_reachable("out", operands.out);
+    if (problem_.split && !holds_reals(problem_.kind, false)) stream.check_reachable("in", operands.in_imag);
+    if (problem_.split && !holds_reals(problem_.kind, true)) stream.check_reachable("out", operands.out_imag);
+    if (schedule_.scratch_bytes != 0) stream.check_reachable("scratch", scratch);
+  }
+
   Problem problem_;
   std::shared_ptr<Device> device_;
   gpu::Schedule schedule_;
@@ -133,49 +128,24 @@ class SyclExecutable final : public Executable {
   int max_groups_ = INT_MAX;
 };
 
-std::shared_ptr<Device> attached(int number) {
-  const std::scoped_lock lock(registry().mutex);
-  const auto found = registry().attached.find(number);
-  return found != registry().attached.end() ? found->second.lock() : nullptr;
-}
-
 }  // namespace
 
-int attach(const std::shared_ptr<Device>& device) {
-  Registry& all = registry();
-  const std::scoped_lock lock(all.mutex);
-  std::erase_if(all.attached, [](const auto& each) { return each.second.expired(); });
-  all.attached[all.next] = device;
-  return all.next++;
-}
-
-void announce(const Capabilities& capabilities) {
-  Registry& all = registry();
-  const std::scoped_lock lock(all.mutex);
-  if (capabilities.local_bytes >= least_local_bytes && std::ranges::count(all.announced, capabilities) == 0)
-    all.announced.push_back(capabilities);
-}
-
 std::size_t max_scratch_bytes(const Problem& problem) {
-  const std::scoped_lock lock(registry().mutex);
   std::size_t bytes = 0;
-  for (const Capabilities& each : registry().announced)
+  for (const Capabilities& each : visible_devices())
     bytes = std::max(bytes, gpu::plan(problem, limits_of(each, problem.precision)).scratch_bytes);
   return bytes;
 }
 
-std::unique_ptr<Executable> build(const Problem& problem, const options& options) {
-  std::shared_ptr<Device> device = attached(options.device);
-  if (device == nullptr) {
-    throw error(errc::unavailable, "engine", "is sycl, which takes a descriptor committed to a SYCL queue");
-  }
+std::unique_ptr<Executable> build(const Problem& problem, std::shared_ptr<Device> device,
+                                  gpu::HostTransform host_transform) {
   if (problem.precision == precision::f64 && !device->capabilities.fp64) {
     throw error(
         errc::unsupported, "precision",
         "is f64, but the device has no double-precision arithmetic. Use f32 (precision::SINGLE), or a "
         "CPU queue");
   }
-  return std::make_unique<SyclExecutable>(problem, std::move(device));
+  return std::make_unique<SyclExecutable>(problem, std::move(device), host_transform);
 }
 
 }  // namespace anyfft::detail::portable

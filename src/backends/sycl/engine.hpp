@@ -1,8 +1,8 @@
 // The portable SYCL engine, as far as it needs no SYCL. libanyfft_sycl supplies the Device and the Stream.
 #pragma once
 
-#include <anyfft/export.hpp>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -10,11 +10,9 @@
 #include "core/engine.hpp"
 #include "core/problem.hpp"
 #include "gpu/run/launches.hpp"
+#include "gpu/run/tables.hpp"
 
 namespace anyfft::detail::portable {
-
-// The least that SYCL allows a device with local memory.
-inline constexpr std::size_t least_local_bytes = 32 << 10;
 
 // All that the planner is told of a device.
 struct Capabilities {
@@ -22,8 +20,7 @@ struct Capabilities {
   int max_group_size;
   std::size_t local_bytes;
   bool fp64;
-
-  bool operator==(const Capabilities&) const = default;
+  std::size_t max_allocation_bytes = SIZE_MAX;
 };
 
 // A device in a context. Its plans keep it alive.
@@ -51,9 +48,11 @@ struct LoadedPass {
   std::shared_ptr<const std::byte> tables;
 };
 
-// What resources::stream points to, for the length of one call. Its launches run in order.
+// One call, which an Executable of this engine gets as resources::stream. Its launches run in order.
 class Stream {
  public:
+  // Throws, naming the argument, if the kernels cannot reach that memory.
+  virtual void check_reachable(const char* name, const void* pointer) const = 0;
   virtual void* lend_scratch(std::size_t bytes) = 0;
   virtual void launch(const LoadedPass& pass, const gpu::Launch& launch) = 0;
 
@@ -64,14 +63,10 @@ class Stream {
   ~Stream() = default;
 };
 
-// Returns the options::device that stands for it for as long as it lives.
-ANYFFT_API int attach(const std::shared_ptr<Device>& device);
-
-// Makes max_scratch_bytes() allow for such a device.
-ANYFFT_API void announce(const Capabilities& capabilities);
-
+// On any of visible_devices().
 std::size_t max_scratch_bytes(const Problem& problem);
 
-std::unique_ptr<Executable> build(const Problem& problem, const options& options);
+std::unique_ptr<Executable> build(const Problem& problem, std::shared_ptr<Device> device,
+                                  gpu::HostTransform host_transform);
 
 }  // namespace anyfft::detail::portable

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <iterator>
+#include <span>
 #include <utility>
 
 namespace anyfft::detail::portable {
 namespace {
-
-// A buffer has no address until its kernel runs, so each gets a range of its own to stand for it.
-constexpr int buffer_bits = 56;
 
 Buffer* last_of(std::span<Buffer* const> buffers) {
   const auto last =
@@ -29,13 +27,16 @@ void drop_finished(Calls& calls) {
 
 class Runner::Call final : public Stream {
  public:
-  Call(Runner& runner, std::vector<sycl::event> dependencies, std::span<Buffer* const> buffers)
+  Call(Runner& runner, std::span<const sycl::event> dependencies, std::span<Buffer* const> buffers)
       : runner_(runner),
-        dependencies_(std::move(dependencies)),
+        dependencies_(dependencies.begin(), dependencies.end()),
         buffers_(buffers),
         output_(last_of(buffers)),
-        recorded_(runner.queue_.ext_oneapi_get_state() ==
-                  sycl::ext::oneapi::experimental::queue_state::recording) {}
+        recorded_(is_recording(runner.queue_)) {}
+
+  void check_reachable(const char* name, const void* pointer) const override {
+    if (buffers_.empty()) runner_.check_pointer_(name, pointer);
+  }
 
   void* lend_scratch(std::size_t bytes) override {
     if (recorded_ && runner_.graph_ != runner_.queue_.ext_oneapi_get_graph()) {
@@ -43,10 +44,7 @@ class Runner::Call final : public Stream {
       runner_.graph_scratch_ = {};
     }
     Scratch& scratch = recorded_ ? runner_.graph_scratch_ : runner_.scratch_;
-    if (scratch.bytes < bytes) {
-      scratch = {};
-      scratch = {runner_.device_->allocate(bytes, "scratch"), bytes, {}};
-    }
+    runner_.grow(scratch, bytes);
     if (scratch.last_use && !runner_.queue_.is_in_order()) dependencies_.push_back(*scratch.last_use);
     scratch_ = &scratch;
     return buffers_.empty() ? scratch.memory.get() : address_of_buffer(buffers_.size());
@@ -78,7 +76,7 @@ class Runner::Call final : public Stream {
   [[nodiscard]] Location locate(const void* pointer) const {
     const auto address = std::bit_cast<std::intptr_t>(pointer);
     if (buffers_.empty()) return {nullptr, address};
-    const auto index = static_cast<std::size_t>((address >> (buffer_bits - 1)) - 1) / 2;
+    const auto index = static_cast<std::size_t>((address >> (buffer_range_bits - 1)) - 1) / 2;
     const std::intptr_t offset = address - std::bit_cast<std::intptr_t>(address_of_buffer(index));
     if (index < buffers_.size()) return {buffers_[index], offset};
     return {nullptr, std::bit_cast<std::intptr_t>(scratch_->memory.get()) + offset};
@@ -94,8 +92,26 @@ class Runner::Call final : public Stream {
   std::optional<sycl::event> last_;
 };
 
+std::shared_ptr<Queue> Runner::open(const options& options) {
+  const auto& queue = *static_cast<const sycl::queue*>(options.queue);
+  const auto make = [&] { return std::make_shared<Runner>(queue, SyclDevice::of(queue)); };
+  if (options.scratch_group == nullptr || options.external_scratch) return make();
+
+  static std::mutex mutex;
+  static auto* const groups = new std::vector<std::pair<const void*, std::weak_ptr<Runner>>>;
+  const std::scoped_lock lock(mutex);
+  std::erase_if(*groups, [](const auto& each) { return each.second.expired(); });
+  for (const auto& [group, weak] : *groups) {
+    auto found = group == options.scratch_group ? weak.lock() : nullptr;
+    if (found != nullptr && found->queue_ == queue) return found;
+  }
+  auto made = make();
+  groups->emplace_back(options.scratch_group, made);
+  return made;
+}
+
 Runner::Runner(const sycl::queue& queue, std::shared_ptr<SyclDevice> device)
-    : queue_(queue), device_(std::move(device)) {
+    : queue_(queue), device_(std::move(device)), check_pointer_(queue) {
   orphan({});
 }
 
@@ -129,28 +145,36 @@ void Runner::keep(InFlight call, bool recorded) {
   calls.push_back(std::move(call));
 }
 
-void Runner::hold_scratch(std::size_t bytes) {
-  const std::scoped_lock lock(mutex_);
-  drop_finished(in_flight_);
-  scratch_ = {};
-  if (bytes != 0) scratch_ = {device_->allocate(bytes, "scratch"), bytes, {}};
+void Runner::grow(Scratch& scratch, std::size_t bytes) const {
+  if (scratch.bytes >= bytes) return;
+  scratch = {};  // First, so that the two need not fit together.
+  scratch = {device_->allocate(bytes, "scratch"), bytes, {}};
 }
 
-sycl::event Runner::submit(const std::vector<sycl::event>& dependencies,
-                           const std::function<void(void*)>& execute, std::span<Buffer* const> buffers) {
+void Runner::reserve_scratch(std::size_t bytes) {
   const std::scoped_lock lock(mutex_);
-  Call call(*this, dependencies, buffers);
+  drop_finished(in_flight_);
+  grow(scratch_, bytes);
+}
+
+void Runner::submit(const anyfft_submission& submission, const std::function<void(Stream&)>& execute) {
+  SubmissionDetail none;
+  auto& detail = submission.detail != nullptr ? *static_cast<SubmissionDetail*>(submission.detail) : none;
+  const std::scoped_lock lock(mutex_);
+  Call call(*this, {static_cast<const sycl::event*>(submission.dependencies), submission.dependency_count},
+            detail.buffers);
   try {
-    execute(static_cast<Stream*>(&call));
+    execute(call);
+  } catch (const sycl::exception&) {
+    detail.sycl_exception = std::current_exception();
+    call.finish();
+    throw;
   } catch (...) {
     call.finish();
     throw;
   }
-  return call.finish();
-}
-
-void* Runner::address_of_buffer(std::size_t index) {
-  return std::bit_cast<void*>((index + 1) << buffer_bits);
+  sycl::event done = call.finish();
+  if (submission.event != nullptr) *static_cast<sycl::event*>(submission.event) = std::move(done);
 }
 
 }  // namespace anyfft::detail::portable

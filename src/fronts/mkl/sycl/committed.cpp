@@ -66,7 +66,7 @@ bool is_known_idle(const sycl::queue& queue) {
 }  // namespace
 
 Committed::Committed(const Configuration& configuration, const sycl::queue& queue)
-    : queue_(queue),
+    : queue_(std::make_shared<sycl::queue>(queue)),
       engine_(engine_for(queue)),
       runs_inline_(engine_.engine == engine::cpu && is_small(configuration) &&
                    !queue.has_property<sycl::property::queue::enable_profiling>()) {
@@ -74,12 +74,14 @@ Committed::Committed(const Configuration& configuration, const sycl::queue& queu
     throw error(errc::unsupported, descriptor::name(Param::TRANSPOSE),
                 "is set; describe the transposition with strides");
   }
+  sycl::queue* const for_plans = engine_.engine == engine::sycl ? queue_.get() : nullptr;
   plans_ = std::make_shared<const Plans>(configuration,
                                          options{.engine = engine_.engine,
                                                  .threads = descriptor::thread_limit(configuration),
                                                  .device = engine_.device,
-                                                 .external_scratch = configuration.external_workspace()});
-  if (!configuration.external_workspace()) engine_.hold_scratch(plans_->first().scratch_bytes());
+                                                 .external_scratch = configuration.external_workspace(),
+                                                 .queue = for_plans,
+                                                 .scratch_group = for_plans});
 }
 
 std::shared_ptr<const Plans> Committed::plans_with_external_workspace(
@@ -94,7 +96,6 @@ void Committed::adopt(std::shared_ptr<const Plans> plans) {
   // The plan cache would keep the internal workspace alive, and the program is replacing it to save memory.
   if (plans != plans_ && plans->workspace_bytes() >= least_bytes_worth_freeing) clear_plan_cache();
   plans_ = std::move(plans);
-  engine_.hold_scratch(0);
 }
 
 void Committed::set_workspace(const Configuration& configuration, void* workspace) {
@@ -102,10 +103,10 @@ void Committed::set_workspace(const Configuration& configuration, void* workspac
   const std::size_t bytes = plans->workspace_bytes();
   if (workspace == nullptr) {
     if (bytes != 0) refuse_workspace("is a null pointer, but WORKSPACE_BYTES is " + std::to_string(bytes));
-  } else if (const auto kind = sycl::get_pointer_type(workspace, queue_.get_context());
+  } else if (const auto kind = sycl::get_pointer_type(workspace, queue_->get_context());
              kind == sycl::usm::alloc::unknown ||
              (kind == sycl::usm::alloc::device &&
-              sycl::get_pointer_device(workspace, queue_.get_context()) != queue_.get_device())) {
+              sycl::get_pointer_device(workspace, queue_->get_context()) != queue_->get_device())) {
     if (bytes != 0) refuse_workspace("is not USM that the queue's device can reach");
   } else if (reinterpret_cast<std::uintptr_t>(workspace) % configuration.real_bytes() != 0) {
     refuse_workspace("is not aligned to the size of one real");
@@ -143,7 +144,7 @@ Workspace* Committed::workspace_for(const Transform& transform) {
 }
 
 bool Committed::may_run_now(const Events& dependencies) const {
-  return runs_inline_ && !is_recording(queue_) && is_known_idle(queue_) &&
+  return runs_inline_ && !is_recording(*queue_) && is_known_idle(*queue_) &&
          std::ranges::all_of(dependencies, is_complete);
 }
 
@@ -157,13 +158,13 @@ sycl::event Committed::compute(Direction direction, const Containers<void>& arra
     }
     Events all = dependencies;
     if (previous != nullptr) all.push_back(*previous);
-    return engine_.submit_usm(queue_, all, {plans_, &call.transform}, call.slots);
+    return engine_.submit_usm(*queue_, all, {plans_, &call.transform}, call.slots);
   };
   void** workspace = workspace_for<void*>(call.transform);
   if (workspace == nullptr) return submit(nullptr);
   call.slots[slot_workspace] = *workspace;
   const std::scoped_lock lock(use.mutex);
-  const bool recording = is_recording(queue_);
+  const bool recording = is_recording(*queue_);
   use.last = submit(use.recorded == recording ? &use.last : nullptr);
   use.recorded = recording;
   return use.last;
@@ -172,7 +173,7 @@ sycl::event Committed::compute(Direction direction, const Containers<void>& arra
 void Committed::compute(Direction direction, const Containers<Buffer>& buffers) {
   Call<Buffer> call = checked_call(*plans_, direction, buffers);
   call.slots[slot_workspace] = workspace_for<Buffer>(call.transform);
-  engine_.submit_buffers(queue_, {plans_, &call.transform}, call.slots);
+  engine_.submit_buffers(*queue_, {plans_, &call.transform}, call.slots);
 }
 
 }  // namespace anyfft::detail::onemkl

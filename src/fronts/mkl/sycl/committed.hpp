@@ -40,7 +40,7 @@ class Committed {
   Workspace* workspace_for(const descriptor::Transform& transform);
   [[nodiscard]] bool may_run_now(const Events& dependencies) const;
 
-  sycl::queue queue_;
+  std::shared_ptr<sycl::queue> queue_;  // The options of the plans point to it, and copies share those.
   Engine engine_;
   bool runs_inline_;
   sycl::event complete_;

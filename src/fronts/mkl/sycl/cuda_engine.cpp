@@ -4,52 +4,46 @@
 // make every stream of the queue wait for those of an empty command group, so one of those goes first.
 #include "fronts/mkl/sycl/cuda_engine.hpp"
 
-#include <dlfcn.h>
-
-#include <anyfft/error.hpp>
 #include <bit>
 #include <optional>
+
+#include "os/cuda_driver.hpp"
 
 namespace anyfft::detail::onemkl {
 namespace {
 
 using DeviceAccessors = Accessors<sycl::target::device>;
-constexpr sycl::backend cuda = sycl::backend::ext_oneapi_cuda;
-
-template <class... Arguments>
-bool call_driver(const char* name, Arguments... arguments) {
-  static void* const driver = dlopen("libcuda.so.1", RTLD_NOW);
-  const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(driver, name));
-  return function != nullptr && function(arguments...) == 0;
-}
+constexpr sycl::backend cuda_backend = sycl::backend::ext_oneapi_cuda;
 
 // While a SYCL graph is being built, a native command must add its work to a CUDA graph and not run it.
 class Capture {
  public:
   Capture(CUstream stream, CUgraph graph) : stream_(stream) {
     constexpr int relaxed = 2;
-    if (!call_driver("cuStreamBeginCaptureToGraph", stream, graph, nullptr, nullptr, std::size_t{0},
-                     relaxed)) {
-      throw error(errc::unsupported, "queue",
-                  "is recording a graph, which needs a driver for CUDA 12.3 or later");
-    }
+    static const cuda::Symbols find = cuda::open_driver();
+    cuda::Result (*begin)(CUstream, CUgraph, const void*, const void*, std::size_t, int) = nullptr;
+    find(begin, "cuStreamBeginCaptureToGraph");  // Since CUDA 12.3.
+    find(end_, "cuStreamEndCapture");
+    cuda::check(begin(stream, graph, nullptr, nullptr, 0, relaxed), "record the call in the queue's graph");
   }
   Capture(const Capture&) = delete;
   Capture& operator=(const Capture&) = delete;
   ~Capture() {
     CUgraph graph = nullptr;
-    call_driver("cuStreamEndCapture", stream_, &graph);
+    end_(stream_, &graph);
   }
 
  private:
   CUstream stream_;
+  cuda::Result (*end_)(CUstream, CUgraph*) = nullptr;
 };
 
 void run_in_stream(const sycl::interop_handle& handle, const Job& job, const Slots<void*>& pointers) {
-  CUstream stream = handle.get_native_queue<cuda>();
+  CUstream stream = handle.get_native_queue<cuda_backend>();
   std::optional<Capture> capture;
-  if (handle.ext_codeplay_has_graph()) capture.emplace(stream, handle.ext_codeplay_get_native_graph<cuda>());
-  run(*job, pointers, stream);
+  if (handle.ext_codeplay_has_graph())
+    capture.emplace(stream, handle.ext_codeplay_get_native_graph<cuda_backend>());
+  run(*job, pointers, {.stream = stream});
 }
 
 sycl::event submit_on_usm(sycl::queue& queue, const Events& dependencies, const Job& job,
@@ -85,7 +79,7 @@ void submit_on_buffers(sycl::queue& queue, const Job& job, const Slots<Buffer*>&
     group.ext_codeplay_enqueue_native_command(
         [job, accessors = DeviceAccessors(group, whole)](const sycl::interop_handle& handle) {
           run_in_stream(handle, job, accessors.pointers([&](const auto& each) {
-            return std::bit_cast<void*>(handle.get_native_mem<cuda>(each));
+            return std::bit_cast<void*>(handle.get_native_mem<cuda_backend>(each));
           }));
         });
   });
@@ -97,7 +91,7 @@ void submit_on_buffers(sycl::queue& queue, const Job& job, const Slots<Buffer*>&
 }  // namespace
 
 Engine cuda_engine(const sycl::device& device) {
-  return {engine::cuda, sycl::get_native<cuda>(device), submit_on_usm, submit_on_buffers};
+  return {engine::cuda, sycl::get_native<cuda_backend>(device), submit_on_usm, submit_on_buffers};
 }
 
 }  // namespace anyfft::detail::onemkl

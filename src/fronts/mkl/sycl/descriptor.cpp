@@ -130,7 +130,6 @@ void Descriptor::get(config_param param, const Destination& destination) const {
         break;
       case config_param::WORKSPACE_ESTIMATE_BYTES:
       case config_param::WORKSPACE_ESTIMATE:
-        announce_devices();
         write_size(descriptor::workspace_estimate(configuration));
         break;
       default:

@@ -3,13 +3,13 @@
 
 #include <anyfft/detail/sycl_inventory.hpp>
 #include <anyfft/error.hpp>
-#include <cstdlib>
 #include <optional>
 #include <string>
+#include <string_view>
 
-#include "backends/sycl/devices.hpp"
 #include "fronts/mkl/sycl/cuda_engine.hpp"
 #include "fronts/mkl/sycl/portable_engine.hpp"
+#include "os/environment.hpp"
 
 namespace anyfft::detail::onemkl {
 namespace {
@@ -40,6 +40,7 @@ std::string why_no_plan(const sycl::device& device) try {
   const sycl::queue queue(device);
   const Engine engine = engine_for(queue);
   if (engine.engine == engine::sycl) {
+    if (const char* reason = why_unsuitable(device)) return reason;
     return sycl::has_kernel_bundle<sycl::bundle_state::executable>(queue.get_context(), {device})
                ? ""
                : "libanyfft_sycl was built without this device's target in ANYFFT_SYCL_FLAGS";
@@ -61,8 +62,7 @@ sycl::event after_barriers(sycl::queue& queue, const Events& dependencies) {
 }
 
 engine choose_engine(const sycl::device& device) {
-  const char* const asked = std::getenv("ANYFFT_ENGINE");
-  if (asked != nullptr && *asked != 0) {
+  if (const std::string_view asked = os::environment("ANYFFT_ENGINE"); !asked.empty()) {
     if (asked == name(engine::sycl)) return engine::sycl;
     throw error(errc::invalid_argument, "ANYFFT_ENGINE",
                 "is \"" + std::string(asked) + "\", but must be \"sycl\" or not set");
@@ -74,13 +74,7 @@ engine choose_engine(const sycl::device& device) {
 Engine engine_for(const sycl::queue& queue) {
   const engine chosen = choose_engine(queue.get_device());
   if (chosen == engine::cpu) return {engine::cpu, -1, submit_on_usm, submit_on_buffers};
-  return chosen == engine::cuda ? cuda_engine(queue.get_device()) : portable_engine(queue);
-}
-
-void announce_devices() {
-  for (const sycl::device& device : sycl::device::get_devices()) {
-    if (choose_engine(device) == engine::sycl) portable::announce(portable::capabilities_of(device));
-  }
+  return chosen == engine::cuda ? cuda_engine(queue.get_device()) : portable_engine();
 }
 
 }  // namespace anyfft::detail::onemkl

@@ -1,11 +1,11 @@
 // The seam between a SYCL queue and the engine that serves its device.
 #pragma once
 
+#include <anyfft/detail/sycl_queue.hpp>
 #include <anyfft/onemkl/library.hpp>
 #include <anyfft/plan.hpp>
 #include <array>
 #include <cstddef>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <sycl/sycl.hpp>
@@ -23,10 +23,11 @@ using Slots = std::array<T, slot_count>;
 using Job = std::shared_ptr<const descriptor::Transform>;
 
 // With the addresses at which the engine sees the slots, which have been checked already.
-inline void run(const descriptor::Transform& transform, const Slots<void*>& memory, void* stream = nullptr) {
+inline void run(const descriptor::Transform& transform, const Slots<void*>& memory,
+                resources resources = {}) {
   const std::size_t in = memory[slot_in] != nullptr ? slot_in : slot_out;
-  transform.run({memory[in], memory[in + 1], memory[slot_out], memory[slot_out_imag]},
-                {.stream = stream, .scratch = memory[slot_workspace]});
+  resources.scratch = memory[slot_workspace];
+  transform.run({memory[in], memory[in + 1], memory[slot_out], memory[slot_out_imag]}, resources);
 }
 
 // The two input slots are read; the others are read and written, since gaps must survive.
@@ -63,17 +64,10 @@ class Accessors {
 struct Engine {
   anyfft::engine engine;
   int device;  // For options::device.
-  std::function<sycl::event(sycl::queue& queue, const Events& dependencies, const Job& job,
-                            const Slots<void*>& pointers)>
-      submit_usm;
-  std::function<void(sycl::queue& queue, const Job& job, const Slots<Buffer*>& buffers)> submit_buffers;
-  // For an engine whose plans have no scratch of their own: keeps so much for calls that bring no workspace.
-  std::function<void(std::size_t bytes)> hold_scratch = [](std::size_t /*bytes*/) {};
+  sycl::event (*submit_usm)(sycl::queue& queue, const Events& dependencies, const Job& job,
+                            const Slots<void*>& pointers);
+  void (*submit_buffers)(sycl::queue& queue, const Job& job, const Slots<Buffer*>& buffers);
 };
-
-inline bool is_recording(const sycl::queue& queue) {
-  return queue.ext_oneapi_get_state() == sycl::ext::oneapi::experimental::queue_state::recording;
-}
 
 // In DPC++ 2025.3 about one host task in 500 overtakes a barrier on an out-of-order queue. A command for the
 // device never does, and this is the cheapest one.
@@ -82,10 +76,7 @@ sycl::event after_barriers(sycl::queue& queue, const Events& dependencies = {});
 // The one that serves the device, or that ANYFFT_ENGINE asks for.
 anyfft::engine choose_engine(const sycl::device& device);
 
-// That engine, for calls on this queue. Throws an anyfft::error with errc::unavailable if it cannot be had.
+// That engine, for calls on this queue.
 Engine engine_for(const sycl::queue& queue);
-
-// Makes workspace estimates allow for every device that would get the portable engine.
-void announce_devices();
 
 }  // namespace anyfft::detail::onemkl

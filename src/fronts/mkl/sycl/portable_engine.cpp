@@ -2,45 +2,45 @@
 #include "fronts/mkl/sycl/portable_engine.hpp"
 
 #include <anyfft/error.hpp>
-
-#include "backends/sycl/runner.hpp"
+#include <anyfft/sycl.hpp>
+#include <exception>
+#include <span>
 
 namespace anyfft::detail::onemkl {
+namespace {
 
-PointerCheck::PointerCheck(const sycl::queue& queue) {
-  const sycl::device device = queue.get_device();
-  if (!device.is_cpu() && !device.has(sycl::aspect::usm_system_allocations)) context_ = queue.get_context();
+// What the SYCL runtime throws reaches the program as it is, as it does with the other engines.
+sycl::event submit_job(const Events& dependencies, const Job& job, const Slots<void*>& pointers,
+                       std::span<Buffer* const> buffers) {
+  SubmissionDetail detail{.buffers = buffers};
+  sycl::event done;
+  anyfft_submission submission = submission_of(dependencies, done);
+  submission.detail = &detail;
+  try {
+    run(*job, pointers, {.submission = &submission});
+  } catch (const error&) {
+    if (detail.sycl_exception) std::rethrow_exception(detail.sycl_exception);
+    throw;
+  }
+  return done;
 }
 
-void PointerCheck::operator()(const char* name, const void* pointer) const {
-  if (context_ && pointer != nullptr &&
-      sycl::get_pointer_type(pointer, *context_) == sycl::usm::alloc::unknown)
-    throw error(errc::invalid_argument, name, "is not USM of the queue's context");
-}
-
-Engine portable_engine(const sycl::queue& queue) {
-  using portable::Runner;
-  const auto runner = std::make_shared<Runner>(queue);
-  const PointerCheck check(queue);
-  const auto on_usm = [=](sycl::queue& /*on*/, const Events& dependencies, const Job& job,
+// The job's plan has the queue already.
+sycl::event submit_on_usm(sycl::queue& /*queue*/, const Events& dependencies, const Job& job,
                           const Slots<void*>& pointers) {
-    for (std::size_t slot = 0; slot < slot_workspace; ++slot) {
-      if (pointers[slot] == nullptr) continue;
-      // With an offset, the pointer itself may be outside the allocation.
-      const std::int64_t offset = (slot < slot_out ? job->input() : job->output()).offset;
-      check(slot < slot_out ? "in" : "out", static_cast<const std::byte*>(pointers[slot]) + offset);
-    }
-    return runner->submit(dependencies, [&](void* stream) { run(*job, pointers, stream); });
-  };
-  const auto on_buffers = [=](sycl::queue& /*on*/, const Job& job, const Slots<Buffer*>& buffers) {
-    Slots<void*> addresses{};
-    for (std::size_t slot = 0; slot < slot_count; ++slot) {
-      if (buffers[slot] != nullptr) addresses[slot] = Runner::address_of_buffer(slot);
-    }
-    runner->submit({}, [&](void* stream) { run(*job, addresses, stream); }, buffers);
-  };
-  return {engine::sycl, runner->options().device, on_usm, on_buffers,
-          [=](std::size_t bytes) { runner->hold_scratch(bytes); }};
+  return submit_job(dependencies, job, pointers, {});
 }
+
+void submit_on_buffers(sycl::queue& /*queue*/, const Job& job, const Slots<Buffer*>& buffers) {
+  Slots<void*> addresses{};
+  for (std::size_t slot = 0; slot < slot_count; ++slot) {
+    if (buffers[slot] != nullptr) addresses[slot] = address_of_buffer(slot);
+  }
+  submit_job({}, job, addresses, buffers);
+}
+
+}  // namespace
+
+Engine portable_engine() { return {engine::sycl, -1, submit_on_usm, submit_on_buffers}; }
 
 }  // namespace anyfft::detail::onemkl

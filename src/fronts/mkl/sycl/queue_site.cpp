@@ -5,8 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "backends/sycl/runner.hpp"
-#include "fronts/mkl/sycl/portable_engine.hpp"
+#include "fronts/mkl/sycl/engine.hpp"
 #include "mpi/backend.hpp"
 
 namespace anyfft::detail::onemkl {
@@ -39,22 +38,17 @@ struct CopyWords {
 class PortableBackend final : public distributed::Backend {
  public:
   explicit PortableBackend(const sycl::queue& queue)
-      : queue_(queue.get_context(), queue.get_device(), rethrow, sycl::property::queue::in_order()),
-        runner_(queue_),
+      : queue_(queue.get_context(), queue.get_device(), rethrow_first, sycl::property::queue::in_order()),
         check_(queue) {}
 
   [[nodiscard]] std::int64_t chunk_bytes() const override { return distributed::gpu_chunk_bytes; }
   [[nodiscard]] bool needs_staging() const override { return true; }
 
   LocalPlan prepare(const problem& problem) override {
-    options options = runner_.options();
-    options.external_scratch = true;
-    const plan plan(problem, options);
+    const plan plan(problem, {.engine = engine::sycl, .external_scratch = true, .queue = &queue_});
     return {plan.scratch_bytes(), [this, plan](const void* in, void* out, void* scratch) {
-              check_reachable(in, out);
               busy_ = true;
-              runner_.submit(
-                  {}, [&](void* stream) { plan.execute(in, out, {.stream = stream, .scratch = scratch}); });
+              plan.execute(in, out, {.scratch = scratch});
             }};
   }
 
@@ -84,17 +78,12 @@ class PortableBackend final : public distributed::Backend {
   }
 
  private:
-  static void rethrow(const sycl::exception_list& errors) {
-    for (const std::exception_ptr& each : errors) std::rethrow_exception(each);
-  }
-
   void check_reachable(const void* from, const void* to) const {
     check_("in", from);
     check_("out", to);
   }
 
   sycl::queue queue_;
-  portable::Runner runner_;
   PointerCheck check_;
   bool busy_ = false;
 };

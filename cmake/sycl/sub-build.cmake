@@ -34,7 +34,7 @@ ExternalProject_Add(anyfft_sycl_project
     -DANYFFT_INTEL_SYCL:PATH=${ANYFFT_INTEL_SYCL}
     -DANYFFT_SYCL_FLAGS:STRING=${ANYFFT_SYCL_FLAGS}
     -DANYFFT_TESTS:BOOL=${ANYFFT_TESTS}
-  CMAKE_ARGS --log-level=WARNING
+  CMAKE_ARGS --log-level=WARNING --fresh  # Everything in its cache comes from here.
   BUILD_COMMAND "" INSTALL_COMMAND "" EXCLUDE_FROM_ALL ON)
 add_dependencies(anyfft_lint_inputs anyfft_sycl_project)
 
