@@ -60,7 +60,7 @@ MKL_LONG set(DFTI_DESCRIPTOR& descriptor, Param id, va_list argument) {
 
 MKL_LONG integer(const DFTI_DESCRIPTOR& descriptor, Param id) {
   if (id != Param::THREAD_LIMIT || descriptor.plans == nullptr) return descriptor.configuration.integer(id);
-  return os::allowed_threads(descriptor.plans->options().threads);
+  return anyfft::detail::os::allowed_threads(descriptor.plans->options().threads);
 }
 
 MKL_LONG get(const DFTI_DESCRIPTOR& descriptor, Param id, void* destination) {
