@@ -34,6 +34,26 @@ TEST(Dfti, EqualPointersComputeInPlace) {
   }
 }
 
+TEST(Dfti, AnInputThatIsOnlyReadMayHaveStepsOfZero) {
+  for (const kind kind : {kind::forward, kind::backward, kind::real_forward, kind::real_backward}) {
+    for (const std::size_t zeroed : {0, 1, 2}) {
+      problem problem = dense(precision::f64, kind, {6, 10}, 3);
+      (zeroed < 2 ? problem.axes[zeroed] : problem.batch[0]).in_stride = 0;
+      const bool complex = kind == kind::forward || kind == kind::backward;
+      const Descriptor descriptor(complex ? DFTI_COMPLEX : DFTI_REAL, {6, 10});
+      descriptor.set(DFTI_PLACEMENT, DFTI_NOT_INPLACE);
+      descriptor.set(DFTI_INPUT_STRIDES,
+                     Lengths{0, problem.axes[0].in_stride, problem.axes[1].in_stride}.data());
+      descriptor.set(DFTI_OUTPUT_STRIDES, Lengths{0, problem.axes[0].out_stride, 1}.data());
+      descriptor.set(DFTI_NUMBER_OF_TRANSFORMS, 3L);
+      descriptor.set(DFTI_INPUT_DISTANCE, problem.batch[0].in_stride);
+      descriptor.set(DFTI_OUTPUT_DISTANCE, problem.batch[0].out_stride);
+      descriptor.commit();
+      EXPECT_TRUE(descriptor.computes(problem));
+    }
+  }
+}
+
 TEST(Dfti, CommitRefusesWhatCannotBeRight) {
   const auto status_with = [](const auto& configure, const Lengths& lengths = {8}) {
     const Descriptor descriptor(DFTI_COMPLEX, lengths);
@@ -48,6 +68,10 @@ TEST(Dfti, CommitRefusesWhatCannotBeRight) {
     descriptor.set(DFTI_INPUT_DISTANCE, 8L);
     descriptor.set(DFTI_NUMBER_OF_TRANSFORMS, -1L);
   };
+  const auto zero_stride_in_place = [](const Descriptor& descriptor) {
+    descriptor.set(DFTI_INPUT_STRIDES, Lengths{0, 0}.data());
+  };
+  EXPECT_EQ(status_with(zero_stride_in_place), DFTI_INCONSISTENT_CONFIGURATION);
   EXPECT_EQ(status_with(overlapping), DFTI_INCONSISTENT_CONFIGURATION);
   EXPECT_EQ(status_with(negative_count), DFTI_INCONSISTENT_CONFIGURATION);
   EXPECT_EQ(status_with([](const Descriptor&) {}, {std::int64_t{1} << 50}), DFTI_MEMORY_ERROR);
@@ -116,6 +140,23 @@ TEST(Packed, EitherParameterAloneIsEnough) {
             (std::vector<double>{8, 0, 3, 1, -6, 0}));
   EXPECT_EQ(spectrum(DFTI_PACKED_FORMAT, DFTI_PACK_FORMAT), (std::vector<double>{8, 3, 1, -6, 9, 9}));
   EXPECT_EQ(spectrum(DFTI_PACKED_FORMAT, DFTI_PERM_FORMAT), (std::vector<double>{8, -6, 3, 1, 9, 9}));
+}
+
+TEST(Packed, TheInputMayHaveStepsOfZero) {
+  const Descriptor descriptor(DFTI_REAL, {4});
+  descriptor.set(DFTI_PACKED_FORMAT, DFTI_PACK_FORMAT);
+  descriptor.set(DFTI_PLACEMENT, DFTI_NOT_INPLACE);
+  descriptor.set(DFTI_INPUT_STRIDES, Lengths{0, 0}.data());
+  descriptor.set(DFTI_NUMBER_OF_TRANSFORMS, 2L);
+  descriptor.set(DFTI_INPUT_DISTANCE, 0L);
+  descriptor.set(DFTI_OUTPUT_DISTANCE, 4L);
+  descriptor.commit();
+  double one = 1;
+  std::vector<double> out(8);
+  EXPECT_EQ(DftiComputeForward(descriptor.handle, &one, out.data()), DFTI_NO_ERROR);
+  EXPECT_EQ(out, (std::vector<double>{4, 0, 0, 0, 4, 0, 0, 0}));
+  EXPECT_EQ(DftiComputeBackward(descriptor.handle, &one, out.data()), DFTI_NO_ERROR);
+  EXPECT_EQ(out, (std::vector<double>{4, -2, 0, 2, 4, -2, 0, 2}));
 }
 
 // Columns follow the format. Those of bins 0 and n/2 are conjugate-even, and follow it downwards too.

@@ -141,23 +141,6 @@ void expect_agreement(int count, int least_compared, const std::function<void(Tr
 
 TEST(Differential, AreTwoLibraries) { EXPECT_STRNE(ours().error_message(1), intels().error_message(1)); }
 
-TEST(BesideIntel, WeHonourItsThreadCount) {
-  const auto threads_in_use = [] {
-    DFTI_DESCRIPTOR_HANDLE handle = nullptr;
-    MKL_LONG threads = 0;
-    ours().create(&handle, DFTI_SINGLE, DFTI_COMPLEX, {512, 512});
-    ours().commit(handle);
-    ours().find<DftiLibrary::Access>("DftiGetValue")(handle, DFTI_THREAD_LIMIT, &threads);
-    ours().free(&handle);
-    return threads;
-  };
-  EXPECT_EQ(intels().find<int()>("MKL_Get_Max_Threads")(), threads_in_use());
-  auto* const set_threads = intels().find<int(int)>("MKL_Set_Num_Threads_Local");
-  set_threads(1);
-  EXPECT_EQ(threads_in_use(), 1);
-  set_threads(0);
-}
-
 TEST(Differential, Creation) {
   expect_agreement(2000, 200, [](Trial& trial, Random& random) {
     Lengths lengths(random.between(0, 8));

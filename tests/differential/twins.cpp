@@ -49,6 +49,12 @@ bool has_aliased_input(const problem& problem) {
   return std::ranges::adjacent_find(places) != places.end();
 }
 
+bool has_zero_input_step(problem problem) {
+  problem.axes.insert(problem.axes.end(), problem.batch.begin(), problem.batch.end());
+  return std::ranges::any_of(problem.axes,
+                             [](const axis& each) { return each.length > 1 && each.in_stride == 0; });
+}
+
 bool is_backward(const problem& problem) {
   return problem.kind == kind::backward || problem.kind == kind::real_backward;
 }
@@ -147,8 +153,7 @@ void Twins::compare_value(int parameter) {
   std::vector<Array> values;
   call([&](const DftiLibrary& library, Handle& handle) {
     Array& value = values.emplace_back();
-    const MKL_LONG status =
-        library.find<DftiLibrary::Access>("DftiGetValue")(handle, DFTI_CONFIG_PARAM(parameter), value.data());
+    const MKL_LONG status = library.get(handle, DFTI_CONFIG_PARAM(parameter), value.data());
     log_ << ' ' << value[0];
     return status;
   });
@@ -159,8 +164,7 @@ void Twins::replace_by_copies() {
   log_ << "copy";
   call([](const DftiLibrary& library, Handle& handle) {
     Handle original = handle;
-    const MKL_LONG status =
-        library.find<decltype(DftiCopyDescriptor)>("DftiCopyDescriptor")(original, &handle);
+    const MKL_LONG status = library.copy(original, &handle);
     library.free(&original);
     return status;
   });
@@ -170,7 +174,7 @@ void Twins::replace_by_copies() {
 template <class T>
 T Twins::get(DFTI_CONFIG_PARAM parameter) const {
   T value{};
-  trial_.intel_library->find<DftiLibrary::Access>("DftiGetValue")(handles_[1], parameter, &value);
+  trial_.intel_library->get(handles_[1], parameter, &value);
   return value;
 }
 
@@ -227,7 +231,8 @@ bool Twins::commit() {
                            (get<int>(DFTI_CONJUGATE_EVEN_STORAGE) == DFTI_COMPLEX_COMPLEX);
   const bool has_unused_stride = std::any_of(forward.axes.begin(), forward.axes.end() - 1,
                                              [](const axis& each) { return each.length == 1; });
-  const bool we_may_accept = half_packed || (is_real_in_place(forward) && has_unused_stride);
+  const bool we_may_accept =
+      half_packed || (is_real_in_place(forward) && has_unused_stride) || has_zero_input_step(forward);
   const bool we_may_refuse = get<MKL_LONG>(DFTI_NUMBER_OF_TRANSFORMS) < 0 || overlaps_itself(forward) ||
                              overlaps_itself(described(true));
   const bool documented =

@@ -51,9 +51,11 @@ struct DftiLibrary : SharedLibrary {
   CreateMd* create_s_md = find<CreateMd>("DftiCreateDescriptor_s_md");
   CreateMd* create_d_md = find<CreateMd>("DftiCreateDescriptor_d_md");
   Access* set = find<Access>("DftiSetValue");
+  Access* get = find<Access>("DftiGetValue");
   Compute* forward = find<Compute>("DftiComputeForward");
   Compute* backward = find<Compute>("DftiComputeBackward");
   decltype(&DftiCommitDescriptor) commit = find<decltype(DftiCommitDescriptor)>("DftiCommitDescriptor");
+  decltype(&DftiCopyDescriptor) copy = find<decltype(DftiCopyDescriptor)>("DftiCopyDescriptor");
   decltype(&DftiFreeDescriptor) free = find<decltype(DftiFreeDescriptor)>("DftiFreeDescriptor");
   decltype(&DftiErrorMessage) error_message = find<decltype(DftiErrorMessage)>("DftiErrorMessage");
 };

@@ -1,4 +1,4 @@
-add_library(anyfft_dfti SHARED descriptor.cpp status.cpp values.cpp)
+add_library(anyfft_dfti SHARED descriptor.cpp handles.cpp status.cpp values.cpp)
 anyfft_public_library(anyfft_dfti Dfti*)
 add_library(AnyFFT::dfti ALIAS anyfft_dfti)
 target_compile_options(anyfft_dfti PRIVATE -Wno-varargs)  # Intel's signatures have an enum before the "...".

@@ -4,13 +4,15 @@
 #include <cstdarg>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "fronts/mkl/descriptor/threads.hpp"
+#include "fronts/mkl/dfti/handles.hpp"
 
 namespace {
 
 using namespace anyfft::detail::descriptor;
-using anyfft::detail::dfti::status_of;
+using namespace anyfft::detail::dfti;
 
 // `arguments` holds one length, or a pointer to `rank` of them.
 MKL_LONG create(DFTI_DESCRIPTOR_HANDLE* handle, int precision, int domain, MKL_LONG rank, bool by_pointer,
@@ -31,49 +33,40 @@ MKL_LONG create(DFTI_DESCRIPTOR_HANDLE* handle, int precision, int domain, MKL_L
   }
   return status_of(
       [&] {
-        *handle = new DFTI_DESCRIPTOR{Configuration(
+        *handle = make_handle(std::make_unique<Descriptor>(Descriptor{Configuration(
             Dialect::c, precision == DFTI_SINGLE ? anyfft::precision::f32 : anyfft::precision::f64,
-            domain == DFTI_REAL, std::span(lengths).first(rank))};
+            domain == DFTI_REAL, std::span(lengths).first(rank))}));
         return DFTI_NO_ERROR;
       },
       DFTI_INVALID_CONFIGURATION);
 }
 
-bool has_zero_input_step(const anyfft::problem& problem) {
-  for (const auto* axes : {&problem.axes, &problem.batch}) {
-    for (const anyfft::axis& each : *axes) {
-      if (each.length > 1 && each.in_stride == 0) return true;
-    }
-  }
-  return false;
-}
+// A call has up to four arrays, and only the descriptor knows how many. All four are passed in registers, so
+// it does no harm to read those that the caller left out.
+using Arrays = std::array<void*, 4>;
 
-// DFTI refuses a stride or a distance of 0 even on the side that is only read.
-bool has_zero_step(const Plans& plans) {
-  const Configuration& configuration = plans.configuration();
-  if (configuration.format() == Choice::CCE_FORMAT)
-    return has_zero_input_step(plans.first().native().problem());
-  // A packed transform's plan works on a copy, so it does not show the program's layout.
-  return has_zero_input_step(
-      to_problem(configuration, resolve_layout(configuration, Direction::forward, configuration.in_place())));
-}
-
-MKL_LONG compute(DFTI_DESCRIPTOR_HANDLE handle, Direction direction, void* first, va_list others) {
-  if (handle == nullptr) return DFTI_BAD_DESCRIPTOR;
-  if (handle->plans == nullptr) return DFTI_INVALID_CONFIGURATION;
-  const bool split = handle->configuration.is_split();
-  Pointers data{.in = first, .in_imag = split ? va_arg(others, void*) : nullptr};
-  if (handle->configuration.in_place()) {
-    data.out = data.in;
-    data.out_imag = data.in_imag;
-  } else {
-    data.out = va_arg(others, void*);
-    data.out_imag = split ? va_arg(others, void*) : nullptr;
-  }
+[[gnu::always_inline]] inline MKL_LONG compute(const Descriptor& descriptor, Direction direction,
+                                               const Arrays& arrays) {
+  if (descriptor.plans == nullptr) return DFTI_INVALID_CONFIGURATION;
+  const bool in_place = descriptor.configuration.in_place();
+  const Pointers data =
+      descriptor.configuration.is_split()
+          ? Pointers{arrays[0], arrays[1], in_place ? arrays[0] : arrays[2], in_place ? arrays[1] : arrays[3]}
+          : Pointers{.in = arrays[0], .out = in_place ? arrays[0] : arrays[1]};
   return status_of([&] {
-    handle->plans->transform(direction, data.in == data.out).run(data);
+    descriptor.plans->transform(direction, data.in == data.out).run(data);
     return DFTI_NO_ERROR;
   });
+}
+
+template <auto own>
+[[gnu::always_inline]] inline MKL_LONG compute(const char* name, DFTI_DESCRIPTOR_HANDLE handle,
+                                               Direction direction, void* first, va_list others) {
+  const Arrays arrays{first, va_arg(others, void*), va_arg(others, void*), va_arg(others, void*)};
+  const Descriptor* const descriptor = descriptor_of(handle);
+  if (descriptor == nullptr)
+    return pass_on<own>(handle, name, handle, arrays[0], arrays[1], arrays[2], arrays[3]);
+  return compute(*descriptor, direction, arrays);
 }
 
 }  // namespace
@@ -124,7 +117,7 @@ MKL_LONG DftiCreateDescriptor_d_md(DFTI_DESCRIPTOR_HANDLE* handle, DFTI_CONFIG_V
 MKL_LONG DftiComputeForward(DFTI_DESCRIPTOR_HANDLE handle, void* data, ...) {
   va_list arguments;
   va_start(arguments, data);
-  const MKL_LONG status = compute(handle, Direction::forward, data, arguments);
+  const MKL_LONG status = compute<DftiComputeForward>(__func__, handle, Direction::forward, data, arguments);
   va_end(arguments);
   return status;
 }
@@ -132,33 +125,37 @@ MKL_LONG DftiComputeForward(DFTI_DESCRIPTOR_HANDLE handle, void* data, ...) {
 MKL_LONG DftiComputeBackward(DFTI_DESCRIPTOR_HANDLE handle, void* data, ...) {
   va_list arguments;
   va_start(arguments, data);
-  const MKL_LONG status = compute(handle, Direction::backward, data, arguments);
+  const MKL_LONG status =
+      compute<DftiComputeBackward>(__func__, handle, Direction::backward, data, arguments);
   va_end(arguments);
   return status;
 }
 
 MKL_LONG DftiCommitDescriptor(DFTI_DESCRIPTOR_HANDLE handle) {
-  if (handle == nullptr) return DFTI_BAD_DESCRIPTOR;
-  handle->plans = nullptr;
+  Descriptor* const descriptor = descriptor_of(handle);
+  if (descriptor == nullptr) return pass_on<DftiCommitDescriptor>(handle, __func__, handle);
+  descriptor->plans = nullptr;
   return status_of([&] {
-    auto plans = std::make_shared<const Plans>(
-        handle->configuration, anyfft::options{.threads = thread_limit(handle->configuration)});
-    if (has_zero_step(*plans)) refuse(Param::INPUT_STRIDES, "a stride, or the distance, of the input is 0");
-    handle->plans = std::move(plans);
+    descriptor->plans = std::make_shared<const Plans>(
+        descriptor->configuration, anyfft::options{.threads = thread_limit(descriptor->configuration)});
     return DFTI_NO_ERROR;
   });
 }
 
 MKL_LONG DftiCopyDescriptor(DFTI_DESCRIPTOR_HANDLE original, DFTI_DESCRIPTOR_HANDLE* copy) {
-  if (original == nullptr) return DFTI_BAD_DESCRIPTOR;
+  const Descriptor* const descriptor = descriptor_of(original);
+  if (descriptor == nullptr) return pass_on<DftiCopyDescriptor>(original, __func__, original, copy);
   if (copy == nullptr) return DFTI_INCONSISTENT_CONFIGURATION;
-  *copy = new (std::nothrow) DFTI_DESCRIPTOR(*original);
-  return *copy == nullptr ? DFTI_MEMORY_ERROR : DFTI_NO_ERROR;
+  *copy = nullptr;
+  return status_of([&] {
+    *copy = make_handle(std::make_unique<Descriptor>(*descriptor));
+    return DFTI_NO_ERROR;
+  });
 }
 
 MKL_LONG DftiFreeDescriptor(DFTI_DESCRIPTOR_HANDLE* handle) {
-  if (handle == nullptr || *handle == nullptr) return DFTI_BAD_DESCRIPTOR;
-  delete *handle;
-  *handle = nullptr;
+  if (handle == nullptr) return DFTI_BAD_DESCRIPTOR;
+  if (descriptor_of(*handle) == nullptr) return pass_on<DftiFreeDescriptor>(*handle, __func__, handle);
+  free_handle(std::exchange(*handle, nullptr));
   return DFTI_NO_ERROR;
 }

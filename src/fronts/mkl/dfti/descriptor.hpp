@@ -1,4 +1,4 @@
-// What a DFTI handle points to.
+// What a DFTI handle stands for.
 #pragma once
 
 #include <mkl_dfti.h>
@@ -10,14 +10,13 @@
 
 #include "fronts/mkl/descriptor/plans.hpp"
 
-struct DFTI_DESCRIPTOR {
-  anyfft::detail::descriptor::Configuration configuration;
-  std::shared_ptr<const anyfft::detail::descriptor::Plans>
-      plans{};  // Null until the commit. Copies share it.
+namespace anyfft::detail::dfti {
+
+struct Descriptor {
+  descriptor::Configuration configuration;
+  std::shared_ptr<const descriptor::Plans> plans{};  // Null until the commit. Copies share it.
   std::array<char, DFTI_MAX_NAME_LENGTH> name{};
 };
-
-namespace anyfft::detail::dfti {
 
 // A status cannot name the parameter, so with ANYFFT_VERBOSE=1 this prints the error.
 void explain(const error& failure) noexcept;

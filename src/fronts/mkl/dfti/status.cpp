@@ -20,7 +20,7 @@ const char* message(MKL_LONG status) {
     case DFTI_MULTITHREADED_ERROR:
       return "AnyFFT DFTI: a thread failed";
     case DFTI_BAD_DESCRIPTOR:
-      return "AnyFFT DFTI: the descriptor is null";
+      return "AnyFFT DFTI: the handle is null, freed or not a descriptor's";
     case DFTI_UNIMPLEMENTED:
       return "AnyFFT DFTI: this configuration is not implemented";
     case DFTI_MKL_INTERNAL_ERROR:

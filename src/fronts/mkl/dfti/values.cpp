@@ -4,13 +4,13 @@
 #include <cstring>
 #include <string_view>
 
-#include "fronts/mkl/dfti/descriptor.hpp"
+#include "fronts/mkl/dfti/handles.hpp"
 #include "os/thread_count.hpp"
 
 namespace {
 
 using namespace anyfft::detail::descriptor;
-using anyfft::detail::dfti::status_of;
+using namespace anyfft::detail::dfti;
 
 void copy_text(std::string_view text, char* destination, std::size_t capacity) {
   destination[text.copy(destination, capacity - 1)] = '\0';
@@ -18,7 +18,7 @@ void copy_text(std::string_view text, char* destination, std::size_t capacity) {
 
 // As in Intel's library, a choice or a number uncommits the descriptor even if it is unchanged or refused.
 // A name, an unchanged scale, null strides and an unknown parameter do not.
-MKL_LONG set(DFTI_DESCRIPTOR& descriptor, Param id, va_list argument) {
+MKL_LONG set(Descriptor& descriptor, Param id, va_list argument) {
   Configuration& configuration = descriptor.configuration;
   const Type type = readable(id, Dialect::c).type;
   if (type == Type::choice || (type == Type::integer && id != Param::DIMENSION)) descriptor.plans = nullptr;
@@ -58,12 +58,12 @@ MKL_LONG set(DFTI_DESCRIPTOR& descriptor, Param id, va_list argument) {
   return DFTI_NO_ERROR;
 }
 
-MKL_LONG integer(const DFTI_DESCRIPTOR& descriptor, Param id) {
+MKL_LONG integer(const Descriptor& descriptor, Param id) {
   if (id != Param::THREAD_LIMIT || descriptor.plans == nullptr) return descriptor.configuration.integer(id);
   return anyfft::detail::os::allowed_threads(descriptor.plans->options().threads);
 }
 
-MKL_LONG get(const DFTI_DESCRIPTOR& descriptor, Param id, void* destination) {
+MKL_LONG get(const Descriptor& descriptor, Param id, void* destination) {
   const Configuration& configuration = descriptor.configuration;
   const Type type = readable(id, Dialect::c).type;
   if (destination == nullptr) return DFTI_INCONSISTENT_CONFIGURATION;
@@ -87,22 +87,34 @@ MKL_LONG get(const DFTI_DESCRIPTOR& descriptor, Param id, void* destination) {
   return DFTI_NO_ERROR;
 }
 
+// A scale is a double, and any other value travels as a pointer does.
+MKL_LONG pass_value_on(DFTI_DESCRIPTOR_HANDLE handle, DFTI_CONFIG_PARAM parameter, va_list argument) {
+  const auto with = [&](auto value) {
+    return pass_on<DftiSetValue>(handle, "DftiSetValue", handle, parameter, value);
+  };
+  return parameter == DFTI_FORWARD_SCALE || parameter == DFTI_BACKWARD_SCALE ? with(va_arg(argument, double))
+                                                                             : with(va_arg(argument, void*));
+}
+
 }  // namespace
 
 MKL_LONG DftiSetValue(DFTI_DESCRIPTOR_HANDLE handle, DFTI_CONFIG_PARAM parameter, ...) {
-  if (handle == nullptr) return DFTI_BAD_DESCRIPTOR;
+  Descriptor* const descriptor = descriptor_of(handle);
   va_list argument;
   va_start(argument, parameter);
-  const MKL_LONG status = status_of([&] { return set(*handle, static_cast<Param>(parameter), argument); });
+  const MKL_LONG status = descriptor == nullptr ? pass_value_on(handle, parameter, argument) : status_of([&] {
+    return set(*descriptor, static_cast<Param>(parameter), argument);
+  });
   va_end(argument);
   return status;
 }
 
 MKL_LONG DftiGetValue(DFTI_DESCRIPTOR_HANDLE handle, DFTI_CONFIG_PARAM parameter, ...) {
-  if (handle == nullptr) return DFTI_BAD_DESCRIPTOR;
   va_list argument;
   va_start(argument, parameter);
   void* destination = va_arg(argument, void*);
   va_end(argument);
-  return status_of([&] { return get(*handle, static_cast<Param>(parameter), destination); });
+  const Descriptor* const descriptor = descriptor_of(handle);
+  if (descriptor == nullptr) return pass_on<DftiGetValue>(handle, __func__, handle, parameter, destination);
+  return status_of([&] { return get(*descriptor, static_cast<Param>(parameter), destination); });
 }
