@@ -36,6 +36,9 @@ dependencies:
   - ruff=0.16.9
   - scipy=1.18.1
   - shellcheck=0.11.0
+  # The arrays that the Python tests pass. PyTorch's other CPU build cannot share a prefix with oneMKL.
+  - array-api-strict=2.5
+  - pytorch=2.10.0=cpu_mkl*
   # The CUDA engine compiles its kernels with this, and the tests do so without a GPU.
   - cuda-nvrtc=13.0.88
   # The peers of benchmarks and differential tests.

@@ -128,7 +128,8 @@ struct Transform {
       const WithoutGil released;
       const auto engine = device < 0 ? anyfft::engine::cpu : anyfft::engine::cuda;
       if (!plan) plan.emplace(problem, anyfft::options{engine, threads, device});
-      if (!keeps) anyfft_plan_keep(plan->handle());
+      // A large plan goes with this call, but not on a GPU: to free it would be to wait for the stream.
+      if (!keeps && device >= 0) anyfft_plan_keep(plan->handle());
       // NOLINTNEXTLINE(performance-no-int-to-ptr): Python has streams as integers.
       plan->execute(in.data, out.data, {.stream = reinterpret_cast<void*>(stream)});
     }

@@ -1,18 +1,22 @@
-"""What a transform needs of NumPy, CuPy and PyTorch. The last two are never imported here."""
+"""What a transform needs of NumPy, CuPy and PyTorch. The last two are imported only to load a plan."""
 
 import functools
+import importlib
 import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from . import _torch
 from ._native import Transform
 
 Shape = tuple[int, ...]
 
 # Asks DLPack for no synchronisation: the transform goes into the stream that the array's library is using.
 SAME_STREAM = -1
+
+ON_ROCM = "is in the memory of an AMD GPU (ROCm), but the only GPU engine here is CUDA's"
 
 
 class Element(NamedTuple):
@@ -27,8 +31,13 @@ class Element(NamedTuple):
 class Library:
     """NumPy's way of doing each thing. The others override what differs."""
 
+    module = "numpy"
+
     def adopt(self, x: Any) -> Any:
         return np.asarray(x)
+
+    def check_out(self, out: Any) -> None:
+        pass
 
     def device(self, x: Any) -> str:
         return "cpu"
@@ -47,6 +56,10 @@ class Library:
     def empty(self, shape: Shape, dtype: Any, like: Any) -> Any:
         return np.empty(shape, dtype)
 
+    def zeros(self, shape: Shape, dtype: str, device: str) -> Any:
+        """From what `str(x.dtype)` and `device(x)` give."""
+        return np.zeros(shape, dtype)
+
     def copy(self, x: Any, out: Any) -> None:
         out[...] = x
 
@@ -64,8 +77,12 @@ class Library:
 
 
 class CuPy(Library):
+    module = "cupy"
+
     def __init__(self) -> None:
-        self.cupy = sys.modules["cupy"]
+        self.cupy = importlib.import_module(self.module)
+        if self.cupy.cuda.runtime.is_hip:
+            raise NotImplementedError(f"a CuPy array {ON_ROCM}")
         self.cupy.cuda.nvrtc.getVersion()  # Loads CuPy's NVRTC, which need not be on the library path.
 
     def adopt(self, x: Any) -> Any:
@@ -74,12 +91,19 @@ class CuPy(Library):
             raise ValueError(f"the strides {x.strides} are not multiples of an element's {x.itemsize} bytes")
         return x
 
+    def check_out(self, out: Any) -> None:
+        self.adopt(out)
+
     def device(self, x: Any) -> str:
         return f"cuda:{x.device.id}"
 
     def empty(self, shape: Shape, dtype: Any, like: Any) -> Any:
         with like.device:
             return self.cupy.empty(shape, dtype)
+
+    def zeros(self, shape: Shape, dtype: str, device: str) -> Any:
+        with self.cupy.cuda.Device(int(device.removeprefix("cuda:"))):
+            return self.cupy.zeros(shape, dtype)
 
     def copy(self, x: Any, out: Any) -> None:
         with out.device:
@@ -96,24 +120,38 @@ class CuPy(Library):
         return bool(x.flags.c_contiguous)
 
     def run(self, transform: Transform, x: Any, out: Any) -> bool:
-        self.adopt(out)
         with x.device:
             tensors = x.__dlpack__(stream=SAME_STREAM), out.__dlpack__(stream=SAME_STREAM)
             return transform.run_dlpack(*tensors, x.device.id, self.cupy.cuda.get_current_stream().ptr)
 
 
 class PyTorch(Library):
+    module = "torch"
+
     def __init__(self) -> None:
-        self.torch = sys.modules["torch"]
+        self.torch = importlib.import_module(self.module)
+
+    def check(self, parameter: str, tensor: Any) -> None:
+        torch = self.torch
+        if watcher := _torch.watcher(torch):
+            raise NotImplementedError(f"{parameter} is used under {watcher}, which cannot see into anyfft")
+        if peculiarity := _torch.peculiarity(torch, tensor):
+            raise NotImplementedError(f"{parameter} {peculiarity}")
+        if tensor.is_cuda and torch.version.hip:  # Its device is called "cuda" too.
+            raise NotImplementedError(f"{parameter} {ON_ROCM}")
 
     def adopt(self, x: Any) -> Any:
-        if x.device.type not in ("cpu", "cuda"):
-            raise NotImplementedError(f"x is on {x.device}, but only cpu and cuda tensors are supported")
+        self.check("x", x)
         if x.requires_grad:
             if self.torch.is_grad_enabled():
                 raise NotImplementedError("x requires a gradient, which is not computed: pass x.detach()")
             x = x.detach()
         return x.resolve_conj().resolve_neg()  # DLPack has no room for a pending operation.
+
+    def check_out(self, out: Any) -> None:
+        self.check("out", out)
+        if out.is_conj() or out.is_neg() or out.requires_grad:
+            raise ValueError("out must not be a conjugated or negated view, nor require a gradient")
 
     def device(self, x: Any) -> str:
         return str(x.device)
@@ -128,6 +166,9 @@ class PyTorch(Library):
     def empty(self, shape: Shape, dtype: Any, like: Any) -> Any:
         return like.new_empty(shape, dtype=dtype)
 
+    def zeros(self, shape: Shape, dtype: str, device: str) -> Any:
+        return self.torch.zeros(shape, dtype=getattr(self.torch, dtype.removeprefix("torch.")), device=device)
+
     def conjugate(self, x: Any, out: Any, reversed_axes: Shape = ()) -> None:
         self.torch.conj_physical(x.flip(reversed_axes) if reversed_axes else x, out=out)
 
@@ -139,11 +180,10 @@ class PyTorch(Library):
         return bool(x.is_contiguous())
 
     def run(self, transform: Transform, x: Any, out: Any) -> bool:
-        if out.is_conj() or out.is_neg() or out.requires_grad:
-            raise ValueError("out must not be a conjugated or negated view, nor require a gradient")
         self.torch.autograd.graph.increment_version(out)  # In case it was saved for a backward pass.
         if not x.is_cuda:
-            return transform.run_dlpack(x.__dlpack__(), out.__dlpack__(), -1, 0)
+            export = self.torch.to_dlpack  # Without the checks of __dlpack__, which take microseconds.
+            return transform.run_dlpack(export(x), export(out), -1, 0)
         with self.torch.cuda.device(x.device):
             tensors = x.__dlpack__(stream=SAME_STREAM), out.__dlpack__(stream=SAME_STREAM)
             return transform.run_dlpack(
@@ -151,12 +191,24 @@ class PyTorch(Library):
             )
 
 
+NUMPY = Library()
+
+
 def find_library(array_type: type) -> Library:
     """Whatever is not CuPy's or PyTorch's goes through numpy.asarray."""
-    for module, name, library in ("cupy", "ndarray", CuPy), ("torch", "Tensor", PyTorch):
-        if issubclass(array_type, getattr(sys.modules.get(module), name, ())):
-            return library()
-    return Library()
+
+    def derives_from(module: str, name: str) -> bool:
+        return issubclass(array_type, getattr(sys.modules.get(module), name, ()))
+
+    if derives_from("torch.fx", "Proxy"):
+        raise NotImplementedError("x is used under torch.fx's tracer, which cannot see into anyfft")
+    if derives_from("torch", "Tensor"):
+        return PyTorch()
+    return CuPy() if derives_from("cupy", "ndarray") else NUMPY
+
+
+def library_named(module: str) -> Library:
+    return {library.module: library for library in (Library, CuPy, PyTorch)}[module]()
 
 
 library_of: Callable[[type], Library] = functools.lru_cache(find_library)

@@ -4,7 +4,7 @@ import itertools
 from typing import Any
 
 from ._arrays import Element, Library, Shape
-from ._native import Kind, Precision, Transform
+from ._native import Kind, Precision, Transform, clear_plan_cache
 from ._request import Request
 
 Index = tuple[slice, ...]
@@ -69,9 +69,17 @@ class Call:
             mirrored_blocks(request) if kind == Kind.real_forward and not request.takes_reals else []
         )
 
+    def empty(self, shape: Shape, dtype: Any, like: Any) -> Any:
+        """The cached plans give way if there is no room."""
+        try:
+            return self.library.empty(shape, dtype, like)
+        except (MemoryError, RuntimeError):  # PyTorch raises the second.
+            clear_plan_cache()
+        return self.library.empty(shape, dtype, like)
+
     def copy_of(self, x: Any) -> Any:
         library = self.library
-        copy = library.empty(self.in_shape, self.in_dtype, x)
+        copy = self.empty(self.in_shape, self.in_dtype, x)
         if self.pads:
             library.copy(0, copy)
         library.copy(x[self.common], copy[self.common])
@@ -88,7 +96,7 @@ class Call:
             reuses = (
                 overwrite and self.is_complex and x.shape == self.out_shape and library.can_hold_result(x)
             )
-            out = x if reuses else library.empty(self.out_shape, self.out_dtype, x)
+            out = x if reuses else self.empty(self.out_shape, self.out_dtype, x)
         if self.is_empty:
             return out
         if not library.run(self.transform, x, out):

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from typing import Any, Protocol, SupportsIndex, TypeVar, overload
 
 import numpy as np
+from numpy import ndarray
 from numpy.typing import NDArray
 
-from ._arrays import Library, Shape, library_of
+from ._arrays import NUMPY, Library, Shape, library_of
 from ._call import Call
 from ._plan import Plan, Tensor
 from ._request import Integers, Name, Norm, checked_request, checked_threads, integers
+from ._torch import untraced
 
 Scalar = TypeVar("Scalar", bound=np.generic, covariant=True)
 Real = np.floating[Any]
@@ -100,7 +102,7 @@ axes
     The axes to transform. The last of them is the real one."""
 
 
-@functools.lru_cache(maxsize=1024, typed=True)
+@functools.lru_cache(maxsize=1024)
 def call_for(
     library: Library,
     name: Name,
@@ -128,8 +130,12 @@ def transform(
     takes_axes: bool,
 ) -> Any:
     if plan is None:
-        library = library_of(type(x))
-        x = library.adopt(x)
+        library = NUMPY
+        if type(x) is not ndarray:  # Which needs no adopting. That saves a tenth of a short call.
+            library = library_of(type(x))
+            x = library.adopt(x)
+        if workers is not None:
+            workers = operator.index(workers)  # The cache would take 1.0 for 1.
         call = call_for(library, name, x.shape, x.dtype, s, axes, norm, workers, takes_axes)
         return call.run(x, overwrite_x)
     if not isinstance(plan, Plan):
@@ -144,7 +150,7 @@ def published(function: Any, name: str, doc: str) -> Any:
     function.__module__ = "anyfft"
     function.__name__ = function.__qualname__ = name
     function.__doc__ = doc
-    return function
+    return untraced(function)
 
 
 def one_axis(name: Name, summary: str) -> Any:

@@ -1,12 +1,19 @@
 """Reusable plans."""
 
+import operator
+import pickle
 from typing import Any, Protocol, TypeVar, overload
 
+from numpy import ndarray
 from numpy.typing import NDArray
 
-from ._arrays import library_of
+from ._arrays import NUMPY, Library, Shape, library_named, library_of
 from ._call import Call
 from ._request import Integers, Name, Norm, checked_request, checked_threads, integers
+from ._torch import untraced
+
+# Of the state in a pickle, which people store. Raise it with any change, and go on loading the earlier ones.
+STATE_VERSION = 1
 
 
 class SupportsDLPack(Protocol):
@@ -21,11 +28,12 @@ class Plan:
 
     `name` is "fft", "ifft", "rfft", "irfft", "hfft" or "ihfft". The other arguments are those of `fftn`,
     except that `axes` is the last one unless it is given. Making a plan runs it once, and leaves `x` as it
-    is. Any number of threads and streams may share a plan.
+    is. Any number of threads and streams may share a plan. A copy, or a pickle that is loaded, plans again.
     """
 
     __module__ = "anyfft"
 
+    @untraced
     def __init__(
         self,
         name: Name,
@@ -42,6 +50,8 @@ class Plan:
         request = checked_request(name, array.shape, s, axes, norm, takes_axes=True)
         self._call = Call(library, request, array.dtype, checked_threads(workers), keeps_plan=True)
         self._device = library.device(array)
+        self._norm = None if norm is None else str(norm)
+        self._workers = None if workers is None else operator.index(workers)
         self._call.run(array, overwrite=False)
 
     @property
@@ -53,13 +63,16 @@ class Plan:
     def __call__(self, x: NDArray[Any], out: NDArray[Any] | None = None) -> NDArray[Any]: ...
     @overload
     def __call__(self, x: Tensor, out: Tensor | None = None) -> Tensor: ...
+    @untraced
     def __call__(self, x: Any, out: Any = None) -> Any:
         """Transform `x` into `out`, or into a new array. Both may have any strides, and may be one array."""
         call = self._call
         x = self._adopted(x)
         if out is None:
             return call.run(x, overwrite=False)
-        self._check("out", out, call.out_shape, call.out_dtype)
+        library = library_of(type(out))
+        library.check_out(out)
+        self._check("out", library, out, call.out_shape, call.out_dtype)
         if out is not x and not call.copies and call.library.may_overlap(x, out):
             x = call.copy_of(x)
         return call.run(x, overwrite=False, out=out)
@@ -70,14 +83,48 @@ class Plan:
             f"<anyfft.Plan {name} of {shape} {self._call.dtype} on {self._device}, s={lengths}, axes={axes}>"
         )
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Only Python's own types, so that a pickle names nothing of the package but this class."""
+        call = self._call
+        own = ("_call", "_device", "_norm", "_workers")
+        return {
+            "version": STATE_VERSION,
+            "library": call.library.module,
+            "shape": call.request.shape,
+            "dtype": str(call.dtype),
+            "device": self._device,
+            "name": str(call.request.name),
+            "s": call.request.lengths,
+            "axes": call.request.axes,
+            "norm": self._norm,
+            "workers": self._workers,
+            "attributes": {key: value for key, value in vars(self).items() if key not in own},
+        }
+
+    @untraced
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state.get("version") != STATE_VERSION:
+            raise pickle.UnpicklingError(
+                f"the Plan was pickled in format {state.get('version')}, but this release of anyfft reads "
+                f"only format {STATE_VERSION}: upgrade anyfft, or make the plan again"
+            )
+        x = library_named(state["library"]).zeros(state["shape"], state["dtype"], state["device"])
+        # A subclass may take other arguments.
+        Plan.__init__(
+            self, state["name"], x, state["s"], state["axes"], state["norm"], workers=state["workers"]
+        )
+        vars(self).update(state["attributes"])
+
     def _adopted(self, x: Any) -> Any:
-        x = library_of(type(x)).adopt(x)
-        self._check("x", x, self._call.request.shape, self._call.dtype)
+        library = NUMPY
+        if type(x) is not ndarray:
+            library = library_of(type(x))
+            x = library.adopt(x)
+        self._check("x", library, x, self._call.request.shape, self._call.dtype)
         return x
 
-    def _check(self, parameter: str, array: Any, shape: tuple[int, ...], dtype: Any) -> None:
-        library = self._call.library
-        if type(library_of(type(array))) is not type(library) or not hasattr(array, "dtype"):
+    def _check(self, parameter: str, library: Library, array: Any, shape: Shape, dtype: Any) -> None:
+        if type(library) is not type(self._call.library) or not hasattr(array, "dtype"):
             raise TypeError(f"{parameter} is a {type(array)}, which is not the plan's kind of array")
         if array.shape != shape or array.dtype != dtype or library.device(array) != self._device:
             raise ValueError(

@@ -18,7 +18,7 @@ cd "$work"
 
 # python_tests ENVIRONMENT REQUIREMENT
 python_tests() {
-  "$1/bin/pip" install --quiet "$2" hypothesis pytest scipy
+  "$1/bin/pip" install --quiet "$2" array-api-strict hypothesis pytest scipy torch
   "$1/bin/pytest" --quiet "$root/tests/python"
 }
 

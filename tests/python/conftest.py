@@ -1,4 +1,6 @@
-"""Most tests run on each library of arrays that is installed, and on a GPU if there is one."""
+"""Most tests run on NumPy's and PyTorch's arrays, and on a GPU with PyTorch's and CuPy's if there is one."""
+
+import importlib
 
 import numpy as np
 import pytest
@@ -7,7 +9,9 @@ import pytest
 class Arrays:
     def __init__(self, name):
         self.name = name
-        self.module = pytest.importorskip(name.partition("-")[0])
+        self.module = (pytest.importorskip if name == "cupy" else importlib.import_module)(
+            name.partition("-")[0]
+        )
         if name == "torch-cuda" and not self.module.cuda.is_available():
             pytest.skip("PyTorch has no GPU")
 

@@ -16,22 +16,23 @@ class Counter:
     __ua_domain__ = anyfft.scipy_backend.__ua_domain__
 
     def __init__(self):
+        self.outcome = None
         self.calls = collections.Counter()
         self.tests = collections.Counter()
 
     def __ua_function__(self, method, args, kwargs):
+        if anyfft.scipy_backend._passing_on.get():  # The backend offers the call to those after it.
+            why = "beyond the limits" if hasattr(anyfft, method.__name__) else "another transform"
+            self.outcome = f"{why}, left to SciPy"
+            return NotImplemented
+        self.outcome = "refused"
         try:
             result = anyfft.scipy_backend.__ua_function__(method, args, kwargs)
-        except Exception:
-            self.calls["refused"] += 1
-            raise
-        if result is not NotImplemented:
-            self.calls["computed"] += 1
-        elif hasattr(anyfft, method.__name__):
-            self.calls["beyond the limits, left to SciPy"] += 1
-        else:
-            self.calls["another transform, left to SciPy"] += 1
-        return result
+            if self.outcome == "refused":
+                self.outcome = "computed"
+            return result
+        finally:
+            self.calls[self.outcome] += 1
 
     def pytest_runtest_logreport(self, report):
         if report.when == "call" and report.passed:

@@ -1,3 +1,11 @@
+import contextlib
+import functools
+import os
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import scipy.fft
@@ -14,16 +22,60 @@ def test_calls_reach_it(name, random):
         assert np.array_equal(getattr(scipy.fft, name)(x), getattr(anyfft, name)(x))
 
 
-def test_the_rest_is_left_to_scipy(random):
+@contextlib.contextmanager
+def as_global_backend():
+    scipy.fft.set_global_backend(anyfft.scipy_backend)
+    try:
+        yield
+    finally:
+        scipy.fft.set_global_backend("scipy", try_last=True)
+
+
+SELECTIONS = {
+    "set_backend": lambda: scipy.fft.set_backend(anyfft.scipy_backend),
+    "only": lambda: scipy.fft.set_backend(anyfft.scipy_backend, only=True),
+    "set_global_backend": as_global_backend,
+}
+
+
+@pytest.mark.parametrize("selection", SELECTIONS)
+def test_the_rest_is_left_to_scipy(selection, random):
     x = random(16, "float64")
+    cosines_and_sines = [i + kind + n for i in ("", "i") for kind in ("dct", "dst") for n in ("", "n")]
     for call in (
-        lambda: scipy.fft.dct(x),
+        *(functools.partial(getattr(scipy.fft, name), x, type=3) for name in cosines_and_sines),
+        lambda: scipy.fft.fht(x, 0.1, 0),
+        lambda: scipy.fft.ifht(x, 0.1, 0),
         lambda: scipy.fft.fft(x.astype(np.longdouble)),
+        lambda: scipy.fft.rfft(x=x.astype(np.longdouble), workers=-1),
         lambda: scipy.fft.fftn(np.ones((2,) * 8)),
     ):
         expected = call()
-        with scipy.fft.set_backend(anyfft.scipy_backend):
-            assert np.array_equal(call(), expected)
+        with SELECTIONS[selection]():
+            np.testing.assert_array_equal(call(), expected, strict=True)
+            assert np.array_equal(scipy.fft.fft(x), anyfft.fft(x))
+
+
+@pytest.mark.parametrize("selection", SELECTIONS)
+def test_scipys_errors_come_through(selection):
+    with SELECTIONS[selection]():
+        with pytest.raises(ValueError, match="norm"):
+            scipy.fft.dct([1.0, 2.0], norm="o")
+        with pytest.raises(NotImplementedError, match="plan"):
+            scipy.fft.fft([1.0, 2.0], plan="mine")
+
+
+def test_the_next_backend_comes_before_scipy():
+    other = SimpleNamespace(__ua_domain__="numpy.scipy.fft", __ua_function__=lambda *_: "the other's")
+    with scipy.fft.set_backend(other), scipy.fft.set_backend(anyfft.scipy_backend):
+        assert scipy.fft.dct([1.0]) == "the other's"
+        assert scipy.fft.fft([1.0]).tolist() == [1]
+
+
+def test_array_api_arrays_keep_their_kind():
+    """SciPy reads its variable when it is imported, so this takes a process."""
+    program = Path(__file__).with_name("array_api_program.py")
+    subprocess.run([sys.executable, program], env={**os.environ, "SCIPY_ARRAY_API": "1"}, check=True)
 
 
 def test_workers_follow_scipy(monkeypatch):

@@ -1,29 +1,19 @@
-"""What is particular to CuPy and PyTorch."""
+"""What is particular to CuPy and PyTorch on a GPU."""
 
-import numpy as np
 import pytest
+import torch
 from expect import assert_transform
 
 import anyfft
 
 DELAY_CYCLES = 200_000_000  # Work that is in the wrong stream overtakes a kernel this long.
 
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="PyTorch has no GPU")
+
 
 @pytest.fixture
 def cupy():
     return pytest.importorskip("cupy")
-
-
-@pytest.fixture
-def torch():
-    return pytest.importorskip("torch")
-
-
-@pytest.fixture
-def torch_cuda(torch):
-    if not torch.cuda.is_available():
-        pytest.skip("PyTorch has no GPU")
-    return torch
 
 
 def test_cupy_stream(cupy, random):
@@ -46,8 +36,9 @@ def test_cupy_strides_of_half_an_element(cupy):
             call()
 
 
-def test_torch_stream(torch_cuda, random):
-    torch, x = torch_cuda, random((8, 1000), "complex64")
+@needs_cuda
+def test_torch_stream(random):
+    x = random((8, 1000), "complex64")
     given = torch.tensor(x, device="cuda")
     late = anyfft.fft(torch.zeros_like(given))
     torch.cuda.synchronize()
@@ -57,8 +48,9 @@ def test_torch_stream(torch_cuda, random):
         assert_transform(anyfft.fft(late).cpu().numpy(), "fft", x)
 
 
-def test_torch_graph(torch_cuda, random):
-    torch, x = torch_cuda, random((3, 100_000), "float32")
+@needs_cuda
+def test_torch_graph(random):
+    x = random((3, 100_000), "float32")
     given = torch.zeros(x.shape, device="cuda")
     plan = anyfft.Plan("rfft", given)
     graph = torch.cuda.CUDAGraph()
@@ -70,28 +62,16 @@ def test_torch_graph(torch_cuda, random):
     assert_transform(result.cpu().numpy(), "rfft", x)
 
 
-def test_torch_plan_keeps_to_its_device(torch_cuda):
-    x = torch_cuda.ones(8)
+@needs_cuda
+def test_torch_plan_keeps_to_its_device():
+    x = torch.ones(8)
     with pytest.raises(ValueError, match="on cuda"):
         anyfft.Plan("fft", x)(x.cuda())
 
 
-def test_torch_lazy_views(torch, random):
-    x = random(12)
-    conjugate = torch.tensor(x).conj()
-    assert_transform(anyfft.fft(conjugate).numpy(), "fft", x.conj())
-    assert_transform(anyfft.rfft(conjugate.imag).numpy(), "rfft", -x.imag)
-    with pytest.raises(ValueError, match="conjugated"):
-        anyfft.Plan("fft", conjugate)(conjugate, torch.tensor(x).conj())
-
-
-def test_torch_refusals(torch):
-    x = torch.ones(8, requires_grad=True)
-    with pytest.raises(NotImplementedError, match="gradient"):
-        anyfft.rfft(x)
-    with torch.no_grad():
-        assert np.array_equal(anyfft.rfft(x), [8, 0, 0, 0, 0])
-    with torch.inference_mode():
-        assert np.array_equal(anyfft.rfft(torch.ones(4)), [4, 0, 0])
-    with pytest.raises(NotImplementedError, match="meta"):
-        anyfft.fft(torch.ones(8, device="meta"))
+@needs_cuda
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:torch")
+def test_torch_compile():
+    x = torch.arange(64.0, device="cuda")
+    function = torch.compile(lambda x: anyfft.rfft(x + 1) * 2, backend="aot_eager")
+    torch.testing.assert_close(function(x), torch.fft.rfft(x + 1) * 2, rtol=0, atol=1e-3)

@@ -1,0 +1,54 @@
+"""Where PyTorch would give a wrong result, because it cannot see what a transform does to memory."""
+
+import functools
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def untraced(function: Function) -> Function:
+    """For each way into the package. torch.compile traces any Python code, that on NumPy's arrays too."""
+
+    @functools.wraps(function)
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        if "torch._dynamo" not in sys.modules:
+            return function(*args, **kwargs)
+        from ._dynamo import break_graph, call_untraced, while_tracing
+
+        while_tracing(break_graph)
+        return call_untraced(function, args, kwargs)
+
+    return cast(Function, wrapper)
+
+
+def watcher(torch: Any) -> str | None:
+    """What is recording or rewriting this thread's operations."""
+    state = torch._C
+    if state._get_tracing_state():
+        return "torch.jit.trace"
+    if state._are_functorch_transforms_active():
+        return f"torch.func's {state._functorch.peek_interpreter_stack().key().name.lower()} transform"
+    if state._len_torch_dispatch_stack():
+        mode = type(state._get_dispatch_stack_at(state._len_torch_dispatch_stack() - 1))
+        return f"the dispatch mode {mode.__name__} (make_fx, torch.export and fake tensors use such modes)"
+    if state._dispatch_tls_is_dispatch_key_included(state.DispatchKey.PreDispatch):
+        return "make_fx with pre_dispatch"
+    return None
+
+
+def peculiarity(torch: Any, tensor: Any) -> str | None:
+    """What makes a tensor more than an array of numbers that a transform can reach."""
+    if not (tensor.is_cpu or tensor.is_cuda):
+        return f"is on {tensor.device}, but only cpu and cuda tensors are supported"
+    if torch._C._dispatch_keys(tensor).has(torch._C.DispatchKey.Python):
+        return f"is a {type(tensor).__name__}, whose __torch_dispatch__ redefines PyTorch's operations"
+    if tensor.is_nested or tensor.is_quantized or tensor.layout is not torch.strided:
+        kind = "nested" if tensor.is_nested else "quantized" if tensor.is_quantized else tensor.layout
+        return f"is a {kind} tensor, but only dense tensors are supported"
+    if not torch._C._has_storage(tensor) or tensor._is_zerotensor():
+        return "has no memory of its own"
+    if torch.autograd.forward_ad.unpack_dual(tensor).tangent is not None:
+        return "has a tangent of forward-mode AD, which is not computed"
+    return None
