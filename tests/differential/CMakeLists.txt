@@ -1,7 +1,8 @@
 find_path(MKL_INCLUDE_DIR mkl_dfti.h REQUIRED)
-add_executable(differential_tests arrays.cpp beside_intel_test.cpp dfti_test.cpp trials.cpp twins.cpp)
+add_executable(differential_tests arrays.cpp beside_intel_test.cpp dfti_test.cpp intel_heap.cpp trials.cpp twins.cpp)
 target_include_directories(differential_tests SYSTEM PRIVATE ${MKL_INCLUDE_DIR})
 target_link_libraries(differential_tests PRIVATE anyfft_verify anyfft GTest::gtest_main ${CMAKE_DL_LIBS})
+target_link_options(differential_tests PRIVATE LINKER:--export-dynamic-symbol=i_*)  # Of intel_heap.cpp.
 add_dependencies(differential_tests anyfft_dfti)
 add_test(NAME differential COMMAND differential_tests)
 set_source_files_properties(arrays.cpp twins.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -4,7 +4,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <iostream>
 #include <new>
 
@@ -44,8 +43,7 @@ const DftiLibrary& ours() {
 }
 
 const DftiLibrary& intels() {
-  static const char* const named = std::getenv("ANYFFT_TEST_MKL");
-  static const DftiLibrary library(named != nullptr ? named : "libmkl_rt.so.2");
+  static const DftiLibrary library("libmkl_rt.so.2");
   return library;
 }
 

@@ -9,7 +9,6 @@
 namespace anyfft::verify {
 
 const DftiLibrary& ours();
-// libmkl_rt, or the library that ANYFFT_TEST_MKL names.
 const DftiLibrary& intels();
 
 struct Tally {

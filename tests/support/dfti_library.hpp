@@ -41,6 +41,14 @@ struct DftiLibrary : SharedLibrary {
     return (single ? create_s_md : create_d_md)(handle, domain, std::ssize(lengths), lengths.data());
   }
 
+  // These two are looked up at each use, since PyTorch's copy of Intel's library lacks them.
+  MKL_LONG get(DFTI_DESCRIPTOR_HANDLE handle, DFTI_CONFIG_PARAM parameter, void* value) const {
+    return find<Access>("DftiGetValue")(handle, parameter, value);
+  }
+  MKL_LONG copy(DFTI_DESCRIPTOR_HANDLE original, DFTI_DESCRIPTOR_HANDLE* copy) const {
+    return find<decltype(DftiCopyDescriptor)>("DftiCopyDescriptor")(original, copy);
+  }
+
   using Create1d = decltype(DftiCreateDescriptor_s_1d);
   using CreateMd = decltype(DftiCreateDescriptor_s_md);
   using Access = decltype(DftiSetValue);
@@ -51,11 +59,9 @@ struct DftiLibrary : SharedLibrary {
   CreateMd* create_s_md = find<CreateMd>("DftiCreateDescriptor_s_md");
   CreateMd* create_d_md = find<CreateMd>("DftiCreateDescriptor_d_md");
   Access* set = find<Access>("DftiSetValue");
-  Access* get = find<Access>("DftiGetValue");
   Compute* forward = find<Compute>("DftiComputeForward");
   Compute* backward = find<Compute>("DftiComputeBackward");
   decltype(&DftiCommitDescriptor) commit = find<decltype(DftiCommitDescriptor)>("DftiCommitDescriptor");
-  decltype(&DftiCopyDescriptor) copy = find<decltype(DftiCopyDescriptor)>("DftiCopyDescriptor");
   decltype(&DftiFreeDescriptor) free = find<decltype(DftiFreeDescriptor)>("DftiFreeDescriptor");
   decltype(&DftiErrorMessage) error_message = find<decltype(DftiErrorMessage)>("DftiErrorMessage");
 };
