@@ -8,12 +8,23 @@ from typing import Any, TypeVar, cast
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+def inside_compile() -> bool:
+    """Whether torch.compile is tracing the caller, or would trace what it calls."""
+    torch = sys.modules["torch"]
+    if torch.compiler.is_dynamo_compiling():
+        return True
+    exchange_hook = torch._C._dynamo.eval_frame.set_eval_frame
+    hook = exchange_hook(None)
+    exchange_hook(hook)
+    return hook is not None
+
+
 def untraced(function: Function) -> Function:
     """For each way into the package. torch.compile traces any Python code, that on NumPy's arrays too."""
 
     @functools.wraps(function)
     def wrapper(*args: Any, **kwargs: Any) -> Any:
-        if "torch._dynamo" not in sys.modules:
+        if "torch._dynamo" not in sys.modules or not inside_compile():
             return function(*args, **kwargs)
         from ._dynamo import break_graph, call_untraced, while_tracing
 

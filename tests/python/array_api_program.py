@@ -28,7 +28,7 @@ def check(calls, expected):
     for call, wanted in zip(calls, expected, strict=True):
         result = call()
         assert type(result) is type(wanted) is not np.ndarray, type(result)
-        assert np.array_equal(np.from_dlpack(result), np.from_dlpack(wanted))
+        assert result.__array_namespace__().all(result == wanted)
 
 
 calls = [call for module in sys.argv[1:] or ["array_api_strict"] for call in calls_for(module)]
