@@ -29,7 +29,7 @@ add_custom_command(OUTPUT ${program} DEPENDS release_0_1.cpp anyfft
 add_custom_target(libcxx_program ALL DEPENDS ${program})
 add_test(NAME interface-libcxx COMMAND ${program})
 
-foreach(library IN ITEMS anyfft anyfft_dfti anyfft_service anyfft_mpi anyfft_sycl)
+foreach(library IN ITEMS anyfft anyfft_dfti anyfft_sequential anyfft_service anyfft_mpi anyfft_sycl)
   if(TARGET ${library})
     add_test(NAME symbols-${library}
       COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh ${CMAKE_NM} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${library}.so)

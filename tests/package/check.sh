@@ -17,7 +17,7 @@ mkdir prefix
 tar -xf archive/anyfft-*.tar.gz -C prefix --strip-components=1
 rm -r archive
 
-# check_library NAME EXPORTS: in the build and as installed.
+# check_library NAME: in the build and as installed.
 check_library() {
   local folder file
   for folder in "$build/lib" "$work/prefix/lib"; do
@@ -27,7 +27,7 @@ check_library() {
       fail "$file needs the above from elsewhere"
     fi
     if grep -Ei 'mkl|sycl|svml|intlc|imf|irng|iomp|tbb' <(cut -d= -f1 needs); then fail "$file needs Intel's runtime"; fi
-    if nm -DC --defined-only "$file" | cut -c20- | grep -Ev "$2"; then fail "$file exports the above"; fi
+    "$source_dir/../interface/symbols.sh" nm "$file"
   done
   local newest
   for newest in GLIBC_2.36 GLIBCXX_3.4.30 CXXABI_1.3.13; do # Debian 12's.
@@ -36,11 +36,7 @@ check_library() {
   done
 }
 
-# libanyfft_sycl gives its devices to the portable engine through attach and announce.
-check_library anyfft \
-  '^((typeinfo|typeinfo name|vtable) for )?anyfft::(error|plan::|(detail::)?[a-z_]+\(|detail::portable::(attach|announce)\()'
-check_library anyfft_dfti '^Dfti'
-check_library anyfft_service '^(MKL_|dsecnd$|second$)'
+for library in anyfft anyfft_dfti anyfft_sequential anyfft_service; do check_library $library; done
 
 if outside ldd prefix/bin/anyfft | grep -F "$CONDA_PREFIX"; then fail "the anyfft command needs the toolchain"; fi
 outside prefix/bin/anyfft verify r2c,f32,400
@@ -60,22 +56,28 @@ user_project ours "native dfti" -DCMAKE_PREFIX_PATH="$work/prefix"
 outside ours/native
 outside ours/dfti
 
+cmake -S "$source_dir/c_only" -B c_only -G Ninja -DCMAKE_PREFIX_PATH="$work/prefix" >/dev/null
+cmake --build c_only
+outside c_only/native
+
 user_project alone dfti "$stand_in"
 outside alone/dfti
 
 user_project beside beside_intel "$stand_in" -DMKL_ROOT="$intel"
 outside beside/beside_intel
 
+"$source_dir/mkl_variables/check.sh" "$work/prefix" "$intel"
+
 # shellcheck disable=SC2046 # The flags are several words.
 {
   "$cxx" $LDFLAGS -std=c++20 "$source_dir/native.cpp" $(pkg-config --cflags --libs anyfft) -o native
+  "$cc" $LDFLAGS -std=c99 "$source_dir/c_only/native.c" $(pkg-config --cflags --libs anyfft) -o native_c
   "$cc" $LDFLAGS "$source_dir/dfti.c" $(pkg-config --cflags --libs anyfft-dfti) -o dfti
   "$icpx" "$source_dir/sycl.cpp" $(pkg-config --cflags --libs anyfft-sycl) -o sycl
 }
-outside LD_LIBRARY_PATH="$work/prefix/lib" ./native
-outside LD_LIBRARY_PATH="$work/prefix/lib" ./dfti
+for program in native native_c dfti; do outside LD_LIBRARY_PATH="$work/prefix/lib" ./$program; done
 
 # SYCL programs need the toolchain's runtime.
 LD_LIBRARY_PATH=$work/prefix/lib:$LD_LIBRARY_PATH ./sycl
-CXX=$icpx LDFLAGS='' user_project onemkl sycl "$stand_in" -DMKL_ROOT="$intel"
+CXX=$icpx LDFLAGS='' user_project onemkl sycl "$stand_in" -DMKL_ROOT="$intel" -DMKL_INTERFACE=ilp64 -DMKL_THREADING=sequential
 onemkl/sycl

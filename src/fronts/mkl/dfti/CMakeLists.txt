@@ -9,6 +9,12 @@ anyfft_public_library(anyfft_service MKL_* dsecnd second)
 add_library(AnyFFT::service ALIAS anyfft_service)
 target_compile_definitions(anyfft_service PRIVATE ANYFFT_VERSION="${PROJECT_VERSION}")
 
+# For MKL_THREADING=sequential in cmake/MKLConfig.cmake.
+add_library(anyfft_sequential SHARED sequential.cpp)
+anyfft_public_library(anyfft_sequential MKL_*)
+target_include_directories(anyfft_sequential PRIVATE ${PROJECT_SOURCE_DIR}/compat)
+target_compile_definitions(anyfft_sequential PRIVATE ANYFFT_WITHOUT_MKL)
+
 foreach(library anyfft_dfti anyfft_service)
   target_compile_options(${library} PRIVATE -Wall -Wextra -fno-semantic-interposition)
   target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/compat)
