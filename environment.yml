@@ -36,6 +36,7 @@ dependencies:
   - ruff=0.16.9
   - scipy=1.18.1
   - shellcheck=0.11.0
+  - valgrind=3.27.1
   # The arrays that the Python tests pass. PyTorch's other CPU build cannot share a prefix with oneMKL.
   - array-api-strict=2.5
   - pytorch=2.10.0=cpu_mkl*

@@ -17,4 +17,11 @@ endif()
 if(ANYFFT_SANITIZE)
   add_compile_options(-fsanitize=${ANYFFT_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${ANYFFT_SANITIZE})
+
+  # GCC 12's sanitizers crash under a kernel that randomises more than 28 bits of an address, as Ubuntu 24.04's does.
+  # So their tests run without that, unless a container forbids it.
+  execute_process(COMMAND setarch -R true RESULT_VARIABLE refused OUTPUT_QUIET ERROR_QUIET)
+  if(refused EQUAL 0)
+    set(CMAKE_TEST_LAUNCHER setarch -R)
+  endif()
 endif()

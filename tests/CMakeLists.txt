@@ -10,6 +10,11 @@ function(anyfft_pytest name path)
     "PYTHONPATH=set:${PROJECT_BINARY_DIR}/python;PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 endfunction()
 
+add_subdirectory(guest)
+if(ANYFFT_GUEST_TESTS_ONLY)
+  return()
+endif()
+
 add_subdirectory(support)
 add_subdirectory(conformance)
 add_subdirectory(core)

@@ -5,9 +5,11 @@
 #include <anyfft/detail/c_boundary.hpp>
 #include <chrono>
 #include <cstdio>
+#include <optional>
 
 #include "api/plan_cache.hpp"
 #include "backends/sycl/runtime.hpp"
+#include "cpu/threads.hpp"
 #include "os/os.hpp"
 
 using namespace anyfft;
@@ -16,6 +18,7 @@ using namespace anyfft::detail;
 struct anyfft_plan {
   std::shared_ptr<const Plan> plan;
   std::shared_ptr<portable::Queue> queue{};  // Only with the SYCL engine.
+  bool follows_openmp = false;               // It has threads, and the program left their count open.
 };
 
 namespace {
@@ -36,7 +39,11 @@ problem problem_from(const anyfft_problem* given) {
 }
 
 anyfft_plan make_plan(problem request, const options& options) {
-  if (options.engine != engine::sycl) return {find_or_make_plan(std::move(request), options)};
+  if (options.engine != engine::sycl) {
+    anyfft_plan made{find_or_make_plan(std::move(request), options)};
+    made.follows_openmp = options.threads == 0 && made.plan->options.threads > 1;
+    return made;
+  }
   validated(request);  // A bad problem gets the same error with or without SYCL.
   auto queue = portable::open_queue(options);
   auto plan = find_or_make_plan(std::move(request), options, queue->device());
@@ -73,6 +80,11 @@ void run(const anyfft_plan& handle, const anyfft_array& in, const anyfft_array& 
   } else if (resources.submission != nullptr) {
     throw error(errc::invalid_argument, "submission",
                 "is set, but only a plan of the sycl engine has a queue");
+  } else if (handle.plan->options.engine == engine::cpu) {
+    std::optional<cpu::FollowOpenMp> following;
+    if (handle.follows_openmp) following.emplace();
+    // Only the scratch of a call that overlaps another is allocated here, and before any data is touched.
+    with_caches_giving_way([&] { handle.plan->execute(in, out, one_array, resources); });
   } else {
     handle.plan->execute(in, out, one_array, resources);
   }

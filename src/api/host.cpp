@@ -23,7 +23,7 @@ anyfft_host describe_host() {
   static const auto* const sets = new std::string(instruction_sets());
   static const auto* const cache = new std::string(cuda::DiskCache::default_directory().string());
   return {sizeof(anyfft_host), sets->c_str(), cache->c_str(), os::memory_bytes(),
-          static_cast<std::size_t>(os::usable_cpus())};
+          static_cast<std::size_t>(os::allowed_threads(0))};
 }
 
 }  // namespace

@@ -66,12 +66,16 @@ std::shared_ptr<const Plan> find(const Matches& matches) {
 }
 
 // Beyond a cgroup's limit no allocation fails: the process is killed. So room is made beforehand.
-void make_room_for(const problem& request) {
-  constexpr double bytes_per_point = 256;  // The most that planning takes, at a prime length.
-  double bytes = 0;
-  for (const axis& each : request.axes) bytes += bytes_per_point * static_cast<double>(each.length);
+void make_room_for(double bytes) {
   if (bytes > max_small_plan_bytes && bytes > static_cast<double>(os::cgroups::memory_left()))
     drop_cached_plans();
+}
+
+double most_planning_bytes(const problem& request) {
+  constexpr double bytes_per_point = 256;  // At a prime length.
+  double bytes = 0;
+  for (const axis& each : request.axes) bytes += bytes_per_point * static_cast<double>(each.length);
+  return bytes;
 }
 
 }  // namespace
@@ -84,12 +88,13 @@ std::shared_ptr<const Plan> find_or_make_plan(problem request, const options& gi
   });
   if (plan != nullptr) return plan;
 
-  make_room_for(request);
+  make_room_for(most_planning_bytes(request));
   plan.reset(with_caches_giving_way([&] { return new Plan(request, options, sycl_device); }),
              DeleteInOwnProcess{});
   if (held_bytes(*plan) <= max_small_plan_bytes) {
     hold(caches().small, plan);
   } else {
+    make_room_for(static_cast<double>(held_bytes(*plan)));  // Its scratch has no pages until the first call.
     caches().large.insert(std::make_shared<const std::weak_ptr<const Plan>>(plan), 0);
   }
   return plan;
@@ -102,6 +107,7 @@ void keep_plan(const std::shared_ptr<const Plan>& plan) {
 }
 
 bool drop_cached_plans() {
+  caches().large.clear();
   const bool had_small = caches().small.clear();
   return caches().kept.clear() || had_small;
 }

@@ -28,3 +28,10 @@ if(ANYFFT_SANITIZE AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT CMAKE_CR
       APPEND PROPERTY COMPILE_DEFINITIONS HWY_BROKEN_TARGETS=HWY_AVX3)
   endif()
 endif()
+
+# ThreadSanitizer is for the code around the kernels. One instruction set of those, unchecked, keeps its build short.
+if(ANYFFT_SANITIZE STREQUAL "thread")
+  set_property(SOURCE ${kernels} TARGET_DIRECTORY anyfft_objects APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread -O1 -g0)
+  set_property(SOURCE ${kernels} kernels/kernels.cpp TARGET_DIRECTORY anyfft_objects
+    PROPERTY COMPILE_DEFINITIONS "HWY_BROKEN_TARGETS=(HWY_AVX3|HWY_AVX2)")
+endif()

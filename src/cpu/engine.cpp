@@ -88,7 +88,7 @@ int threads_for(const problem& request, int limit) {
   double size = (request.precision == precision::f32 ? 4 : 8) * (is_complex(request.kind) ? 2 : 1);
   for (const axis& each : request.axes) size *= static_cast<double>(each.length);
   for (const axis& each : request.batch) size *= static_cast<double>(each.length);
-  if (limit == 1 || !(size >= min_threaded_bytes)) return 1;
+  if (limit == 1 || !(size >= os::min_threaded_bytes)) return 1;
   const os::CpuSet cpus = os::usable_cpu_set();
   const int allowed = os::allowed_threads(limit, cpus);
   if (allowed > 1) place_workers(cpus);

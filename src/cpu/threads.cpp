@@ -6,14 +6,15 @@
 #include <atomic>
 #include <cfenv>
 #include <chrono>
-#include <climits>
 #include <deque>
 #include <new>
+#include <optional>
 #include <thread>
 
 #include "cpu/patience.hpp"
 #include "os/fork.hpp"
 #include "os/openmp.hpp"
+#include "os/thread_count.hpp"
 #include "os/threads.hpp"
 
 namespace anyfft::detail::cpu {
@@ -41,12 +42,14 @@ class Placement {
     ++version_;
   }
 
-  // Cheap unless they have changed since the `version` that this thread last saw, which starts at 0.
-  void follow(unsigned& version) {
-    if (version == version_.load(std::memory_order_relaxed)) return;
+  // Changes when they do.
+  [[nodiscard]] unsigned version() const { return version_.load(std::memory_order_relaxed); }
+
+  // A forked child may have been given other CPUs, so what its parent set does not count.
+  [[nodiscard]] std::optional<os::CpuSet> cpus() const {
     const std::lock_guard lock(os::fork_safe_mutex());
-    version = version_;
-    if (generation_ == os::fork_generation()) cpus_.bind_this_thread();  // A child may be given other CPUs.
+    if (version() == 0 || generation_ != os::fork_generation()) return std::nullopt;
+    return cpus_;
   }
 
  private:
@@ -81,6 +84,7 @@ struct alignas(128) Slot {
   Pool& pool;
   const int index;
   os::Thread worker;
+  unsigned placement_version = 0;
 };
 
 // The workers of one priority in one process. A thread cannot raise its priority again, so each caller has
@@ -163,26 +167,33 @@ class Pool {
   }
 
   // Starts a worker in a vacant slot, with the job on offer.
-  bool hire(Slot& slot) {
+  bool hire(Slot& slot) try {
     if (!priority_.is_inherited() || os::Priority::of_this_thread() != priority_) return false;
     slot.worker.join();
+    slot.placement_version = placement.version();
+    const os::CpuSet cpus = placement.cpus().value_or(os::usable_cpu_set());
     slot.change(vacant, offered);
     const auto body = [](void* argument) -> void* {
       Slot& own = *static_cast<Slot*>(argument);
       own.pool.serve(own);
       return nullptr;
     };
-    if (slot.worker.start(body, &slot)) return true;
+    if (slot.worker.start(body, &slot, cpus)) return true;
     slot.change(offered, vacant);
+    return false;
+  } catch (const std::bad_alloc&) {
     return false;
   }
 
   void serve(Slot& slot) {
-    for (unsigned placed = 0;;) {
+    for (;;) {
       if (wait_while(slot, idle) >= idle_life) slot.change(idle, vacant);
       if (slot.state == vacant) return;
+      if (slot.placement_version != placement.version()) {
+        slot.placement_version = placement.version();
+        if (const auto cpus = placement.cpus()) cpus->bind_this_thread();
+      }
       if (!slot.change(offered, working)) continue;
-      placement.follow(placed);
       std::fesetenv(&floating_point_mode_);
       work(slot.index);
       slot.change(working, idle);
@@ -233,34 +244,42 @@ class Pool {
 // Leak checkers count the memory of a thread that still runs at exit.
 [[gnu::destructor]] void end_workers() { Pool::close_all(); }
 
-// Asking takes system calls, which the jobs of a tight loop are spared.
-const os::Priority& callers_priority(Clock::time_point now) {
-  thread_local constinit os::Priority priority;
-  thread_local constinit Clock::time_point valid_until;
-  if (now >= valid_until) {
+// What is known of a thread that calls for jobs.
+struct Caller {
+  // Looking takes system calls and a lock, which the jobs of a tight loop are spared.
+  void look_again(Clock::time_point now) {
+    if (now < next_look) return;
+    next_look = now + 1ms;
     priority = os::Priority::of_this_thread();
-    valid_until = now + 1ms;
+    os::openmp::find_runtime();
   }
-  return priority;
-}
 
-thread_local constinit int most_threads = INT_MAX;
+  [[nodiscard]] int allowed_threads(int planned) const {
+    if (os::openmp::in_parallel_region()) return 1;
+    return follows_openmp ? std::min(planned, os::openmp::thread_count().value_or(planned)) : planned;
+  }
+
+  os::Priority priority;
+  Clock::time_point next_look;
+  bool follows_openmp = false;
+};
+
+thread_local constinit Caller caller;
 
 }  // namespace
 
 void run_on_pool(int threads, std::int64_t count, RangeFunction function, const void* context) {
-  const auto useful = static_cast<int>(std::min<std::int64_t>(std::min(threads, most_threads), count));
-  if (useful > 1 && !os::openmp::in_parallel_region()) {
-    const Clock::time_point now = Clock::now();
-    Pool* const pool = Pool::of(callers_priority(now));
-    if (pool != nullptr && pool->try_run(useful, count, function, context, now)) return;
-  }
-  function(context, 0, count, 0);
+  const Clock::time_point now = Clock::now();
+  caller.look_again(now);
+  const auto useful = static_cast<int>(std::min<std::int64_t>(caller.allowed_threads(threads), count));
+  Pool* const pool = useful > 1 ? Pool::of(caller.priority) : nullptr;
+  if (pool == nullptr || !pool->try_run(useful, count, function, context, now))
+    function(context, 0, count, 0);
 }
 
 void place_workers(const os::CpuSet& cpus) { placement.set(cpus); }
 
-FollowOpenMp::FollowOpenMp() { most_threads = os::openmp::thread_count().value_or(INT_MAX); }
-FollowOpenMp::~FollowOpenMp() { most_threads = INT_MAX; }
+FollowOpenMp::FollowOpenMp() { caller.follows_openmp = true; }
+FollowOpenMp::~FollowOpenMp() { caller.follows_openmp = false; }
 
 }  // namespace anyfft::detail::cpu

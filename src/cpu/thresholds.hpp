@@ -27,9 +27,6 @@ inline Bytes block_bytes() { return this_machine().l2_bytes / 8; }
 // Above this a strip of columns is far out of cache, so lines are gathered and take two sweeps.
 inline constexpr std::int64_t max_column_length = std::int64_t{1} << 16;
 
-// A smaller problem takes one thread: it is done in about the time that waking a second would take.
-inline constexpr Bytes min_threaded_bytes = Bytes{256} << 10;
-
 // The least data that is worth one more thread: several microseconds of work.
 inline constexpr Bytes bytes_per_thread = Bytes{32} << 10;
 

@@ -5,6 +5,7 @@
 #include <climits>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -47,9 +48,9 @@ std::optional<std::string_view> own_path(std::string_view memberships, std::stri
 
 // The process's group for a controller, and those above it as far as they are mounted. A line of mountinfo is
 // "id parent device top mount-point options... - type source controllers".
-std::vector<Group> groups_of(std::string_view controller, const std::string& root) {
-  const std::string memberships = read_file(root + "/proc/self/cgroup");
-  const std::string mounts = read_file(root + "/proc/self/mountinfo");
+std::vector<Group> groups_of(std::string_view controller) {
+  const std::string memberships = read_file("/proc/self/cgroup");
+  const std::string mounts = read_file("/proc/self/mountinfo");
   const bool is_v2 = !own_path(memberships, controller);
   const auto path = own_path(memberships, is_v2 ? "" : controller);
   if (!path) return {};
@@ -62,7 +63,7 @@ std::vector<Group> groups_of(std::string_view controller, const std::string& roo
     const auto [rest_of_top, below_top] = std::ranges::mismatch(top, own);
     if (rest_of_top != top.end()) continue;  // Some other part of the hierarchy.
 
-    std::vector<Group> groups{{root + std::string(fields[4]), is_v2}};
+    std::vector<Group> groups{{std::string(fields[4]), is_v2}};
     for (auto name = below_top; name != own.end(); ++name)
       groups.push_back({groups.back().folder + "/" + std::string(*name), is_v2});
     return groups;
@@ -103,9 +104,9 @@ struct Limits {
     std::size_t bytes;
   };
 
-  explicit Limits(const std::string& root) {
-    for (const Group& group : groups_of("cpu", root)) cpus = std::min(cpus, cpu_quota_of(group));
-    for (const Group& group : groups_of("memory", root)) {
+  Limits() {
+    for (const Group& group : groups_of("cpu")) cpus = std::min(cpus, cpu_quota_of(group));
+    for (const Group& group : groups_of("memory")) {
       if (const std::size_t bytes = memory_limit_of(group); bytes != SIZE_MAX)
         memory.push_back({group, bytes});
     }
@@ -115,8 +116,8 @@ struct Limits {
   std::vector<Memory> memory;
 };
 
-Limits& limits() {
-  static auto* const limits = new Limits("");  // Never destroyed: plans may be made in exit handlers.
+const Limits& limits() {
+  static const auto* const limits = new Limits;  // Never destroyed: plans may be made in exit handlers.
   return *limits;
 }
 
@@ -136,7 +137,5 @@ std::size_t memory_left() {
     least = std::min(least, bytes - std::min(bytes, memory_used_by(group)));
   return least;
 }
-
-void read_from(const std::string& root) { limits() = Limits(root); }
 
 }  // namespace anyfft::detail::os::cgroups

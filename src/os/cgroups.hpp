@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
 
 namespace anyfft::detail::os::cgroups {
 
@@ -15,8 +14,5 @@ std::size_t memory_limit();
 
 // What the limit leaves now, counting cached files as free, or SIZE_MAX.
 std::size_t memory_left();
-
-// For tests: reads the limits again, from `root`/proc and the mounts under `root`. Not thread-safe.
-void read_from(const std::string& root);
 
 }  // namespace anyfft::detail::os::cgroups

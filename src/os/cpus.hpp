@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace anyfft::detail::os {
 
@@ -18,6 +19,9 @@ class CpuSet {
 
   // Equal for equal sets on one host.
   [[nodiscard]] std::size_t identity() const;
+
+  // As the system takes it.
+  [[nodiscard]] std::span<const std::uint64_t> mask() const { return words_; }
 
   bool operator==(const CpuSet&) const = default;
 

@@ -9,7 +9,8 @@ namespace anyfft::detail::os {
 
 std::string read_file(const std::string& path) {
   const auto close = [](std::FILE* file) { (void)std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "re"));
+  // The thread cannot be cancelled in here, and an exec() in another closes the file.
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rce"));
   std::string text;
   if (file == nullptr) return text;
   std::array<char, 1024> chunk{};

@@ -68,6 +68,13 @@ void* find_symbol(void* library, const char* name) { return dlsym(library, name)
 
 void* next_definition(const char* name) { return dlsym(RTLD_NEXT, name); }
 
+bool are_in_one_library(const void* symbol, const void* other) {
+  Dl_info first{}, second{};
+  dladdr(symbol, &first);
+  dladdr(other, &second);
+  return first.dli_fbase == second.dli_fbase;
+}
+
 void* LibrarySearch::find() {
   if (void* library = found_) return library;
   const std::int64_t version = list_version();

@@ -17,6 +17,8 @@ void* find_symbol(void* library, const char* name);
 // The definition of a function in the libraries that were loaded after the caller's, or null.
 void* next_definition(const char* name);
 
+bool are_in_one_library(const void* symbol, const void* other);
+
 // Looks for a library that the program may have loaded, even privately, as Python loads its extensions. Loads
 // nothing. Thread-safe.
 class LibrarySearch {

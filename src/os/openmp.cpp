@@ -1,11 +1,13 @@
 #include "os/openmp.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cctype>
 #include <charconv>
 #include <climits>
 #include <cmath>
+#include <new>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,6 +24,7 @@ extern "C" {
 [[gnu::weak, gnu::visibility("default")]] int omp_get_num_places();
 [[gnu::weak, gnu::visibility("default")]] int omp_get_place_num_procs(int place);
 [[gnu::weak, gnu::visibility("default")]] void omp_get_place_proc_ids(int place, int* cpus);
+[[gnu::weak, gnu::visibility("default")]] int __kmpc_global_num_threads(void* location);
 }
 
 namespace anyfft::detail::os::openmp {
@@ -36,8 +39,15 @@ struct Runtime {
   int (*num_places)() = omp_get_num_places;
   int (*place_num_procs)(int) = omp_get_place_num_procs;
   void (*place_proc_ids)(int, int*) = omp_get_place_proc_ids;
+  int (*known_threads)(void*) = __kmpc_global_num_threads;  // Only LLVM's and Intel's have it.
 
-  Runtime() = default;
+  // The first of the program's global ones.
+  Runtime() {
+    if (!is_usable() ||
+        !are_in_one_library(reinterpret_cast<void*>(in_parallel), reinterpret_cast<void*>(known_threads)))
+      known_threads = nullptr;
+  }
+
   explicit Runtime(void* library) {
     const auto find = [&]<class Function>(Function& function, const char* name) {
       function = reinterpret_cast<Function>(find_symbol(library, name));
@@ -49,19 +59,24 @@ struct Runtime {
     find(num_places, "omp_get_num_places");
     find(place_num_procs, "omp_get_place_num_procs");
     find(place_proc_ids, "omp_get_place_proc_ids");
+    find(known_threads, "__kmpc_global_num_threads");
   }
 
   [[nodiscard]] bool is_usable() const { return in_parallel != nullptr && max_threads != nullptr; }
   [[nodiscard]] bool binds_threads() const { return proc_bind != nullptr && proc_bind() != 0; }
+
+  // GCC's starts when it is loaded. The others start at the first of any other question: they then read the
+  // environment for good, may bind the thread, and end the process if a second copy of them has started.
+  [[nodiscard]] bool has_started() const { return known_threads == nullptr || known_threads(nullptr) > 0; }
 };
 
 constinit std::atomic<const Runtime*> found{nullptr};
 
-// Null if none was found. LLVM's and Intel's give a thread that they meet for the first time all CPUs, even
-// if they are not to bind threads. The program did not ask for that, so it is undone.
+// Null unless one was found and has started. LLVM's and Intel's give a thread that they meet for the first
+// time all CPUs, even if they are not to bind threads. The program did not ask for that, so it is undone.
 const Runtime* runtime() {
   const Runtime* const runtime = found.load(std::memory_order_acquire);
-  if (runtime == nullptr) return nullptr;
+  if (runtime == nullptr || !runtime->has_started()) return nullptr;
   if (thread_local bool met = false; !std::exchange(met, true)) {
     const CpuSet before = CpuSet::of_this_thread();
     runtime->max_threads();
@@ -107,7 +122,7 @@ std::optional<double> seconds_in(const char* variable, std::initializer_list<Uni
 
 }  // namespace
 
-void find_runtime() {
+void find_runtime() noexcept try {
   static constexpr std::array<std::string_view, 3> names{"libgomp", "libomp", "libiomp"};
   static constinit LibrarySearch search(names, "omp_get_max_threads");
   if (found.load(std::memory_order_relaxed) != nullptr) return;
@@ -119,6 +134,8 @@ void find_runtime() {
   }
   static const Runtime first = candidate;
   if (first.is_usable()) found.store(&first, std::memory_order_release);
+} catch (const std::bad_alloc&) {
+  return;  // The next call looks again.
 }
 
 bool in_parallel_region() {

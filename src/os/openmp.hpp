@@ -1,4 +1,5 @@
-// What the program has told its OpenMP run time: GCC's, LLVM's or Intel's. We link none and load none.
+// What the program has told its OpenMP run time: GCC's, LLVM's or Intel's. We link none, load none and
+// start none: one that the program has not started yet counts as absent.
 #pragma once
 
 #include <chrono>
@@ -9,7 +10,7 @@
 namespace anyfft::detail::os::openmp {
 
 // Looks for a run time, unless one has been found. The functions below use only what this has found.
-void find_runtime();
+void find_runtime() noexcept;
 
 bool in_parallel_region();
 

@@ -21,13 +21,20 @@ bool is_real_time(int policy) {
 
 }  // namespace
 
-bool Thread::start(void* (*body)(void*), void* argument) {
+bool Thread::start(void* (*body)(void*), void* argument, const CpuSet& cpus) {
   sigset_t blocked, before;
   sigfillset(&blocked);
   for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF}) sigdelset(&blocked, own);
   pthread_sigmask(SIG_BLOCK, &blocked, &before);
+  pthread_attr_t on_cpus;
+  pthread_attr_init(&on_cpus);
+  pthread_attr_setaffinity_np(&on_cpus, cpus.mask().size_bytes(),
+                              reinterpret_cast<const cpu_set_t*>(cpus.mask().data()));
   pthread_t thread{};
-  const bool started = pthread_create(&thread, nullptr, body, argument) == 0;
+  // A sandbox may forbid binding, and a container may have lost those CPUs.
+  const bool started = pthread_create(&thread, &on_cpus, body, argument) == 0 ||
+                       pthread_create(&thread, nullptr, body, argument) == 0;
+  pthread_attr_destroy(&on_cpus);
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   if (started) handle_ = thread;
   return started;

@@ -5,13 +5,16 @@
 #include <chrono>
 #include <cstdint>
 
+#include "os/cpus.hpp"
+
 namespace anyfft::detail::os {
 
 class Thread {
  public:
   // Returns false if the system has no more threads. The new one leaves the program's signals to the
-  // program's own threads, and has the caller's priority.
-  bool start(void* (*body)(void*), void* argument);
+  // program's own threads, and has the caller's priority. It starts on `cpus`: it could not move
+  // there while a caller that is bound to one CPU keeps that busy.
+  bool start(void* (*body)(void*), void* argument, const CpuSet& cpus);
 
   // Waits for the thread to end, unless none was started or it is the caller.
   void join();

@@ -100,13 +100,11 @@ TEST(PlanCache, IsBoundedInNumber) {
   EXPECT_FALSE(is_cached(first));
 }
 
-TEST(PlanCache, IsBoundedInBytes) {
-  // Each of these holds at least a convolution's filter, of 16 MB.
-  problem prime = dense(precision::f64, kind::forward, {1000003});
-  const plan first(prime);
-  for (prime.in_offset = 1; prime.in_offset < 18; ++prime.in_offset) (void)plan(prime);
-  EXPECT_FALSE(is_cached(first));
+TEST(PlanCache, SharesALargePlanWhileItIsInUse) {
+  const plan large(dense(precision::f64, kind::forward, {300007}));
+  EXPECT_TRUE(is_cached(large));
   clear_plan_cache();
+  EXPECT_FALSE(is_cached(large));
 }
 
 }  // namespace

@@ -1,20 +1,11 @@
-#include "cpu/threads.hpp"
-
+// Plans for several threads. tests/guest has the pool, and how the count is chosen.
 #include <gtest/gtest.h>
-#include <sched.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <anyfft/anyfft.hpp>
-#include <atomic>
-#include <cfenv>
-#include <csignal>
-#include <filesystem>
-#include <thread>
 
 #include "cpu/engine.hpp"
-#include "cpu/thresholds.hpp"
-#include "os/os.hpp"
+#include "cpu/memory.hpp"
+#include "os/thread_count.hpp"
 #include "support/expect.hpp"
 #include "verify/problems.hpp"
 
@@ -22,35 +13,6 @@ namespace anyfft::verify {
 namespace {
 
 using namespace detail::cpu;
-
-problem large() { return dense(precision::f32, kind::forward, {256}, 512); }
-
-std::ptrdiff_t tasks() { return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}); }
-
-// In a child of holds_in_child(). An emulator has threads of its own.
-std::ptrdiff_t foreign_threads = 0;
-std::ptrdiff_t threads_in_process() { return tasks() - foreign_threads; }
-
-bool pin_to_one_cpu() {
-  cpu_set_t one;
-  CPU_ZERO(&one);
-  CPU_SET(sched_getcpu(), &one);
-  return sched_setaffinity(0, sizeof one, &one) == 0;
-}
-
-// A child starts with one thread and its own affinity.
-template <class Body>
-bool holds_in_child(const Body& body) {
-  const pid_t child = fork();
-  if (child == 0) {
-    alarm(60);
-    foreign_threads = tasks() - 1;
-    _exit(body() ? 0 : 1);
-  }
-  int status = -1;
-  waitpid(child, &status, 0);
-  return status == 0;
-}
 
 // Past threads_for(), so that a small machine runs the plans of a large one.
 Verdict check_on(int threads, const problem& request) {
@@ -65,32 +27,6 @@ Verdict check_on(int threads, const problem& request) {
                     {.scratch = call.block.data() + call.scratch});
   };
   return check(run, request, {.external_scratch = true}, executable->scratch_bytes());
-}
-
-TEST(Pool, CoversEveryIndexOnceWithDistinctSlots) {
-  for (const int threads : {2, 3, 7}) {
-    for (const std::int64_t count : {1, 2, 5, 1000}) {
-      std::vector<std::atomic<int>> visits(count), users(threads);
-      parallel_for(threads, count, [&](std::int64_t begin, std::int64_t end, int slot) {
-        EXPECT_EQ(++users.at(slot), 1);
-        for (std::int64_t i = begin; i < end; ++i) ++visits[i];
-        std::this_thread::yield();
-        --users.at(slot);
-      });
-      for (const std::atomic<int>& each : visits) EXPECT_EQ(each, 1);
-    }
-  }
-}
-
-TEST(Pool, WakesItsWorkers) {
-  for (int round = 0; round < 3; ++round) {
-    std::atomic<int> arrived = 0;
-    parallel_for(3, 3, [&](std::int64_t /*begin*/, std::int64_t /*end*/, int /*slot*/) {
-      for (++arrived; arrived < 3;) std::this_thread::yield();
-    });
-    EXPECT_EQ(arrived, 3);
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));  // They fall asleep.
-  }
 }
 
 TEST(Threads, ManyGiveTheRightResult) {
@@ -113,73 +49,10 @@ TEST(Threads, ManyShareOneLine) {
 }
 
 TEST(Threads, SmallProblemsTakeOne) {
-  const std::int64_t count = min_threaded_bytes / (8 * 256);
+  const std::int64_t count = detail::os::min_threaded_bytes / (8 * 256);
   EXPECT_EQ(threads_for(dense(precision::f32, kind::forward, {256}, count - 1), 0), 1);
   EXPECT_EQ(threads_for(dense(precision::f32, kind::forward, {256}, count), 2),
             std::min(2, detail::os::usable_cpus()));
-}
-
-TEST(Threads, LimitIsHonoured) {
-  for (const int limit : {1, 2}) {
-    EXPECT_TRUE(holds_in_child([&] {
-      return check(Target({.threads = limit}), large()).failure.empty() &&
-             threads_in_process() == std::min(limit, detail::os::usable_cpus());
-    }));
-  }
-}
-
-TEST(Threads, AffinityIsHonoured) {
-  const plan before(large());  // A plan cached under the wider affinity must not be reused.
-  EXPECT_TRUE(holds_in_child([] {
-    return pin_to_one_cpu() && check(Target({.threads = 8}), large()).failure.empty() &&
-           threads_in_process() == 1;
-  }));
-}
-
-// Runs `body` on a worker.
-template <class Body>
-void on_worker(const Body& body) {
-  std::atomic<int> arrived = 0;
-  parallel_for(2, 2, [&](std::int64_t /*begin*/, std::int64_t /*end*/, int slot) {
-    for (++arrived; arrived < 2;) std::this_thread::yield();
-    if (slot == 1) body();
-  });
-}
-
-TEST(Threads, WorkersAreNotTrappedByAPinnedCaller) {
-  EXPECT_TRUE(holds_in_child([] {
-    const int cpus = detail::os::usable_cpus();
-    const plan threaded(large());
-    int seen = 0;
-    return pin_to_one_cpu() && (on_worker([&] { seen = detail::os::usable_cpus(); }), seen == cpus);
-  }));
-}
-
-TEST(Threads, WorkersFollowTheCallersRoundingAndBlockSignals) {
-  for (const int mode : {FE_UPWARD, FE_TONEAREST}) {
-    std::fesetround(mode);
-    on_worker([&] {
-      EXPECT_EQ(std::fegetround(), mode);
-      sigset_t blocked;
-      pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
-      EXPECT_EQ(sigismember(&blocked, SIGTERM), 1);
-    });
-  }
-}
-
-TEST(Threads, SurviveForkInMidTransform) {
-  const plan shared(large());
-  std::vector<std::complex<float>> in(256 * 512, 1), busy_out(in.size()), out(in.size());
-  shared.execute(in.data(), busy_out.data());
-  const std::jthread busy([&](const std::stop_token& stop) {
-    while (!stop.stop_requested()) shared.execute(in.data(), busy_out.data());
-  });
-  for (int round = 0; round < 10; ++round) {
-    EXPECT_TRUE(holds_in_child([&] {
-      shared.execute(in.data(), out.data());
-      return out[256 * 511] == 256.0F && (threads_in_process() > 1) == (detail::os::usable_cpus() > 1);
-    }));
-  }
 }
 
 }  // namespace

@@ -33,7 +33,16 @@ int process_threads() {
   static const int from_environment =
       fft_threads_in_environment() != 0 ? fft_threads_in_environment() : threads_in_environment();
   const ThreadQuery query = find_thread_query();
-  return query != nullptr ? query(MKL_DOMAIN_FFT) : from_environment;
+  if (query == nullptr) return from_environment;
+  return from_environment != 0 ? query(MKL_DOMAIN_FFT) : os::within_cpu_quota(query(MKL_DOMAIN_FFT));
+}
+
+// Asking for the process's count would be a good part of so small a commit.
+bool is_too_small_for_threads(const Configuration& configuration) {
+  auto bytes =
+      static_cast<double>(configuration.count()) * static_cast<double>(2 * configuration.real_bytes());
+  for (const std::int64_t length : configuration.lengths()) bytes *= static_cast<double>(length);
+  return bytes < os::min_threaded_bytes;
 }
 
 }  // namespace
@@ -52,7 +61,7 @@ int fft_threads_in_environment() {
 int thread_limit(const Configuration& configuration) {
   const auto own =
       static_cast<int>(std::min<std::int64_t>(configuration.integer(Param::THREAD_LIMIT), INT_MAX));
-  if (own == 1) return 1;
+  if (own == 1 || is_too_small_for_threads(configuration)) return 1;
   const int process = process_threads();
   if (process == 1 || (process == 0 && own == 0)) return process;
   const int by_default = os::allowed_threads(0);
