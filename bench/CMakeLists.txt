@@ -1,7 +1,7 @@
 find_package(CLI11 CONFIG REQUIRED)
 add_compile_options(-Wall -Wextra)
 
-add_library(anyfft_bench_suite STATIC options.cpp suite.cpp)
+add_library(anyfft_bench_suite STATIC cases.cpp options.cpp suite.cpp)
 target_link_libraries(anyfft_bench_suite PUBLIC anyfft_verify anyfft PRIVATE CLI11::CLI11)
 target_compile_definitions(anyfft_bench_suite
   PUBLIC ANYFFT_CASES="${CMAKE_CURRENT_SOURCE_DIR}" PRIVATE ANYFFT_WISDOM="${PROJECT_BINARY_DIR}/fftw-wisdom")
@@ -11,6 +11,7 @@ find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
 find_path(MKL_INCLUDE_DIR mkl_dfti.h REQUIRED)
 add_executable(anyfft-bench cpu.cpp peers.cpp)
 target_include_directories(anyfft-bench SYSTEM PRIVATE ${FFTW_INCLUDE_DIR} ${MKL_INCLUDE_DIR})
+target_include_directories(anyfft-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(anyfft-bench PRIVATE anyfft_bench_suite ${CMAKE_DL_LIBS})
 add_dependencies(anyfft-bench anyfft_dfti)
 

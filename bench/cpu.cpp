@@ -22,14 +22,15 @@ namespace {
 
 constexpr std::size_t page_bytes = 4096;
 
-// The output starts half a page on from the input, so that placement is the same in every run and stores
-// do not alias the loads that follow them.
+// Out of place, the output starts half a page on from the input, so that placement is the same in every run
+// and stores do not alias the loads that follow them.
 template <class Real>
 struct Arrays {
   explicit Arrays(const Case& each) {
     const auto whole_pages = [](std::size_t bytes) { return (bytes / page_bytes + 1) * page_bytes; };
-    const std::size_t gap = whole_pages(each.bytes(false)) + page_bytes / 2;
-    block.reset(static_cast<Real*>(std::aligned_alloc(page_bytes, whole_pages(gap + each.bytes(true)))));
+    const std::size_t gap = each.in_place() ? 0 : whole_pages(each.bytes(false)) + page_bytes / 2;
+    const std::size_t bytes = std::max(each.bytes(false), gap + each.bytes(true));
+    block.reset(static_cast<Real*>(std::aligned_alloc(page_bytes, whole_pages(bytes))));
     if (block == nullptr) throw std::runtime_error(each.text + ": too little memory");
     in = {block.get(), each.bytes(false) / sizeof(Real)};
     out = {block.get() + gap / sizeof(Real), each.bytes(true) / sizeof(Real)};
@@ -45,12 +46,7 @@ void fill_input(const Case& each, const Arrays<Real>& arrays) {
   const bool bins = each.problem.kind == kind::real_backward;
   verify::Random random(1);
   for (Real& value : bins ? arrays.out : arrays.in) value = static_cast<Real>(random.real());
-  if (!bins) return;
-  problem forward = each.problem;
-  forward.kind = kind::real_forward;
-  for (axis& along : forward.axes) std::swap(along.in_stride, along.out_stride);
-  for (axis& along : forward.batch) std::swap(along.in_stride, along.out_stride);
-  plan(forward).execute(arrays.out.data(), static_cast<void*>(arrays.in.data()));
+  if (bins) plan(each.forward_problem()).execute(arrays.out.data(), static_cast<void*>(arrays.in.data()));
 }
 
 template <class Real>
@@ -88,7 +84,7 @@ void measure(const Options& options, const Case& each, Table& table) {
     timers.push_back((peer == "fftw" ? fftw_timer : mkl_timer)(options, each, in, out));
 
   fill_input(each, arrays);
-  if (each.problem.kind == kind::real_backward && each.problem.axes.size() > 1) {
+  if (each.problem.kind == kind::real_backward && each.problem.axes.size() > 1 && !each.in_place()) {
     for (Timer& timer : timers) {  // FFTW destroys this input.
       timer = [&, timer, input = std::vector(arrays.in.begin(), arrays.in.end())](std::int64_t calls) {
         std::ranges::copy(input, arrays.in.begin());
@@ -102,7 +98,9 @@ void measure(const Options& options, const Case& each, Table& table) {
   std::vector<Real> result;
   for (std::size_t i = 0; i < timers.size(); ++i) {
     std::ranges::fill(arrays.out, std::numeric_limits<Real>::quiet_NaN());
+    if (each.in_place()) fill_input(each, arrays);
     timers[i](1);
+    each.zero_gaps(arrays.out);
     if (i == 0) {
       result.assign(arrays.out.begin(), arrays.out.end());
     } else if (const double difference = relative_difference<Real>(result, arrays.out);
@@ -133,6 +131,7 @@ void run(const Options& options) {
 }  // namespace anyfft::bench
 
 int main(int argc, char** argv) {
-  return anyfft::bench::run_suite(argc, argv, {ANYFFT_CASES "/cpu.csv", {"fftw", "mkl"}, {10, 1000000}},
-                                  anyfft::bench::run);
+  return anyfft::bench::run_suite(
+      argc, argv, {ANYFFT_CASES "/cpu.csv", {"fftw", "mkl"}, {10, 1000000}, anyfft::bench::cpu_sweep},
+      anyfft::bench::run);
 }

@@ -26,20 +26,23 @@ struct Arrays {
         ours(verify::cuda_object("cuMemAllocHost_v2", "cuMemFreeHost", bytes)),
         theirs(verify::cuda_object("cuMemAllocHost_v2", "cuMemFreeHost", bytes)) {}
 
+  [[nodiscard]] std::byte* output(const Case& each) const { return (each.in_place() ? in : out).get(); }
+
   Memory in, out;       // On the device.
   Memory ours, theirs;  // Results, on the host.
   Memory stream = gpu_engine().stream;
 };
 
-Timer cufft_timer(const problem& problem, const Arrays& arrays) {
+Timer cufft_timer(const Case& each, const Arrays& arrays) {
+  const problem& problem = each.problem;
   static const verify::Library cufft("libcufft.so.12");
   const bool single = problem.precision == precision::f32;
   const int type = problem.kind == kind::real_forward    ? (single ? 0x2a : 0x6a)
                    : problem.kind == kind::real_backward ? (single ? 0x2c : 0x6c)
                                                          : (single ? 0x29 : 0x69);
-  const std::shared_ptr<int> handle(new int, [](const int* each) {
-    cufft.status("cufftDestroy", *each);
-    delete each;
+  const std::shared_ptr<int> handle(new int, [](const int* made) {
+    cufft.status("cufftDestroy", *made);
+    delete made;
   });
   verify::Lengths lengths = verify::lengths_of(problem);
   const axis row = problem.axes.back(), batch = problem.batch.empty() ? axis{1} : problem.batch[0];
@@ -51,9 +54,9 @@ Timer cufft_timer(const problem& problem, const Arrays& arrays) {
         &workspace);
   cufft("cufftSetStream", *handle, arrays.stream.get());
   auto* const execute = cufft.find<int(int, void*, void*, int)>("cufftXtExec");
-  return device_timer(arrays.stream.get(), [=, &arrays, sign = problem.kind == kind::real_backward ? 1 : -1] {
-    if (execute(*handle, arrays.in.get(), arrays.out.get(), sign) != 0)
-      throw std::runtime_error("cuFFT failed");
+  return device_timer(arrays.stream.get(), [=, in = arrays.in.get(), out = arrays.output(each),
+                                            sign = problem.kind == kind::real_backward ? 1 : -1] {
+    if (execute(*handle, in, out, sign) != 0) throw std::runtime_error("cuFFT failed");
   });
 }
 
@@ -68,18 +71,13 @@ void fill_input(const Case& each, const Arrays& arrays) {
     return made;
   }();
   const bool bins = each.problem.kind == kind::real_backward;
-  std::byte* const to = (bins ? arrays.out : arrays.in).get();
+  std::byte* const to = bins ? arrays.output(each) : arrays.in.get();
   const std::size_t bytes = each.bytes(bins), block = values.size() * sizeof(Real);
   for (std::size_t done = 0; done < bytes; done += block) {
     cu("cuMemcpyAsync", to + done, done == 0 ? static_cast<const void*>(values.data()) : to,
        std::min(block, bytes - done), arrays.stream.get());
   }
-  if (!bins) return;
-  problem forward = each.problem;
-  forward.kind = kind::real_forward;
-  for (axis& along : forward.axes) std::swap(along.in_stride, along.out_stride);
-  for (axis& along : forward.batch) std::swap(along.in_stride, along.out_stride);
-  gpu_engine().execute(plan(forward, gpu_engine().options), to, arrays.in.get());
+  if (bins) gpu_engine().execute(plan(each.forward_problem(), gpu_engine().options), to, arrays.in.get());
 }
 
 template <class Real>
@@ -112,20 +110,22 @@ double relative_difference(const Arrays& arrays, std::size_t count) {
 // Returns the seconds that it takes to make the same plan again.
 template <class Real>
 double measure(const Options& options, const Case& each, const Arrays& arrays, Table& table) {
-  void *const in = arrays.in.get(), *const out = arrays.out.get(), *const stream = arrays.stream.get();
+  void *const in = arrays.in.get(), *const out = arrays.output(each), *const stream = arrays.stream.get();
   clear_plan_cache();
   std::optional<plan> made;
   const Timer commit = host_timer([&] { made = plan(each.problem, gpu_engine().options); });
   const double commit_seconds = commit(1), again_seconds = commit(1);
   const plan ours = made.value();
   std::vector<Timer> timers{device_timer(stream, [=] { gpu_engine().execute(ours, in, out); }),
-                            cufft_timer(each.problem, arrays)};
+                            cufft_timer(each, arrays)};
 
   for (std::size_t i = 0; i < timers.size(); ++i) {
     fill_input<Real>(each, arrays);
-    cu("cuMemsetD8Async", out, std::uint8_t{0xff}, each.bytes(true), stream);  // NaN.
+    if (!each.in_place()) cu("cuMemsetD8Async", out, std::uint8_t{0xff}, each.bytes(true), stream);  // NaN.
     timers[i](0);
-    cu("cuMemcpy", (i == 0 ? arrays.ours : arrays.theirs).get(), out, each.bytes(true));
+    auto* const result = reinterpret_cast<Real*>((i == 0 ? arrays.ours : arrays.theirs).get());
+    cu("cuMemcpy", result, out, each.bytes(true));
+    each.zero_gaps(std::span(result, each.bytes(true) / sizeof(Real)));
   }
   // Wide enough for two libraries' errors, and far below any mistake.
   const double tolerance = 8 * verify::error_bound(each.problem.precision, verify::lengths_of(each.problem));
@@ -134,7 +134,8 @@ double measure(const Options& options, const Case& each, const Arrays& arrays, T
   }
 
   const std::size_t bytes = std::min(each.bytes(false), each.bytes(true));
-  timers.push_back(device_timer(stream, [=] { cu("cuMemcpyDtoDAsync_v2", out, in, bytes, stream); }));
+  timers.push_back(device_timer(
+      stream, [=, to = arrays.out.get()] { cu("cuMemcpyDtoDAsync_v2", to, in, bytes, stream); }));
   table.add(each, best_seconds(timers, options.rounds), commit_seconds, ours.recipe());
   return again_seconds;
 }
@@ -164,6 +165,7 @@ void run(const Options& options) {
 }  // namespace anyfft::bench
 
 int main(int argc, char** argv) {
-  return anyfft::bench::run_suite(argc, argv, {ANYFFT_CASES "/gpu.csv", {"cufft"}, {100, 200000}, 512 << 20},
-                                  anyfft::bench::run);
+  return anyfft::bench::run_suite(
+      argc, argv, {ANYFFT_CASES "/gpu.csv", {"cufft"}, {100, 200000}, anyfft::bench::gpu_sweep, 512 << 20},
+      anyfft::bench::run);
 }

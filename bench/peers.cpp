@@ -56,7 +56,7 @@ class Fftw {
       // The others keep their input. FFTW can only in one dimension.
       return plan_with(find<decltype(fftw_plan_guru64_dft_c2r)>("plan_guru64_dft_c2r"), bins_in,
                        static_cast<double*>(out),
-                       FFTW_MEASURE | (axes.size() == 1 ? FFTW_PRESERVE_INPUT : 0));
+                       FFTW_MEASURE | (axes.size() == 1 && in != out ? FFTW_PRESERVE_INPUT : 0));
     }
     return plan_with(find<decltype(fftw_plan_guru64_dft)>("plan_guru64_dft"), bins_in, bins_out, FFTW_FORWARD,
                      FFTW_MEASURE);
@@ -80,7 +80,7 @@ class Dfti {
       in_strides.at(i + 1) = problem.axes[i].in_stride;
       out_strides.at(i + 1) = problem.axes[i].out_stride;
     }
-    set(DFTI_PLACEMENT, DFTI_NOT_INPLACE);
+    set(DFTI_PLACEMENT, problem.placement == placement::in_place ? DFTI_INPLACE : DFTI_NOT_INPLACE);
     set(DFTI_CONJUGATE_EVEN_STORAGE, DFTI_COMPLEX_COMPLEX);
     set(DFTI_INPUT_STRIDES, in_strides.data());
     set(DFTI_OUTPUT_STRIDES, out_strides.data());

@@ -1,36 +1,28 @@
-// What the benchmark programs share: cases, options, timing and the table of results.
+// What the benchmark programs share: options, timing and the table of results.
 #pragma once
 
-#include <anyfft/problem.hpp>
 #include <cstdint>
 #include <fstream>
 #include <functional>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "verify/shapes.hpp"
+#include "cases.hpp"
 #include "verify/timing.hpp"
 
 namespace anyfft::bench {
 
 using verify::best_seconds, verify::host_timer, verify::Timer;
 
-// A row of a suite's CSV file. Every case is out of place and unscaled.
-struct Case {
-  std::string group;
-  std::string text;  // "c2c,f32,256x256,1,packed"
-  anyfft::problem problem;
-
-  // The arrays have no gaps.
-  [[nodiscard]] std::size_t bytes(bool output) const { return verify::side_bytes(problem, output); }
-};
+inline constexpr Sweep cpu_sweep{.count = 400, .batched_percent = 65, .batch_points = {2000, 500000}};
+inline constexpr Sweep gpu_sweep{.count = 200, .batched_percent = 90, .batch_points = {1 << 20, 30000000}};
 
 // What differs between the programs.
 struct Suite {
-  std::string csv;                                     // The default list of cases.
-  std::vector<std::string> peers;                      // Those that --peers may name.
-  std::pair<std::int64_t, std::int64_t> random_range;  // Of random lengths, by default.
+  std::string csv;                 // The default list of cases.
+  std::vector<std::string> peers;  // Those that --peers may name.
+  Range random_range;              // Of random lengths, by default.
+  Sweep sweep;
   std::int64_t random_bytes = 0;  // The input size that sets a random length's batch; 0 is one transform.
 };
 

@@ -49,12 +49,18 @@ void measure(const Options& options, const Case& each, Table& table) {
             plan(each.problem, {.threads = 1}).recipe());
 }
 
-void run(const Options& options) { tabulate(options, measure<float>, measure<double>); }
+void run(const Options& options) {
+  for (const Case& each : options.cases) {
+    if (each.in_place()) throw std::invalid_argument(each.text + ": this program times no case in place");
+  }
+  tabulate(options, measure<float>, measure<double>);
+}
 
 }  // namespace
 }  // namespace anyfft::bench
 
 int main(int argc, char** argv) {
-  return anyfft::bench::run_suite(argc, argv, {ANYFFT_CASES "/cpu.csv", {"onemkl"}, {10, 1000000}},
-                                  anyfft::bench::run);
+  return anyfft::bench::run_suite(
+      argc, argv, {ANYFFT_CASES "/cpu.csv", {"onemkl"}, {10, 1000000}, anyfft::bench::cpu_sweep},
+      anyfft::bench::run);
 }

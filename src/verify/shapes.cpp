@@ -10,6 +10,8 @@
 namespace anyfft::verify {
 namespace {
 
+enum class Layout { packed, in_place, interleaved };
+
 std::vector<std::string> fields_of(const std::string& text, char separator) {
   std::vector<std::string> fields;
   std::istringstream stream(text + separator);
@@ -62,11 +64,15 @@ Shape parse_shape(const std::string& text, placement placement) try {
   for (const std::string& length : fields_of(fields[2], 'x')) lengths.push_back(number_in(length));
   const std::int64_t batch = number_in(fields[3]);
   const problem kinds = parse_kinds(fields[0]);
+  const auto layout = named<Layout>(
+      fields[4],
+      {{"packed", Layout::packed}, {"inplace", Layout::in_place}, {"interleaved", Layout::interleaved}});
+  if (layout == Layout::in_place) placement = placement::in_place;
   problem problem = dense(named<precision>(fields[1], {{"f32", precision::f32}, {"f64", precision::f64}}),
                           kinds.kind, lengths, batch, placement);
   problem.r2r_kinds = kinds.r2r_kinds;
   if (problem.kind == kind::real_to_real) validate(problem);
-  if (named<bool>(fields[4], {{"packed", false}, {"interleaved", true}})) {
+  if (layout == Layout::interleaved) {
     for (axis& each : problem.axes) each = {each.length, each.in_stride * batch, each.out_stride * batch};
     problem.batch = {{batch, 1, 1}};
   }

@@ -78,15 +78,15 @@ def test_plan_warms_the_kernel_cache(cuda, tmp_path):
     assert list(tmp_path.glob("*/*.anyfft-kernel"))
 
 
-SHAPES = ["c2c,f32,1009", "r2c,f64,12x30,3", "c2r,f32,75,20,interleaved"]
+SHAPES = ["c2c,f32,1009", "r2c,f64,12x30,3", "c2r,f32,75,20,interleaved", "c2r,f64,6x15,2,inplace"]
 
 
 @pytest.mark.parametrize("placement", [[], ["--in-place"]])
 def test_verify_and_bench(engine, placement):
     checked = report("verify", engine, *placement, *SHAPES)
-    assert [0 < each["error"] <= each["bound"] < 1e-6 for each in checked] == [True] * 3
+    assert [0 < each["error"] <= each["bound"] < 1e-6 for each in checked] == [True] * 4
     timed = report("bench", engine, "--threads=1", *placement, *SHAPES)
-    assert [each["seconds"] > 0 for each in timed] == [True] * 3
+    assert [each["seconds"] > 0 for each in timed] == [True] * 4
     assert timed[0]["bytes_per_second"] * timed[0]["seconds"] == pytest.approx(2 * 8 * 1009)
 
 
@@ -102,8 +102,8 @@ def test_real_to_real(engine, options):
 
 def test_progress_is_on_standard_error():
     result = run("verify", *SHAPES)
-    assert [line[:5] for line in result.stderr.splitlines()] == ["[1/3]", "[2/3]", "[3/3]"]
-    assert result.stdout.count(" ok: ") == 3
+    assert [line[:5] for line in result.stderr.splitlines()] == ["[1/4]", "[2/4]", "[3/4]", "[4/4]"]
+    assert result.stdout.count(" ok: ") == 4
 
 
 @pytest.mark.parametrize("command", ["plan", "verify", "bench"])
