@@ -33,6 +33,8 @@ class Transform {
   }
 
   [[nodiscard]] const plan& native() const { return plan_; }
+  // Whether run() only executes that plan, on interleaved arrays.
+  [[nodiscard]] bool is_plain() const { return packed_ == nullptr && !split_; }
   [[nodiscard]] std::size_t scratch_bytes() const {
     return packed_ != nullptr ? packed_->scratch_bytes() : plan_.scratch_bytes();
   }
@@ -62,6 +64,11 @@ class Plans {
   [[nodiscard]] const Transform& transform(Direction direction, bool in_place) const {
     const Transform* made = slot(direction, in_place).load(std::memory_order_acquire);
     return made != nullptr ? *made : make(direction, in_place);
+  }
+  // That transform's native plan if it has been made and is plain, else null.
+  [[nodiscard]] const anyfft_plan* plain_plan(Direction direction, bool in_place) const {
+    const Transform* made = slot(direction, in_place).load(std::memory_order_acquire);
+    return made != nullptr && made->is_plain() ? made->native().handle() : nullptr;
   }
   [[nodiscard]] const Transform& first() const { return *first_; }
 

@@ -33,40 +33,58 @@ MKL_LONG create(DFTI_DESCRIPTOR_HANDLE* handle, int precision, int domain, MKL_L
   }
   return status_of(
       [&] {
-        *handle = make_handle(std::make_unique<Descriptor>(Descriptor{Configuration(
+        *handle = make_handle(std::make_unique<Descriptor>(Configuration(
             Dialect::c, precision == DFTI_SINGLE ? anyfft::precision::f32 : anyfft::precision::f64,
-            domain == DFTI_REAL, std::span(lengths).first(rank))}));
+            domain == DFTI_REAL, std::span(lengths).first(rank))));
         return DFTI_NO_ERROR;
       },
       DFTI_INVALID_CONFIGURATION);
 }
 
-// A call has up to four arrays, and only the descriptor knows how many. All four are passed in registers, so
-// it does no harm to read those that the caller left out.
-using Arrays = std::array<void*, 4>;
+// The arrays are (data), (in, out), (real, imag) or (in_real, in_imag, out_real, out_imag).
+Pointers pointers_of(const Configuration& configuration, void* first, void* second, void* third,
+                     void* fourth) {
+  if (!configuration.is_split()) return {.in = first, .out = configuration.in_place() ? first : second};
+  return configuration.in_place() ? Pointers{first, second, first, second}
+                                  : Pointers{first, second, third, fourth};
+}
 
-[[gnu::always_inline]] inline MKL_LONG compute(const Descriptor& descriptor, Direction direction,
-                                               const Arrays& arrays) {
-  if (descriptor.plans == nullptr) return DFTI_INVALID_CONFIGURATION;
-  const bool in_place = descriptor.configuration.in_place();
-  const Pointers data =
-      descriptor.configuration.is_split()
-          ? Pointers{arrays[0], arrays[1], in_place ? arrays[0] : arrays[2], in_place ? arrays[1] : arrays[3]}
-          : Pointers{.in = arrays[0], .out = in_place ? arrays[0] : arrays[1]};
+template <Direction direction>
+[[gnu::noinline]] MKL_LONG compute_in_general(DFTI_DESCRIPTOR_HANDLE handle, void* first, void* second,
+                                              void* third, void* fourth) {
+  const Descriptor* const descriptor = descriptor_of(handle);
+  if (descriptor == nullptr) {
+    const char* const name = direction == Direction::forward ? "DftiComputeForward" : "DftiComputeBackward";
+    return pass_on<DftiComputeForward>(handle, name, handle, first, second, third, fourth);
+  }
+  if (descriptor->plans == nullptr) return DFTI_INVALID_CONFIGURATION;
+  const Pointers data = pointers_of(descriptor->configuration, first, second, third, fourth);
   return status_of([&] {
-    descriptor.plans->transform(direction, data.in == data.out).run(data);
+    descriptor->plans->transform(direction, data.in == data.out).run(data);
     return DFTI_NO_ERROR;
   });
 }
 
-template <auto own>
-[[gnu::always_inline]] inline MKL_LONG compute(const char* name, DFTI_DESCRIPTOR_HANDLE handle,
-                                               Direction direction, void* first, va_list others) {
-  const Arrays arrays{first, va_arg(others, void*), va_arg(others, void*), va_arg(others, void*)};
+[[gnu::cold, gnu::noinline]] MKL_LONG status_of_failure(anyfft_status failure) {
+  return status_of([&]() -> MKL_LONG { anyfft::detail::throw_last_error(failure); });
+}
+
+// The shortest transforms take a few nanoseconds, so a call that is one of a native plan goes straight there.
+template <Direction direction>
+[[gnu::always_inline]] inline MKL_LONG compute(DFTI_DESCRIPTOR_HANDLE handle, void* first, va_list others) {
+  // These travel in registers, so it does no harm to read those that the caller left out.
+  void* const second = va_arg(others, void*);
+  void* const third = va_arg(others, void*);
+  void* const fourth = va_arg(others, void*);
   const Descriptor* const descriptor = descriptor_of(handle);
-  if (descriptor == nullptr)
-    return pass_on<own>(handle, name, handle, arrays[0], arrays[1], arrays[2], arrays[3]);
-  return compute(*descriptor, direction, arrays);
+  if (descriptor != nullptr && descriptor->plans != nullptr) [[likely]] {
+    void* const out = descriptor->configuration.in_place() ? first : second;
+    if (const anyfft_plan* const plan = descriptor->plans->plain_plan(direction, first == out)) [[likely]] {
+      const anyfft_status status = anyfft_execute(plan, first, out, nullptr);
+      return status == ANYFFT_OK ? DFTI_NO_ERROR : status_of_failure(status);
+    }
+  }
+  return compute_in_general<direction>(handle, first, second, third, fourth);
 }
 
 }  // namespace
@@ -117,7 +135,7 @@ MKL_LONG DftiCreateDescriptor_d_md(DFTI_DESCRIPTOR_HANDLE* handle, DFTI_CONFIG_V
 MKL_LONG DftiComputeForward(DFTI_DESCRIPTOR_HANDLE handle, void* data, ...) {
   va_list arguments;
   va_start(arguments, data);
-  const MKL_LONG status = compute<DftiComputeForward>(__func__, handle, Direction::forward, data, arguments);
+  const MKL_LONG status = compute<Direction::forward>(handle, data, arguments);
   va_end(arguments);
   return status;
 }
@@ -125,8 +143,7 @@ MKL_LONG DftiComputeForward(DFTI_DESCRIPTOR_HANDLE handle, void* data, ...) {
 MKL_LONG DftiComputeBackward(DFTI_DESCRIPTOR_HANDLE handle, void* data, ...) {
   va_list arguments;
   va_start(arguments, data);
-  const MKL_LONG status =
-      compute<DftiComputeBackward>(__func__, handle, Direction::backward, data, arguments);
+  const MKL_LONG status = compute<Direction::backward>(handle, data, arguments);
   va_end(arguments);
   return status;
 }

@@ -13,8 +13,10 @@
 namespace anyfft::detail::dfti {
 
 struct Descriptor {
+  explicit Descriptor(const descriptor::Configuration& initial) : configuration(initial) {}
+
   descriptor::Configuration configuration;
-  std::shared_ptr<const descriptor::Plans> plans{};  // Null until the commit. Copies share it.
+  std::shared_ptr<const descriptor::Plans> plans;  // Null until the commit. Copies share it.
   std::array<char, DFTI_MAX_NAME_LENGTH> name{};
 };
 
