@@ -2,7 +2,7 @@
 find_package(GTest CONFIG REQUIRED)
 add_compile_options(-O0)
 
-add_executable(onemkl_tests compute_test.cpp device_work_test.cpp ordering_test.cpp values_test.cpp)
+add_executable(onemkl_tests compute_test.cpp device_work_test.cpp ordering_test.cpp types_test.cpp values_test.cpp)
 target_include_directories(onemkl_tests PRIVATE ${root}tests ${root}src)
 target_compile_definitions(onemkl_tests PRIVATE ANYFFT_WITHOUT_MKL MKL_ILP64)
 target_link_libraries(onemkl_tests PRIVATE

@@ -18,23 +18,37 @@ template <class Real, class T>
 inline constexpr bool holds = std::is_same_v<T, Real> || std::is_same_v<T, std::complex<Real>> ||
                               std::is_same_v<T, sycl::vec<Real, 2>> || std::is_same_v<T, sycl::vec<Real, 4>>;
 
-template <class... T, class D>
-const Descriptor& library_for(const D& descriptor) {
-  static_assert((holds<decltype(Access::real(descriptor)), std::remove_const_t<T>> && ...),
-                "the elements must be reals or complex numbers of the descriptor's precision");
+// Bindings for other languages compile every descriptor with every element type, and pick a pair at run time.
+// So the wrong precision is refused only if the call runs.
+template <Namespace Space, dft::precision Precision, class... T>
+void check_elements([[maybe_unused]] bool forward) {
+  static_assert(((holds<float, T> || holds<double, T>) && ...),
+                "the elements must be reals or complex numbers, of single or double precision");
+  constexpr bool single = Precision == dft::precision::SINGLE;
+  if constexpr (!(holds<std::conditional_t<single, float, double>, T> && ...)) {
+    raise<Space>(Fault::invalid_argument, forward ? "compute_forward" : "compute_backward",
+                 single ? "PRECISION: is SINGLE, but a container's elements have double precision"
+                        : "PRECISION: is DOUBLE, but a container's elements have single precision",
+                 nullptr);
+  }
+}
+
+template <class... T, Namespace Space, dft::precision Precision, dft::domain Domain>
+const Descriptor& library_for(const BasicDescriptor<Space, Precision, Domain>& descriptor, bool forward) {
+  check_elements<Space, Precision, std::remove_const_t<T>...>(forward);
   return Access::library(descriptor);
 }
 
 template <class D, class... T>
 sycl::event compute_usm(bool forward, const D& descriptor, const Events& dependencies, T*... arrays) {
-  return library_for<T...>(descriptor)
+  return library_for<T...>(descriptor, forward)
       .compute(forward, {sizeof...(T), {const_cast<std::remove_const_t<T>*>(arrays)...}}, dependencies);
 }
 
 template <class D, class... T>
 void compute_buffers(bool forward, const D& descriptor, sycl::buffer<T, 1>&... buffers) {
   [&](auto... bytes) {
-    library_for<T...>(descriptor).compute(forward, Containers<Buffer>{sizeof...(T), {&bytes...}});
+    library_for<T...>(descriptor, forward).compute(forward, Containers<Buffer>{sizeof...(T), {&bytes...}});
   }(to_bytes(buffers)...);
 }
 

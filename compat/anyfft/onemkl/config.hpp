@@ -7,6 +7,10 @@
 namespace oneapi::mkl::dft {
 inline namespace anyfft_v1 {
 
+// Intel's <mkl_dfti.h> deprecates some of the twins, and a program that uses none must get no warning.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 enum class precision { SINGLE = DFTI_SINGLE, DOUBLE = DFTI_DOUBLE };
 enum class domain { REAL = DFTI_REAL, COMPLEX = DFTI_COMPLEX };
 
@@ -66,6 +70,8 @@ enum class config_value {
   WORKSPACE_INTERNAL = 101,  // The same meaning, but programs list both in one switch.
   WORKSPACE_EXTERNAL = 102,
 };
+
+#pragma GCC diagnostic pop
 
 }  // namespace anyfft_v1
 }  // namespace oneapi::mkl::dft

@@ -5,6 +5,7 @@
 #include <anyfft/onemkl/backend_selector.hpp>
 #include <anyfft/onemkl/library.hpp>
 #include <anyfft/onemkl/raise.hpp>
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <type_traits>
@@ -24,13 +25,39 @@ constexpr bool is_integer_of(std::size_t bytes) {
   }
 }
 
+// Such as sycl::half, _Float16, std::cref(x), or a class with a conversion operator.
 template <class T>
-Value to_value(T value) {
+inline constexpr bool converts_to_real =
+    !std::is_arithmetic_v<T> && !std::is_enum_v<T> &&
+    (std::is_constructible_v<double, T&> || std::is_constructible_v<float, T&>);
+
+// Whatever converts to a real converts to an integer too, and the reverse, so only its value tells which it
+// is.
+template <class T>
+Value converted(T& number) {
+  using Real = std::conditional_t<std::is_constructible_v<double, T&>, double, float>;
+  const auto real = static_cast<Real>(number);
+  if (std::abs(real) < 0x1p63) {
+    std::int64_t integer = 0;
+    if constexpr (std::is_constructible_v<std::int64_t, T&>) {
+      integer = static_cast<std::int64_t>(number);  // It may have more digits than the real.
+    } else {
+      integer = static_cast<std::int64_t>(real);
+    }
+    if (static_cast<Real>(integer) == real) return {Value::Type::integer, integer, 0, nullptr};
+  }
+  return {Value::Type::real, 0, real, nullptr};
+}
+
+template <class T>
+Value to_value(T& value) {
   if constexpr (std::is_same_v<T, config_value> || std::is_same_v<T, DFTI_CONFIG_VALUE>) {
     return {Value::Type::named, static_cast<std::int64_t>(value), 0, nullptr};
   } else if constexpr (std::is_floating_point_v<T>) {
     return {Value::Type::real, 0, static_cast<double>(value), nullptr};
-  } else if constexpr (std::is_convertible_v<T, std::int64_t>) {
+  } else if constexpr (converts_to_real<T>) {
+    return converted(value);
+  } else if constexpr (std::is_constructible_v<std::int64_t, T&>) {
     return {Value::Type::integer, static_cast<std::int64_t>(value), 0, nullptr};
   } else if constexpr (is_integer_of<std::remove_all_extents_t<std::remove_pointer_t<T>>>(8) ||
                        std::is_null_pointer_v<T>) {
@@ -72,8 +99,13 @@ class BasicDescriptor {
   using Real = std::conditional_t<Precision == dft::precision::SINGLE, float, double>;
 
  public:
-  template <class T>
+  template <class T, std::enable_if_t<std::is_move_constructible_v<T>, int> = 0>
   void set_value(config_param param, T value) {
+    library_.set(param, to_value(value));
+  }
+  // Such as a std::atomic.
+  template <class T, std::enable_if_t<std::is_class_v<T> && !std::is_move_constructible_v<T>, int> = 0>
+  void set_value(config_param param, const T& value) {
     library_.set(param, to_value(value));
   }
   void set_value(config_param param, const std::vector<std::int64_t>& values) {
@@ -119,9 +151,6 @@ struct Access {
   static const Descriptor& library(const BasicDescriptor<Space, Precision, Domain>& descriptor) {
     return descriptor.library_;
   }
-  template <Namespace Space, dft::precision Precision, dft::domain Domain>
-  static typename BasicDescriptor<Space, Precision, Domain>::Real real(
-      const BasicDescriptor<Space, Precision, Domain>&);
 };
 
 }  // namespace detail::onemkl
