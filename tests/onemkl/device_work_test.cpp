@@ -1,4 +1,4 @@
-// Ordering against work that runs on the device, which the SYCL runtime does not wait for on the host.
+// Work that runs on the device: its order, which the SYCL runtime does not keep on the host, and its memory.
 #include "onemkl/common.hpp"
 
 namespace anyfft::verify {
@@ -59,6 +59,39 @@ TEST(DeviceWork, ARecordedCallRunsWhenItsGraphDoes) {
     on.ext_oneapi_graph(runnable).wait();
     EXPECT_EQ(data[1], static_cast<float>(n));
   }
+}
+
+// These need a device that allocates little at once. CTest makes the CPU device one.
+class DISABLED_SmallAllocations : public testing::Test {  // NOLINT(readability-identifier-naming)
+ protected:
+  void SetUp() override { ASSERT_LE(limit(), 16 << 20); }
+  static std::int64_t limit() {
+    return static_cast<std::int64_t>(queue().get_device().get_info<sycl::info::device::max_mem_alloc_size>());
+  }
+};
+
+TEST_F(DISABLED_SmallAllocations, ABatchGoesThroughItsScratchInParts) {
+  constexpr std::int64_t prime = 100003;  // Its convolution has over twice the points.
+  const std::int64_t rows = limit() / (prime * std::int64_t{sizeof(Complex)});
+  ComplexF32 descriptor(prime);
+  set_batch(descriptor, rows, prime, prime);
+  descriptor.commit(queue());
+  EXPECT_LE(get<std::int64_t>(descriptor, Param::WORKSPACE_BYTES), limit());
+  auto data = shared<Complex>(rows * prime);
+  for (std::int64_t row = 0; row < rows; ++row) data[row * prime] = 1.0F + row;
+  dft::compute_forward(descriptor, data.data()).wait();
+  for (std::int64_t i = 0; i < rows * prime; ++i) {
+    const std::int64_t height = 1 + i / prime;
+    ASSERT_LT(std::abs(data[i] - Complex(height)), 1e-3F) << i;
+  }
+}
+
+TEST_F(DISABLED_SmallAllocations, WhatOneTransformNeedsIsRefusedWithTheLimit) {
+  ComplexF32 long_tables(1000003), long_scratch(limit());
+  EXPECT_RAISES(exception, "tables in one piece, but the device's max_mem_alloc_size",
+                long_tables.commit(queue()));
+  EXPECT_RAISES(exception, "scratch in one piece, but the device's max_mem_alloc_size",
+                long_scratch.commit(queue()));
 }
 
 }  // namespace

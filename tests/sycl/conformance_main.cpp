@@ -15,7 +15,8 @@ namespace portable = detail::portable;
 
 class OnQueue final : public Target {
  public:
-  OnQueue(const options& options, const sycl::queue& queue, std::shared_ptr<portable::SyclDevice> device)
+  OnQueue(const anyfft::options& options, const sycl::queue& queue,
+          std::shared_ptr<portable::SyclDevice> device)
       : Target(options), queue_(queue), device_(std::move(device)) {}
 
   [[nodiscard]] bool takes(precision precision) const override {
