@@ -31,6 +31,17 @@ if(NOT ANYFFT_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(cuda)
 endif()
 
+# What ./dev test --quick builds and runs.
+add_custom_target(quick_tests)
+if(NOT ANYFFT_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  foreach(folder IN ITEMS conformance core cpu dfti gpu guest)
+    set_property(DIRECTORY ${folder} PROPERTY LABELS quick)
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    add_dependencies(quick_tests ${targets})
+  endforeach()
+  set_tests_properties(layers PROPERTIES LABELS quick)
+endif()
+
 if(ANYFFT_CLI)
   anyfft_pytest(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 endif()
