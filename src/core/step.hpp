@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -46,22 +47,26 @@ struct Segment {
 // Makes the points from a line of reals. No two segments fill the same part of a point, and a part that none
 // fills is 0. So it permutes, mirrors, pads and packs.
 struct Gather {
+  static constexpr std::string_view name = "gather";
   std::vector<Segment> segments;
 };
 
 // Makes a line of reals from the points. Exactly one segment writes each position, and a part that none reads
 // is dropped.
 struct Scatter {
+  static constexpr std::string_view name = "scatter";
   std::vector<Segment> segments;
 };
 
 // Multiplies complex point p by factor * exp(-2 pi i (first_power + p * power_step) / order).
 struct Multiply {
+  static constexpr std::string_view name = "multiply";
   std::complex<double> factor = 1;
   std::int64_t order = 1, first_power = 0, power_step = 0;
 };
 
 // Loads and stores apply in the order of their list. A Gather is always first, and a Scatter last.
+// Each has a `name`, for recipes.
 using Load = std::variant<Gather, Multiply>;
 using Store = std::variant<Multiply, Scatter>;
 

@@ -1,19 +1,20 @@
-set(kernels kernels/column.cpp kernels/direct.cpp kernels/first.cpp kernels/sweep.cpp)
+set(kernels kernels/column.cpp kernels/direct.cpp kernels/first.cpp kernels/operations.cpp kernels/sweep.cpp)
 target_sources(anyfft_objects PRIVATE
   ${kernels} kernels/kernels.cpp
-  lines/convolution.cpp lines/factored.cpp lines/four_step.cpp lines/line.cpp lines/mixed_radix.cpp lines/real.cpp
-  lines/turns.cpp
-  columns.cpp copies.cpp cost.cpp engine.cpp limits.cpp line_planner.cpp memory.cpp planner.cpp recipe.cpp
+  lines/convolution.cpp lines/factored.cpp lines/four_step.cpp lines/fused.cpp lines/line.cpp lines/mixed_radix.cpp
+  lines/real.cpp lines/turns.cpp
+  operations/moves.cpp operations/multiply.cpp
+  arithmetic.cpp columns.cpp copies.cpp cost.cpp engine.cpp limits.cpp line_planner.cpp memory.cpp planner.cpp recipe.cpp
   stages.cpp threads.cpp)
 
 # The butterflies are written as products and sums, for the compiler to fuse. Nothing is reassociated.
 set_source_files_properties(${kernels} TARGET_DIRECTORY anyfft_objects PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
 # Inline checks of every unrolled access would take many minutes to compile. Here AddressSanitizer checks the
-# same accesses through calls, and the stack, whose arrays only become registers, is left alone. sweep.cpp,
-# which has the index arithmetic, is small enough for every check.
+# same accesses through calls, and the stack, whose arrays only become registers, is left alone. operations.cpp
+# and sweep.cpp, which have the index arithmetic, are small enough for every check.
 if(ANYFFT_SANITIZE MATCHES "address" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  list(REMOVE_ITEM kernels kernels/sweep.cpp)
+  list(REMOVE_ITEM kernels kernels/operations.cpp kernels/sweep.cpp)
   set_property(SOURCE ${kernels} TARGET_DIRECTORY anyfft_objects APPEND PROPERTY COMPILE_OPTIONS
     --param=asan-instrumentation-with-call-threshold=0 --param=asan-stack=0 -fno-sanitize-address-use-after-scope
     -fno-sanitize=undefined -g0)
@@ -24,8 +25,8 @@ if(ANYFFT_SANITIZE AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT CMAKE_CR
   include(CheckSourceRuns)
   check_source_runs(CXX "int main() { return !__builtin_cpu_supports(\"avx512f\"); }" ANYFFT_HOST_HAS_AVX512)
   if(NOT ANYFFT_HOST_HAS_AVX512)
-    set_property(SOURCE ${kernels} kernels/sweep.cpp kernels/kernels.cpp TARGET_DIRECTORY anyfft_objects
-      APPEND PROPERTY COMPILE_DEFINITIONS HWY_BROKEN_TARGETS=HWY_AVX3)
+    set_property(SOURCE ${kernels} kernels/operations.cpp kernels/sweep.cpp kernels/kernels.cpp
+      TARGET_DIRECTORY anyfft_objects APPEND PROPERTY COMPILE_DEFINITIONS HWY_BROKEN_TARGETS=HWY_AVX3)
   endif()
 endif()
 

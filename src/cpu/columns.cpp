@@ -2,6 +2,7 @@
 
 #include "core/roots.hpp"
 #include "cpu/machine.hpp"
+#include "cpu/threads.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
@@ -23,21 +24,19 @@ void push_twiddles(TableWriter& table, const Roots& roots, std::int64_t root_ste
 
 }  // namespace
 
-Strips::Strips(const ColumnRecipe& recipe, Bytes row_width)
-    : row_width_(row_width),
-      width_(recipe.strip_width),
-      count_((row_width - recipe.kernels->vector_bytes()) / width_ + 1) {}
+Bytes even_strip_width(const Kernels& kernels, Bytes row_width, std::int64_t count) {
+  return round_up(ceil_div(row_width, count), std::max(cache_line, kernels.vector_bytes()));
+}
 
-// One pass. It joins `radix` neighbouring blocks of `span` rows, which lie `pitch` apart.
-struct Columns::Level {
-  int radix;
-  std::int64_t span;
-  Bytes pitch;
-  ColumnKernel kernel = nullptr;
-};
+Strips::Strips(const ColumnRecipe& recipe, Bytes row_width, int threads)
+    : row_width_(row_width),
+      width_(even_strip_width(*recipe.kernels, row_width,
+                              round_up(ceil_div(row_width, recipe.strip_width), threads))),
+      count_((row_width - recipe.kernels->vector_bytes()) / width_ + 1) {}
 
 std::vector<Columns::Level> Columns::lay_out(const ColumnRecipe& recipe, Bytes max_width) {
   std::vector<Level> levels;
+  levels.reserve(recipe.radices.size());
   std::int64_t span = 1;
   Bytes pitch = round_up(max_width, recipe.kernels->vector_bytes());
   for (const int radix : recipe.radices) {
@@ -49,17 +48,18 @@ std::vector<Columns::Level> Columns::lay_out(const ColumnRecipe& recipe, Bytes m
   return levels;
 }
 
-Columns::Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables) {
-  std::vector<Level> levels = lay_out(recipe, shape.max_width);
+Columns::Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables)
+    : levels_(lay_out(recipe, shape.max_width)) {
+  passes_.reserve(levels_.size());
   const std::int64_t length = recipe.length();
-  const bool uses_work = levels.size() > 1 || !shape.source_pitch || !shape.target_pitch;
-  work_bytes_ = uses_work ? whole_lines(levels.back().radix * levels.back().pitch) : 0;
+  const bool uses_work = levels_.size() > 1 || !shape.source_pitch || !shape.target_pitch;
+  work_bytes_ = uses_work ? whole_lines(levels_.back().radix * levels_.back().pitch) : 0;
 
   // For each row of the work buffer: its place, and the input that starts out there.
   output_rows_ = tables.integers<Bytes>(length + 1);
   std::vector<std::int64_t> inputs(length);
   output_rows_.front() = output_rows_.back() = 0;
-  for (const Level& level : levels) {
+  for (const Level& level : levels_) {
     const std::int64_t input_step = length / (level.span * level.radix);
     for (std::int64_t row = level.span; row < level.span * level.radix; ++row) {
       output_rows_[row] = output_rows_[row - level.span] + level.pitch;
@@ -73,7 +73,7 @@ Columns::Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables)
   }
 
   const Roots roots(length * shape.phases, shape.backward);
-  for (Level& level : levels) {
+  for (Level& level : levels_) {
     const std::int64_t jobs = length / level.radix, joined = level.span * level.radix;
     const auto job_table = [&](const auto& place_of_row) {
       const std::span<Bytes> table = tables.integers<Bytes>(jobs);
@@ -83,13 +83,13 @@ Columns::Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables)
       }
       return table.data();
     };
-    const bool last = &level == &levels.back();
+    const bool last = &level == &levels_.back();
 
     ColumnPass& pass = passes_.emplace_back();
     pass.source = Points(level.radix, level.pitch, shape.backward);
     pass.target_stride = level.pitch;
     pass.source_rows = pass.target_rows = job_table([&](std::int64_t row) { return output_rows_[row]; });
-    if (&level == &levels.front() && shape.source_pitch) {
+    if (&level == &levels_.front() && shape.source_pitch) {
       pass.source_is_work = false;
       pass.source = Points(level.radix, jobs * *shape.source_pitch, shape.backward);
       pass.source_rows = job_table([&](std::int64_t row) { return inputs[row] * *shape.source_pitch; });
@@ -111,7 +111,7 @@ Columns::Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables)
       pass.twiddles_end = table.begin() + count * recipe.kernels->complex_bytes;
     }
   }
-  schedule(levels, levels.size() - 1, 0);
+  schedule(levels_.size() - 1, 0);
 }
 
 void Columns::run_phase(const Byte* source, Byte* target, Byte* work, Bytes width, std::int64_t phase) const {
@@ -124,21 +124,38 @@ void Columns::run_phase(const Byte* source, Byte* target, Byte* work, Bytes widt
   }
 }
 
+// A thread gets about the same rows in every pass but the last, so they stay in its cache.
+void Columns::run_shared(const Byte* source, Byte* target, Byte* work, Bytes width, int threads) const {
+  const std::int64_t length = levels_.back().span * levels_.back().radix;
+  for (std::size_t index = 0; index < levels_.size(); ++index) {
+    const Level& level = levels_[index];
+    parallel_for(threads, length / level.radix, [&](std::int64_t begin, std::int64_t end, int /*slot*/) {
+      // A kernel goes back to the twiddles that it started with, so a block that is entered midway is a call
+      // alone.
+      const std::int64_t next_block = std::min(round_up(begin, level.span), end);
+      ColumnPass midway = passes_[index];
+      midway.twiddles += (midway.twiddles_end - midway.twiddles) / level.span * (begin % level.span);
+      Call{level.kernel, index, begin, next_block}.run(midway, source, target, work, width);
+      Call{level.kernel, index, next_block, end}.run(passes_[index], source, target, work, width);
+    });
+  }
+}
+
 // Finishes the block of level `top` that starts at `first_row`: pass by pass if it stays in the first-level
 // cache, else each of its parts before the next.
-void Columns::schedule(const std::vector<Level>& levels, std::size_t top, std::int64_t first_row) {
-  const Level& outer = levels[top];
+void Columns::schedule(std::size_t top, std::int64_t first_row) {
+  const Level& outer = levels_[top];
   const std::int64_t end_row = first_row + outer.span * outer.radix;
   const bool by_parts = top > 0 && outer.radix * outer.pitch > this_machine().l1_bytes * 3 / 4;
   if (by_parts) {
-    for (std::int64_t row = first_row; row < end_row; row += outer.span) schedule(levels, top - 1, row);
+    for (std::int64_t row = first_row; row < end_row; row += outer.span) schedule(top - 1, row);
   }
   for (std::size_t level = by_parts ? top : 0; level <= top; ++level) {
-    const std::int64_t first_job = first_row / levels[level].radix, end_job = end_row / levels[level].radix;
+    const std::int64_t first_job = first_row / levels_[level].radix, end_job = end_row / levels_[level].radix;
     if (!calls_.empty() && calls_.back().level == level) {
       calls_.back().end_job = end_job;
     } else {
-      calls_.push_back({levels[level].kernel, level, first_job, end_job});
+      calls_.push_back({levels_[level].kernel, level, first_job, end_job});
     }
   }
 }

@@ -15,10 +15,14 @@
 
 namespace anyfft::detail::cpu {
 
-// Cuts a row into strips. The last takes in a remainder that is narrower than a vector.
+// Of about `count` strips that are alike, in whole vectors and cache lines.
+Bytes even_strip_width(const Kernels& kernels, Bytes row_width, std::int64_t count);
+
+// Cuts a row into strips, as many for each thread. The last takes in a remainder that is narrower than a
+// vector.
 class Strips {
  public:
-  Strips(const ColumnRecipe& recipe, Bytes row_width);
+  Strips(const ColumnRecipe& recipe, Bytes row_width, int threads);
 
   [[nodiscard]] std::int64_t count() const { return count_; }
   [[nodiscard]] Bytes start(std::int64_t strip) const { return strip * width_; }
@@ -53,6 +57,8 @@ class Columns {
     for (const Call& call : calls_) call.run(passes_[call.level], source, target, work, width);
   }
   void run_phase(const Byte* source, Byte* target, Byte* work, Bytes width, std::int64_t phase) const;
+  // The same as run(), with the butterflies of each pass shared among threads.
+  void run_shared(const Byte* source, Byte* target, Byte* work, Bytes width, int threads) const;
 
   [[nodiscard]] Bytes work_bytes() const { return work_bytes_; }
   // One entry more than the length: the first again.
@@ -70,11 +76,18 @@ class Columns {
              end_job);
     }
   };
-  struct Level;
+  // One pass. It joins `radix` neighbouring blocks of `span` rows, which lie `pitch` apart.
+  struct Level {
+    int radix;
+    std::int64_t span;
+    Bytes pitch;
+    ColumnKernel kernel = nullptr;
+  };
 
   static std::vector<Level> lay_out(const ColumnRecipe& recipe, Bytes max_width);
-  void schedule(const std::vector<Level>& levels, std::size_t top, std::int64_t first_row);
+  void schedule(std::size_t top, std::int64_t first_row);
 
+  std::vector<Level> levels_;
   std::vector<ColumnPass> passes_;
   std::vector<Call> calls_;
   std::span<Bytes> input_rows_, output_rows_;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "core/step.hpp"
 #include "cpu/kernels/kernels.hpp"
 
 namespace anyfft::detail::cpu {
@@ -14,6 +15,8 @@ struct Grid {
 };
 
 struct Element {
+  Element(Format format, Bytes real_bytes) : real_bytes(real_bytes), complex(format != Format::real) {}
+
   Bytes real_bytes;
   bool complex;
 

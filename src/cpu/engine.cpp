@@ -96,7 +96,6 @@ int threads_for(const problem& request, int limit) {
 }
 
 std::unique_ptr<Executable> build(const Problem& problem, const options& options) {
-  if (problem.kind == kind::real_to_real) throw error(errc::unsupported, "kind", "is real_to_real");
   check_sizes(problem);
   const std::vector<Kernels>& available = available_kernels(problem.precision);
   const Recipe recipe = choose_recipe(problem, available, options.threads);

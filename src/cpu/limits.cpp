@@ -74,7 +74,7 @@ void check_lines(const Problem& problem, const Recipe& recipe, bool external_scr
 void check_room_for_data(const Problem& problem, Bytes own_bytes) {
   const auto own = static_cast<double>(own_bytes);
   const double data = static_cast<double>(element_count(problem.axes) * element_count(problem.batch)) *
-                      static_cast<double>(problem.real_bytes() * (problem.is_real() ? 1 : 2));
+                      static_cast<double>(problem.real_bytes() * (is_complex(problem.kind) ? 2 : 1));
   if (!host_holds(4 * own) && !host_holds(own + data)) {
     throw error(errc::out_of_memory, "axes",
                 "the host has too little memory for the data and " + std::to_string(own_bytes) +

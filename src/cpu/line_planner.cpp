@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/factors.hpp"
+#include "cpu/columns.hpp"
 #include "cpu/cost.hpp"
 #include "cpu/memory.hpp"
 #include "cpu/thresholds.hpp"
@@ -49,7 +50,7 @@ std::vector<std::int64_t> divisors_near_root(std::int64_t length, int degree, st
 
 // As wide as stays in the first-level cache. But the outer caches want several lines from each row, and main
 // memory so many that it pays to let the strip spill from the second-level cache into the third. The groups
-// of a three-sweep transform are short enough for the widest strips, and many enough for every thread.
+// of a three-sweep transform are short enough for the widest strips.
 Bytes strip_width(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting) {
   constexpr Bytes max_width = 2048;
   const Machine& machine = this_machine();
@@ -59,9 +60,8 @@ Bytes strip_width(const Kernels& kernels, std::int64_t length, const ColumnSetti
           ? std::clamp<Bytes>(8 * machine.l2_bytes / length, 128, grouped ? max_width : 512)
           : std::clamp<Bytes>(machine.l2_bytes / length, 128, 256);
   const Bytes widest = std::clamp<Bytes>(machine.l1_bytes / 2 / length, for_memory, max_width);
-  const std::int64_t strips =
-      round_up(ceil_div(setting.row_width, widest - widest % cache_line), grouped ? 1 : setting.threads);
-  return round_up(ceil_div(setting.row_width, strips), std::max(cache_line, kernels.vector_bytes()));
+  return even_strip_width(kernels, setting.row_width,
+                          ceil_div(setting.row_width, widest - widest % cache_line));
 }
 
 }  // namespace
@@ -92,8 +92,7 @@ LinePlanner::Passes LinePlanner::passes(const Kernels& kernels, std::int64_t len
   };
   int best_first = 1, best_last = 1;
   double best = length == 1 ? column_pass_cycles(1, false) : never;
-  // In place, an overlapping last vector would read what its neighbour has written: it takes a second pass.
-  const bool must_copy = setting.in_place && setting.row_width % kernels.vector_bytes() != 0;
+  const bool must_copy = needs_second_pass(kernels, setting.row_width, setting.in_place);
   for (int first = 2; first <= std::min<std::int64_t>(max_radix, length); ++first) {
     if (length % first != 0) continue;
     const std::int64_t rest = length / first;
@@ -134,8 +133,11 @@ void LinePlanner::offer_direct(LineRecipe& best, std::int64_t count) const {
     const bool wide = kernels.direct[radix] != nullptr && count >= kernels.lanes;
     const double each =
         wide ? (first_pass_cycles(kernels, radix) + 0.5) / kernels.lanes : column_pass_cycles(radix, false);
-    keep_cheaper(best,
-                 {.method = Method::direct, .length = radix, .kernels = &kernels, .cycles = each * radix});
+    keep_cheaper(best, {.method = Method::direct,
+                        .length = radix,
+                        .kernels = &kernels,
+                        .cycles = each * radix,
+                        .line_per_lane = wide});
   }
 }
 
@@ -170,8 +172,7 @@ void LinePlanner::offer_mixed_radix(LineRecipe& best, const Kernels& kernels) {
 }
 
 // The sides of the matrix are `height` and the rest, which a middle sweep of `layers` shortens.
-void LinePlanner::offer_sweeps(LineRecipe& best, bool real, int threads, std::int64_t height,
-                               std::int64_t layers) {
+void LinePlanner::offer_sweeps(LineRecipe& best, bool real, std::int64_t height, std::int64_t layers) {
   const std::int64_t length = best.length, width = length / height / layers;
   const std::int64_t bins = real ? height / 2 + 1 : height;
   const Bytes size = available_[0].complex_bytes, in_width = real ? width * size / 2 : width * size;
@@ -179,15 +180,14 @@ void LinePlanner::offer_sweeps(LineRecipe& best, bool real, int threads, std::in
   const Kernels* const kernels = kernels_within(std::min(in_width, out_width));
   if (kernels == nullptr) return;
   const std::optional<Bytes> out_pitch = real ? std::nullopt : std::optional(layers * pitch);
-  LineRecipe candidate{
-      real ? Method::real_four_step : Method::four_step,
-      length,
-      kernels,
-      0,
-      columns(*kernels, height, {in_width, layers * in_width, {}, false, threads, layers}),
-      columns(*kernels, width, {out_width, layers * pitch, out_pitch, !real, threads, layers})};
+  LineRecipe candidate{real ? Method::real_four_step : Method::four_step,
+                       length,
+                       kernels,
+                       0,
+                       columns(*kernels, height, {in_width, layers * in_width, {}, false, layers}),
+                       columns(*kernels, width, {out_width, layers * pitch, out_pitch, !real, layers})};
   if (layers > 1)
-    candidate.middle_columns = columns(*kernels, layers, {out_width, pitch, pitch, true, threads, width});
+    candidate.middle_columns = columns(*kernels, layers, {out_width, pitch, pitch, true, width});
 
   const double side = std::pow(static_cast<double>(length), layers > 1 ? 1.0 / 3 : 0.5);
   const double lopsided = 1 + 0.02 * std::abs(std::log2(static_cast<double>(height) / side));
@@ -200,29 +200,22 @@ void LinePlanner::offer_sweeps(LineRecipe& best, bool real, int threads, std::in
 }
 
 // Only sides of nearly the same length keep every sweep's strips in cache.
-void LinePlanner::offer_four_step(LineRecipe& best, bool real, int threads) {
+void LinePlanner::offer_four_step(LineRecipe& best, bool real) {
   const std::int64_t length = best.length;
   if (length * available_[0].complex_bytes / (real ? 2 : 1) <= max_two_sweep_bytes) {
-    for (const std::int64_t height : divisors_near_root(length, 2, 6))
-      offer_sweeps(best, real, threads, height, 1);
+    for (const std::int64_t height : divisors_near_root(length, 2, 6)) offer_sweeps(best, real, height, 1);
     return;
   }
   for (const std::int64_t height : divisors_near_root(length, 3, 4)) {
     for (const std::int64_t layers : divisors_near_root(length / height, 2, 4))
-      offer_sweeps(best, real, threads, height, layers);
+      offer_sweeps(best, real, height, layers);
   }
 }
 
-// Only two sweeps can be shared among threads.
-bool LinePlanner::takes_two_sweeps(std::int64_t length, int threads) const {
-  return length > max_radix * max_radix &&
-         (threads > 1 || length * available_[0].complex_bytes > max_one_sweep_bytes());
-}
-
-LineRecipe LinePlanner::smooth_line(std::int64_t length, std::int64_t count, int threads) {
+LineRecipe LinePlanner::smooth_line(std::int64_t length, std::int64_t count) {
   LineRecipe best = undecided(length);
-  if (takes_two_sweeps(length, threads)) {
-    offer_four_step(best, false, threads);
+  if (length * available_[0].complex_bytes > max_one_sweep_bytes()) {
+    offer_four_step(best, false);
     return best;
   }
   offer_direct(best, count);
@@ -233,58 +226,58 @@ LineRecipe LinePlanner::smooth_line(std::int64_t length, std::int64_t count, int
   return best;
 }
 
-void LinePlanner::offer_rader(LineRecipe& best, int threads) {
+void LinePlanner::offer_rader(LineRecipe& best) {
   const std::int64_t length = best.length;
   if (length > max_rader_prime || !is_smooth(length - 1) || prime_factors(length).size() != 1) return;
   const Kernels& kernels = available_[0];
-  LineRecipe cycle = smooth_line(length - 1, 1, threads);
+  LineRecipe cycle = smooth_line(length - 1, 1);
   const double cycles = 2 * cycle.cycles + sweep_cycles(kernels, length, product_cycles) +
                         2 * sweep_cycles(kernels, length, move_cycles * kernels.lanes);
   keep_cheaper(best, {Method::rader, length, &kernels, 0, {}, {}, {std::move(cycle)}, cycles});
 }
 
-void LinePlanner::offer_bluestein(LineRecipe& best, int threads) {
+void LinePlanner::offer_bluestein(LineRecipe& best) {
   const std::int64_t length = best.length;
   const Kernels& kernels = available_[0];
   // Times a power of two, these are never more than 12% apart.
   for (std::int64_t padded : {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45, 75}) {
     while (padded < 2 * length - 1) padded *= 2;
     if (padded > 5 * length / 2 + 16) continue;
-    LineRecipe cycle = smooth_line(padded, 1, threads);
+    LineRecipe cycle = smooth_line(padded, 1);
     const double cycles = 2 * cycle.cycles + sweep_cycles(kernels, padded, product_cycles) +
                           3 * sweep_cycles(kernels, length, product_cycles);
     keep_cheaper(best, {Method::bluestein, length, &kernels, 0, {}, {}, {std::move(cycle)}, cycles});
   }
 }
 
-void LinePlanner::offer_factored(LineRecipe& best, int threads) {
+void LinePlanner::offer_factored(LineRecipe& best) {
   const std::int64_t length = best.length, row_length = rough_part(length), rows = length / row_length;
   if (rows == 1) return;
   const Kernels& kernels = available_[0];
   const Bytes width = row_length * kernels.complex_bytes;
-  LineRecipe row = complex_line(row_length, 1, rows >= threads ? 1 : threads);
-  ColumnRecipe down = columns(kernels, rows, {width, odd_lines(width), width, false, threads});
+  LineRecipe row = complex_line(row_length, 1);
+  ColumnRecipe down = columns(kernels, rows, {width, odd_lines(width), width});
   const double cycles = static_cast<double>(rows) * (row.cycles + call_cycles) + down.cycles +
                         sweep_cycles(kernels, length, product_cycles + move_cycles * kernels.lanes);
   keep_cheaper(best, {Method::factored, length, &kernels, 0, std::move(down), {}, {std::move(row)}, cycles});
 }
 
-LineRecipe LinePlanner::complex_line(std::int64_t length, std::int64_t count, int threads) {
-  if (is_smooth(length)) return smooth_line(length, count, threads);
+LineRecipe LinePlanner::complex_line(std::int64_t length, std::int64_t count) {
+  if (is_smooth(length)) return smooth_line(length, count);
   LineRecipe best = undecided(length);
-  offer_rader(best, threads);
-  offer_factored(best, threads);
-  offer_bluestein(best, threads);
+  offer_rader(best);
+  offer_factored(best);
+  offer_bluestein(best);
   return best;
 }
 
-LineRecipe LinePlanner::real_line(std::int64_t length, std::int64_t count, int threads) {
+LineRecipe LinePlanner::real_line(std::int64_t length, std::int64_t count) {
   const Kernels& kernels = available_[0];
   const bool even = length % 2 == 0;
   LineRecipe best = undecided(length);
-  if (!even && is_smooth(length)) offer_four_step(best, true, threads);
+  if (!even && is_smooth(length)) offer_four_step(best, true);
 
-  LineRecipe complex = even ? complex_line(length / 2, count, threads) : complex_line(length, 1, threads);
+  LineRecipe complex = even ? complex_line(length / 2, count) : complex_line(length, 1);
   const double cycles = complex.cycles + (even ? sweep_cycles(kernels, length / 2, product_cycles)
                                                : 3 * call_cycles + move_cycles * static_cast<double>(length));
   keep_cheaper(best, {even ? Method::real_half : Method::real_embedded,

@@ -1,237 +1,215 @@
-// The transformed axis with the widest stride is done last, over all the others at once. Everything within
-// one of its steps is planned the same way first, so a plane is finished while it is in cache.
-// A real backward transform runs in the opposite order, since its real axis must come last.
+// The last step is done over all the other axes at once. The steps before it are planned the same way, a
+// block of that axis at a time, so a plane is finished while it is in cache. The steps of a real backward
+// transform come in the opposite order, so there it is the first that is done over all.
+//
+// Only this file knows the number of threads, and it takes each step's arithmetic as it is given.
 #include "cpu/planner.hpp"
 
 #include <algorithm>
 #include <cstdlib>
-#include <numeric>
+#include <iterator>
+#include <span>
 
-#include "core/factors.hpp"
-#include "cpu/line_planner.hpp"
+#include "core/lowering.hpp"
+#include "cpu/arithmetic.hpp"
+#include "cpu/copies.hpp"
+#include "cpu/memory.hpp"
 #include "cpu/thresholds.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
 
-// A part of the problem. If it is real, its last axis is the real one.
-struct Task {
-  Form form;
-  std::vector<Axis> axes, batch;
-  bool input_is_ours = false;  // It may be overwritten.
-  bool layouts_cross = false;
+// Sharing `count` equal pieces among the threads must not leave many of them idle at the end.
+bool shares_well(std::int64_t count, int threads) { return 8 * count >= 7 * round_up(count, threads); }
 
-  // Every axis, with the number of complex elements along it.
-  [[nodiscard]] std::vector<Axis> complex_shape() const {
-    std::vector<Axis> shape = axes;
-    if (form.is_real()) shape.back().length = shape.back().length / 2 + 1;
-    shape.insert(shape.end(), batch.begin(), batch.end());
-    return shape;
-  }
-
-  Axis& at(std::size_t i) { return i < axes.size() ? axes[i] : batch[i - axes.size()]; }
+// Loops that take an array a block at a time. Each runs along one axis, of which a block has one index; of
+// the last it has `length`.
+struct Blocks {
+  std::vector<Axis> loops{};
+  std::int64_t length = 1, last_length = 1;  // The second is for the last turn of the last loop.
+  Bytes bytes;
 };
 
-using StrideOf = std::int64_t Axis::*;
-
-// Strides for a dense copy of `shape`, in the order of those that `side` has. Returns its size in reals.
-std::int64_t pack_strides(std::vector<Axis>& shape, StrideOf side, std::int64_t element_reals) {
-  std::vector<Axis*> order(shape.size());
-  std::iota(order.begin(), order.end(), shape.data());
-  std::ranges::stable_sort(order, {}, [&](const Axis* axis) { return std::abs(axis->*side); });
-  std::int64_t size = element_reals;
-  for (Axis* axis : order) {
-    axis->out_stride = size;
-    size *= axis->length;
+// Cuts as many of `axes` as it takes, from the first on. Neither threads nor a remainder leave a block with
+// fewer indices than grain(axis), unless no block has so many.
+template <class Grain>
+Blocks cut_into_blocks(std::span<const Axis> axes, Bytes bytes, int threads, const Grain& grain) {
+  Blocks blocks{.bytes = bytes};
+  for (const Axis& axis : axes) {
+    if (blocks.bytes <= block_bytes()) break;
+    const Bytes index_bytes = blocks.bytes / axis.length;
+    const std::int64_t most = std::max<std::int64_t>(1, block_bytes() / index_bytes);
+    const std::int64_t least = std::min(most, grain(axis)), shares = threads > 1 ? 4 * threads : 1;
+    const std::int64_t length = std::clamp(axis.length * element_count(blocks.loops) / shares, least, most);
+    const std::int64_t turns = axis.length / length + (axis.length % length >= least ? 1 : 0);
+    blocks.loops.push_back({turns, axis.in_stride * length, axis.out_stride * length});
+    blocks.length = length;
+    blocks.last_length = axis.length - (turns - 1) * length;
+    blocks.bytes = index_bytes * length;
   }
-  return size;
+  return blocks;
 }
 
+// plan_block(length, threads) plans one block.
+template <class PlanBlock>
+Recipe repeat(const Blocks& blocks, int threads, const PlanBlock& plan_block) {
+  const bool inside =
+      threads_within(blocks.bytes, threads) == threads && !shares_well(element_count(blocks.loops), threads);
+  Recipe recipe{.action = Action::repeat, .form = {.threads = inside ? 1 : threads}, .loops = blocks.loops};
+  recipe.parts.push_back(plan_block(blocks.length, inside ? threads : 1));
+  if (blocks.last_length != blocks.length)
+    recipe.parts.push_back(plan_block(blocks.last_length, inside ? threads : 1));
+  return recipe;
+}
+
+// Neighbouring steps, on some or all of their lines.
+struct Task {
+  std::span<Step> steps;
+  std::span<Recipe> arithmetic;  // Of each.
+  int threads;
+
+  [[nodiscard]] Task part(std::size_t first, std::size_t count) const {
+    return {steps.subspan(first, count), arithmetic.subspan(first, count), threads};
+  }
+
+  [[nodiscard]] bool transforms(std::size_t dimension) const {
+    return std::ranges::any_of(steps,
+                               [&](const Step& step) { return step.transform->dimension == dimension; });
+  }
+};
+
+// Each function uses up the steps and the arithmetic of its task.
 class Planner {
  public:
-  explicit Planner(const std::vector<Kernels>& available)
-      : lines_(available), complex_bytes_(available[0].complex_bytes) {}
+  Planner(Bytes real_bytes, std::int64_t scratch_reals)
+      : real_bytes_(real_bytes), scratch_reals_(scratch_reals) {}
 
-  Recipe plan_all(Task task, int separate_batch_axes) {
-    const bool in_parts = separate_batch_axes > 0 && bytes(task) > block_bytes();
-    return in_parts ? repeat(std::move(task), separate_batch_axes) : plan(std::move(task));
+  [[nodiscard]] Recipe plan(const Task& task) const {
+    if (task.steps.size() == 1) return one_step(task);
+    const Step &first = task.steps.front(), &last = task.steps.back();
+    if (first.to.buffer == Buffer::scratch && first.from.buffer != Buffer::scratch)
+      return in_turn(Action::buffered, task, 1);
+
+    const bool widest_is_last = last.from == last.to;
+    const Step& widest = widest_is_last ? last : first;
+    const Bytes bytes = step_bytes(widest);
+    if (bytes > block_bytes()) {
+      const std::vector<std::size_t> outside = dimensions_outside(task, widest);
+      if (!outside.empty()) return in_blocks(task, outside, bytes);
+    }
+    return widest_is_last ? in_turn(Action::chain, task, task.steps.size() - 1)
+                          : in_turn(Action::chain_back, task, 1);
   }
 
  private:
-  Recipe plan(Task task) {
-    if (task.layouts_cross) return through_copy(std::move(task));
-    task.batch = merge_axes(std::move(task.batch));
-    if (task.axes.size() == 1) return one_axis(task);
-
-    const bool reversed = task.form.kind == kind::real_backward;
-    const StrideOf side = reversed ? &Axis::in_stride : &Axis::out_stride;
-    const auto width = [&](const Axis& axis) { return std::abs(axis.*side); };
-    const auto outer = std::ranges::max_element(task.axes.begin(),
-                                                task.axes.end() - (task.form.is_real() ? 1 : 0), {}, width);
-    // The buffer of a real backward transform must not grow with the batch, whatever the strides.
-    const std::int64_t beyond = reversed && !task.input_is_ours ? -1 : width(*outer);
-    std::ranges::stable_sort(task.batch, std::greater{}, width);
-    const auto outside =
-        std::ranges::count_if(task.batch, [&](const Axis& axis) { return width(axis) > beyond; });
-    if (outside > 0 && bytes(task) > block_bytes()) return repeat(std::move(task), outside);
-
-    const auto index = static_cast<std::size_t>(outer - task.axes.begin());
-    return reversed ? outer_axis_first(std::move(task), index) : outer_axis_last(std::move(task), index);
+  [[nodiscard]] Bytes step_bytes(const Step& step) const {
+    Bytes bytes = Element(step.to.format, real_bytes_).bytes();
+    for (const std::int64_t length : step.lengths) bytes *= length;
+    return bytes;
   }
 
-  // Reads all of the input before anything is written.
-  Recipe through_copy(Task task) {
-    const bool real_input = task.form.kind == kind::real_forward;
-    std::vector<Axis> shape = task.complex_shape();
-    if (real_input) shape[task.axes.size() - 1] = task.axes.back();
-    const std::int64_t size = pack_strides(shape, &Axis::in_stride, real_input ? 1 : 2);
-    Recipe copy{.action = Action::copy, .form = task.form, .loops = merge_axes(shape)};
-    for (std::size_t i = 0; i < shape.size(); ++i) task.at(i).in_stride = shape[i].out_stride;
-    task.form.in_split = task.form.in_place = task.layouts_cross = false;
-    task.input_is_ours = true;
-    return {
-        .action = Action::buffered, .buffer_reals = size, .parts = {std::move(copy), plan(std::move(task))}};
-  }
-
-  [[nodiscard]] Bytes bytes(const Task& task) const {
-    return element_count(task.complex_shape()) * complex_bytes_;
-  }
-
-  // Sharing `count` equal pieces among the threads must not leave many of them idle at the end.
-  static bool shares_well(std::int64_t count, int threads) {
-    return 8 * count >= 7 * round_up(count, threads);
-  }
-
-  [[nodiscard]] int threads_within(Bytes size, int threads) const {
-    return static_cast<int>(std::clamp<Bytes>(size / bytes_per_thread, 1, threads));
-  }
-
-  // Loops over the first `count` batch axes, taking as much of them at a time as makes a block.
-  Recipe repeat(Task task, std::int64_t count) {
-    Recipe recipe{.action = Action::repeat, .form = task.form};
-    std::int64_t left_over = 0;
-    for (; count > 0 && bytes(task) > block_bytes(); --count) {
-      Axis& axis = task.batch.front();
-      const std::int64_t shares = task.form.threads > 1 ? 4 * task.form.threads : 1;
-      const std::int64_t chunk =
-          std::max<std::int64_t>(1, std::min(block_bytes() / (bytes(task) / axis.length),
-                                             axis.length * element_count(recipe.loops) / shares));
-      recipe.loops.push_back({ceil_div(axis.length, chunk), axis.in_stride * chunk, axis.out_stride * chunk});
-      left_over = axis.length % chunk;
-      axis.length = chunk;
-      if (chunk > 1) break;
-      task.batch.erase(task.batch.begin());
+  // Those that no step transforms, with wider strides than any that one does; the widest first.
+  static std::vector<std::size_t> dimensions_outside(const Task& task, const Step& widest) {
+    const auto width = [&](std::size_t dimension) { return std::abs(widest.to.strides[dimension]); };
+    std::vector<std::size_t> outside;
+    for (std::size_t i = 0; i < widest.lengths.size(); ++i) {
+      if (widest.lengths[i] > 1 && width(i) > width(widest.transform->dimension) && !task.transforms(i))
+        outside.push_back(i);
     }
-    const bool inside = threads_within(bytes(task), task.form.threads) == task.form.threads &&
-                        !shares_well(element_count(recipe.loops), task.form.threads);
-    (inside ? recipe.form : task.form).threads = 1;
-    recipe.parts.push_back(plan(task));
-    if (left_over != 0) {
-      task.batch.front().length = left_over;
-      recipe.parts.push_back(plan(std::move(task)));
-    }
+    std::ranges::sort(outside, std::greater{}, width);
+    return outside;
+  }
+
+  [[nodiscard]] Recipe in_turn(Action action, const Task& task, std::size_t first_count) const {
+    Recipe recipe{.action = action, .buffer_reals = action == Action::buffered ? scratch_reals_ : 0};
+    recipe.parts.push_back(plan(task.part(0, first_count)));
+    recipe.parts.push_back(plan(task.part(first_count, task.steps.size() - first_count)));
     return recipe;
   }
 
-  // The complex transform along one axis of a task, with all its other axes as a batch.
-  static Task along(const Task& task, std::size_t index) {
-    Task part{task.form, {task.axes[index]}, task.complex_shape()};
-    part.batch.erase(part.batch.begin() + static_cast<std::ptrdiff_t>(index));
-    part.form.kind = task.form.is_backward() ? kind::backward : kind::forward;
-    part.form.scale = 1;
-    return part;
-  }
-
-  static Task without(Task task, std::size_t index) {
-    task.batch.push_back(task.axes[index]);
-    task.axes.erase(task.axes.begin() + static_cast<std::ptrdiff_t>(index));
-    return task;
-  }
-
-  static Task in_place_at(Task task, StrideOf side, bool split) {
-    for (std::size_t i = 0; i <= task.batch.size(); ++i)
-      task.at(i).in_stride = task.at(i).out_stride = task.at(i).*side;
-    task.form.in_split = task.form.out_split = split;
-    task.form.in_place = true;
-    return task;
-  }
-
-  Recipe outer_axis_last(Task task, std::size_t index) {
-    const Task outer = in_place_at(along(task, index), &Axis::out_stride, task.form.out_split);
-    return {.action = Action::chain, .parts = {plan(without(std::move(task), index)), plan(outer)}};
-  }
-
-  Recipe outer_axis_first(Task task, std::size_t index) {
-    if (task.input_is_ours) {
-      const Task outer = in_place_at(along(task, index), &Axis::in_stride, task.form.in_split);
-      return {.action = Action::chain_back, .parts = {plan(outer), plan(without(std::move(task), index))}};
-    }
-    std::vector<Axis> shape = task.complex_shape();
-    const std::int64_t size = pack_strides(shape, &Axis::in_stride, 2);
-    Task outer = task;
-    for (std::size_t i = 0; i < shape.size(); ++i)
-      outer.at(i).out_stride = task.at(i).in_stride = shape[i].out_stride;
-    task.form.in_split = false;
-    task.input_is_ours = true;
-    return {.action = Action::buffered,
-            .buffer_reals = size,
-            .parts = {plan(along(outer, index)), plan(without(std::move(task), index))}};
-  }
-
-  Recipe one_axis(const Task& task) {
-    Recipe recipe{.form = task.form, .axis = task.axes[0], .loops = task.batch};
-    const Form& form = task.form;
-    const Axis& axis = recipe.axis;
-    std::vector<Axis>& loops = recipe.loops;
-    const Bytes real_bytes = complex_bytes_ / 2;
-
-    const auto across = std::ranges::find_if(
-        loops, [](const Axis& each) { return each.in_stride == 2 && each.out_stride == 2; });
-    if (across != loops.end() && !form.is_real() && !form.in_split && !form.out_split &&
-        axis.length <= max_column_length && is_smooth(axis.length) &&
-        !is_extreme_scale(form.scale, real_bytes)) {
-      if (const Kernels* kernels = lines_.kernels_within(across->length * complex_bytes_)) {
-        std::rotate(across, across + 1, loops.end());
-        recipe.action = Action::columns;
-        recipe.columns = lines_.columns(
-            *kernels, axis.length,
-            {loops.back().length * complex_bytes_, axis.in_stride * real_bytes, axis.out_stride * real_bytes,
-             form.in_place, loops.size() == 1 ? form.threads : 1});
-        return recipe;
+  [[nodiscard]] Recipe in_blocks(const Task& task, const std::vector<std::size_t>& dimensions,
+                                 Bytes bytes) const {
+    const Step &first = task.steps.front(), &last = task.steps.back();
+    std::vector<Axis> axes;
+    std::ranges::transform(dimensions, std::back_inserter(axes), [&](std::size_t i) {
+      return Axis{first.lengths[i], first.from.strides[i], last.to.strides[i]};
+    });
+    const Blocks blocks =
+        cut_into_blocks(axes, bytes, task.threads, [](const Axis& /*axis*/) { return std::int64_t{1}; });
+    return repeat(blocks, task.threads, [&](std::int64_t length, int threads) {
+      std::vector<Step> steps(task.steps.begin(), task.steps.end());
+      std::vector<Recipe> arithmetic(task.arithmetic.begin(), task.arithmetic.end());
+      for (Step& step : steps) {
+        for (std::size_t i = 0; i < blocks.loops.size(); ++i)
+          step.lengths[dimensions[i]] = i + 1 == blocks.loops.size() ? length : 1;
       }
-    }
+      return plan({steps, arithmetic, threads});
+    });
+  }
 
-    const std::int64_t count = element_count(loops);
-    // Threads that share a line pass all of it between their caches, so each needs twice the usual share.
-    const Bytes line_bytes = axis.length * (form.is_real() ? real_bytes : complex_bytes_);
-    const int within =
-        line_bytes < min_shared_line_bytes(form.threads) ? 1 : threads_within(line_bytes / 2, form.threads);
-    recipe.line_threads =
-        within > count || (within == form.threads && !shares_well(count, within)) ? within : 1;
-    recipe.form.threads = recipe.line_threads > 1
-                              ? recipe.line_threads
-                              : static_cast<int>(std::min<std::int64_t>(form.threads, count));
-    const std::int64_t together = loops.empty() ? 1 : loops.back().length;
-    recipe.line = form.is_real() ? lines_.real_line(axis.length, together, recipe.line_threads)
-                                 : lines_.complex_line(axis.length, together, recipe.line_threads);
+  [[nodiscard]] Recipe one_step(const Task& task) const {
+    Recipe recipe = std::move(task.arithmetic.front());
+    set_loops(recipe, task.steps.front());
+    recipe.form.threads = task.threads;
+    if (recipe.action == Action::lines && task.threads > 1) share_lines(recipe, task.threads);
     return recipe;
   }
 
-  LinePlanner lines_;
-  Bytes complex_bytes_;
+  void share_lines(Recipe& recipe, int threads) const {
+    const std::int64_t count = element_count(recipe.loops);
+    const Bytes line_bytes = recipe.line.length * (recipe.form.is_real() ? 1 : 2) * real_bytes_;
+    const int within =
+        line_bytes < min_shared_line_bytes(threads) ? 1 : threads_within_line(line_bytes, threads);
+    recipe.line_threads = within > count || (within == threads && !shares_well(count, within)) ? within : 1;
+    recipe.form.threads = recipe.line_threads > 1 ? recipe.line_threads
+                                                  : static_cast<int>(std::min<std::int64_t>(threads, count));
+  }
+
+  Bytes real_bytes_;
+  std::int64_t scratch_reals_;
 };
+
+Recipe plan_steps(Lowered lowered, std::vector<Recipe> arithmetic, Bytes real_bytes, int threads) {
+  return Planner(real_bytes, lowered.scratch_reals).plan({lowered.steps, arithmetic, threads});
+}
+
+// Scratch must not grow with the batch. If the batch is woven through the transformed axes, its entries may
+// be the lanes of vectors, and every block keeps enough of them for the widest.
+Blocks cut_batch(const Problem& problem, Bytes bytes, int threads) {
+  const auto grain = [&](const Axis& batch) -> std::int64_t {
+    const bool woven = std::ranges::any_of(problem.axes, [&](const Axis& each) {
+      return std::abs(each.in_stride) >= std::abs(batch.in_stride);
+    });
+    return woven ? cache_line / static_cast<Bytes>(2 * problem.real_bytes()) : 1;
+  };
+  return cut_into_blocks(std::span(problem.batch).first(divisible_batch_axes(problem)), bytes, threads,
+                         grain);
+}
+
+Lowered lower_block(Problem problem, const Blocks& blocks, std::int64_t length) {
+  for (std::size_t i = 0; i < blocks.loops.size(); ++i)
+    problem.batch[i].length = i + 1 == blocks.loops.size() ? length : 1;
+  return lower(problem);
+}
 
 }  // namespace
 
 Recipe choose_recipe(const Problem& problem, const std::vector<Kernels>& available, int threads) {
-  const Form form{.kind = problem.kind,
-                  .in_split = problem.split && problem.kind != kind::real_forward,
-                  .out_split = problem.split && problem.kind != kind::real_backward,
-                  .in_place = problem.in_place,
-                  .scale = problem.scale,
-                  .threads = threads};
-  Task task{form, problem.axes, problem.batch, problem.in_place, problem.layouts_cross};
-  return Planner(available).plan_all(std::move(task), problem.separate_batch_axes);
+  const auto real_bytes = static_cast<Bytes>(problem.real_bytes());
+  Lowered whole = lower(problem);
+  const Bytes scratch_bytes = whole.scratch_reals * real_bytes;
+  const Blocks unshared = cut_batch(problem, scratch_bytes, 1);
+  if (unshared.loops.empty()) {
+    std::vector<Recipe> arithmetic = choose_arithmetic(whole.steps, problem.scale, available);
+    return plan_steps(std::move(whole), std::move(arithmetic), real_bytes, threads);
+  }
+
+  const std::vector<Recipe> arithmetic =
+      choose_arithmetic(lower_block(problem, unshared, unshared.length).steps, problem.scale, available);
+  const Blocks blocks = cut_batch(problem, scratch_bytes, threads);
+  return repeat(blocks, threads, [&](std::int64_t length, int block_threads) {
+    return plan_steps(lower_block(problem, blocks, length), arithmetic, real_bytes, block_threads);
+  });
 }
 
 }  // namespace anyfft::detail::cpu

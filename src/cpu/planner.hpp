@@ -1,4 +1,5 @@
-// Arranges a whole problem as stages that each do one axis, in an order that sweeps memory few times.
+// Arranges the steps of a problem as a tree of stages that sweeps memory few times, and shares it among
+// threads.
 #pragma once
 
 #include <vector>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <numeric>
+#include <variant>
 
 namespace anyfft::detail::cpu {
 namespace {
@@ -15,6 +16,16 @@ std::string describe(const ColumnRecipe& recipe) {
 
 std::string call(const char* name, std::int64_t length, const std::string& inside) {
   return name + ("(" + std::to_string(length)) + (inside.empty() ? "" : ": ") + inside + ")";
+}
+
+std::string describe_lines(const Recipe& recipe) {
+  if (recipe.loads.empty() && recipe.stores.empty()) return cpu::describe(recipe.line);
+  const auto name = [](const auto& operation) { return std::string(operation.name); };
+  std::string parts;
+  for (const Load& load : recipe.loads) parts += std::visit(name, load) + ", ";
+  parts += cpu::describe(recipe.line);
+  for (const Store& store : recipe.stores) parts += ", " + std::visit(name, store);
+  return call("fused", recipe.axis.length, parts);
 }
 
 }  // namespace
@@ -66,7 +77,7 @@ std::string describe(const Recipe& recipe) {
   const std::string times = count == 1 ? "" : std::to_string(count) + " * ";
   switch (recipe.action) {
     case Action::lines:
-      return times + describe(recipe.line);
+      return times + describe_lines(recipe);
     case Action::columns:
       return times + call("columns", recipe.axis.length, describe(recipe.columns));
     case Action::copy:

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/problem.hpp"
+#include "core/step.hpp"
 #include "cpu/kernels/kernels.hpp"
 
 namespace anyfft::detail::cpu {
@@ -14,7 +15,7 @@ namespace anyfft::detail::cpu {
 struct ColumnRecipe {
   const Kernels* kernels = nullptr;
   std::vector<int> radices{};
-  Bytes strip_width = 0;  // Whole vectors.
+  Bytes strip_width = 0;  // Whole vectors. Threads may take narrower strips.
   double cycles = 0;      // For all the strips, by the cost model.
 
   [[nodiscard]] std::int64_t length() const;
@@ -43,14 +44,15 @@ struct LineRecipe {
   std::vector<LineRecipe> parts{};
   double cycles = 0;              // By the cost model.
   ColumnRecipe middle_columns{};  // A third sweep of the four-step methods, if it has radices.
+  bool line_per_lane = false;     // For `direct`: each lane takes a line. Otherwise one lane is used.
 
   [[nodiscard]] bool is_real() const { return method >= Method::real_half; }
 };
 
 // What a stage does, apart from its shape.
 struct Form {
-  anyfft::kind kind = anyfft::kind::forward;
-  bool in_split = false, out_split = false;  // Never for a real side.
+  anyfft::kind kind = anyfft::kind::forward;  // Of its transform, so never real_to_real.
+  Format in_format = Format::interleaved, out_format = Format::interleaved;
   bool in_place = false;
   double scale = 1;
   int threads = 1;
@@ -60,10 +62,10 @@ struct Form {
 };
 
 enum class Action {
-  lines,       // `line` along `axis`, for every index of `loops`. Strided lines go through a buffer.
+  lines,       // `loads`, `line` and `stores` along `axis`, for every index of `loops`.
   columns,     // `columns` along `axis`. The last of `loops` is contiguous.
   copy,        // The elements of `loops`, unchanged.
-  repeat,      // parts[0] for every index of `loops`. Any parts[1] is the shorter end of the last loop.
+  repeat,      // parts[0] for every index of `loops`. Any parts[1] is for the last turn of the last loop.
   chain,       // parts[0] from input to output, then parts[1] there.
   chain_back,  // parts[0] on the input, then parts[1] from there to the output.
   buffered,    // parts[0] from the input to a buffer, then parts[1] from there to the output.
@@ -75,7 +77,9 @@ struct Recipe {
   Form form{};
   Axis axis{};
   std::vector<Axis> loops{};
+  std::vector<Load> loads{};
   LineRecipe line{};
+  std::vector<Store> stores{};
   int line_threads = 1;  // All of the threads work on each line, or each on lines of its own.
   ColumnRecipe columns{};
   std::int64_t buffer_reals = 0;

@@ -1,7 +1,6 @@
 #include "cpu/stages.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "cpu/columns.hpp"
 #include "cpu/copies.hpp"
@@ -62,10 +61,12 @@ class Loops {
 // One side of a line: its elements, and whether a Line can work on them where they are.
 struct LineSide {
   LineSide(const Recipe& recipe, bool output, Bytes real_bytes)
-      : element{real_bytes, recipe.form.kind != (output ? kind::real_backward : kind::real_forward)},
-        count(recipe.form.is_real() && element.complex ? recipe.axis.length / 2 + 1 : recipe.axis.length),
+      : element(output ? recipe.form.out_format : recipe.form.in_format, real_bytes),
+        count(element.complex && (output ? recipe.form.in_format : recipe.form.out_format) == Format::real
+                  ? recipe.axis.length / 2 + 1
+                  : recipe.axis.length),
         stride((output ? recipe.axis.out_stride : recipe.axis.in_stride) * real_bytes),
-        contiguous(!(output ? recipe.form.out_split : recipe.form.in_split) &&
+        contiguous((output ? recipe.form.out_format : recipe.form.in_format) != Format::split &&
                    (count == 1 || stride == element.bytes())) {}
 
   Element element;
@@ -84,17 +85,15 @@ class LinesStage final : public Stage {
     const bool buffered = !in_.contiguous || !out_.contiguous;
     const Bytes bunch_bytes =
         buffered ? std::clamp(16 * line_bytes, Bytes{4096}, this_machine().l2_bytes / 2) : 4096;
-    bunch_ = static_cast<std::int64_t>(
-        std::bit_floor<std::uint64_t>(std::max<Bytes>(bunch_bytes / line_bytes, 1)));
-    bunch_ = std::min(bunch_, loops_.inner().length);
+    bunch_ = std::min(lines_within(bunch_bytes, line_bytes), loops_.inner().length);
     bunches_ = ceil_div(loops_.inner().length, bunch_);
-    pitch_ = line_bytes > cache_line ? odd_lines(line_bytes) : line_bytes;
+    pitch_ = buffer_pitch(line_bytes);
     buffer_bytes_ = buffered ? whole_lines(bunch_ * pitch_) : 0;
 
     const int line_threads = recipe.line_threads;
     threads_ = loops_.useful_threads(bunches_, form.threads / line_threads);
     const bool in_place = in_.contiguous == out_.contiguous && (buffered || form.in_place);
-    line_ = make_line(recipe.line, {form.is_backward(), form.scale, in_place, line_threads}, tables);
+    line_ = make_fused(recipe, {form.is_backward(), form.scale, in_place, line_threads}, tables);
     slot_bytes_ = buffer_bytes_ + line_->scratch_bytes();
     alone_ = !buffered && recipe.loops.empty();
   }
@@ -147,7 +146,8 @@ class ColumnsStage final : public Stage {
  public:
   ColumnsStage(const Recipe& recipe, Bytes real_bytes, Tables& tables)
       : loops_(recipe.loops, real_bytes),
-        strips_(recipe.columns, loops_.inner().length * 2 * real_bytes),
+        strips_(recipe.columns, loops_.inner().length * 2 * real_bytes,
+                recipe.loops.size() == 1 ? recipe.form.threads : 1),
         threads_(loops_.useful_threads(strips_.count(), recipe.form.threads)),
         columns_(recipe.columns,
                  {strips_.widest(), recipe.axis.in_stride * real_bytes, recipe.axis.out_stride * real_bytes,
@@ -178,7 +178,7 @@ class CopyStage final : public Stage {
  public:
   CopyStage(const Recipe& recipe, Bytes real_bytes)
       : loops_(recipe.loops, real_bytes),
-        element_{real_bytes, recipe.form.kind != kind::real_forward},
+        element_(recipe.form.in_format, real_bytes),
         threads_(recipe.form.threads) {}
 
   void run(const Arrays& arrays, Byte* /*scratch*/) const override {

@@ -2,6 +2,7 @@
 // sizes where those are the cause.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "cpu/machine.hpp"
@@ -30,8 +31,15 @@ inline constexpr std::int64_t max_column_length = std::int64_t{1} << 16;
 // The least data that is worth one more thread: several microseconds of work.
 inline constexpr Bytes bytes_per_thread = Bytes{32} << 10;
 
-// A shorter line is faster in one sweep on one thread than in two on several. Two or three threads do not
-// reliably make up for the second sweep at all.
+inline int threads_within(Bytes size, int threads) {
+  return static_cast<int>(std::clamp<Bytes>(size / bytes_per_thread, 1, threads));
+}
+
+// Threads that share a line pass all of it between their caches, so each needs twice the usual share.
+inline int threads_within_line(Bytes size, int threads) { return threads_within(size / 2, threads); }
+
+// A shorter line is faster in one thread's cache than between several. Two or three threads only gain
+// reliably on a line that takes two sweeps anyway.
 inline Bytes min_shared_line_bytes(int threads) {
   return threads < 4 ? max_one_sweep_bytes() + 1 : Bytes{768} << 10;
 }

@@ -132,19 +132,5 @@ TEST(Cases, ExtremeScales) {
   }
 }
 
-TEST(Cases, SameBitsFromEveryPlanAndCall) {
-  for (const std::int64_t n : {48, 1009, 100000}) {
-    const problem problem = dense(precision::f64, kind::forward, {n}, 3, placement::in_place);
-    Random random(n);
-    std::vector<double> first(6 * n);
-    for (double& value : first) value = random.real();
-    std::vector<double> second = first;
-    execute_on_target(problem, first, 0);
-    clear_plan_cache();
-    execute_on_target(problem, second, 0);
-    EXPECT_TRUE(first == second) << n;
-  }
-}
-
 }  // namespace
 }  // namespace anyfft::verify

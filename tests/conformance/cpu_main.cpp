@@ -1,8 +1,10 @@
 // The conformance tests on the CPU engine, and those that need host memory. ANYFFT_ISA caps the instruction
 // set.
+#include <cmath>
 #include <cstdlib>
 #include <future>
 #include <iostream>
+#include <limits>
 
 #include "conformance/conformance.hpp"
 
@@ -43,6 +45,27 @@ TEST(ProtectedPages, AroundRandomLayouts) {
         i % 4 < 2 ? random_regular_problem(random, 10000) : random_irregular_problem(random, 5000);
     ASSERT_TRUE(is_right(problem, {fences.at(i % 2), true}));
   }
+}
+
+TEST(ProtectedPages, AroundRealToRealLayouts) {
+  Random random(512 + GTEST_FLAG_GET(random_seed));
+  for (int i = 0; i < 200; ++i)
+    ASSERT_TRUE(is_right(random_r2r_problem(random, 2000), {fences.at(i % 2), true}));
+}
+
+// Beyond the range that the manual promises. The differences of two bins must not overflow.
+TEST(Range, OneRealAboveHalfTheLargestNumber) {
+  const auto expect_finite = []<class Real>(precision precision, Real large) {
+    for (int place = 0; place < 8; ++place) {
+      std::vector<Real> reals(10);
+      reals[place] = large;
+      execute_on_target(dense(precision, kind::real_forward, {8}, 1, placement::in_place), reals, 0);
+      for (int k = 0; k < 5; ++k)
+        EXPECT_NEAR(std::hypot(reals[2 * k] / large, reals[2 * k + 1] / large), 1, 1e-6) << place;
+    }
+  };
+  expect_finite(precision::f32, 0.6F * std::numeric_limits<float>::max());
+  expect_finite(precision::f64, 0.6 * std::numeric_limits<double>::max());
 }
 
 void on_four_threads(const std::function<void(int)>& work) {

@@ -94,6 +94,17 @@ TEST_P(RealToReal, InverseMultipliesByTheLogicalLength) {
   EXPECT_TRUE(is_near(back, input, 1e-5F));
 }
 
+TEST_P(RealToReal, ScratchStopsGrowingWithTheBatch) {
+  options options = target().options();
+  options.external_scratch = true;
+  for (const Lengths& lengths : std::vector<Lengths>{{1152}, {4099}, {64, 48}}) {
+    const auto scratch_bytes = [&](std::int64_t count) {
+      return plan(r2r_problem(precision::f32, GetParam(), lengths, count), options).scratch_bytes();
+    };
+    EXPECT_LE(scratch_bytes(800000), scratch_bytes(200000)) << lengths[0];
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Kind, RealToReal, testing::ValuesIn(r2r_kinds), kind_name);
 
 TEST(RealToRealValues, OfOneTwoThreeFour) {

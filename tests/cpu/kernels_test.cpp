@@ -62,7 +62,10 @@ TEST(Kernels, EveryRadixInEveryRole) {
 TEST(Kernels, EveryDirectLength) {
   for_each_table([](const Kernels& kernels) {
     for (int length = 1; length <= max_radix; ++length) {
-      expect_right({Method::direct, length, &kernels}, false, 2 * kernels.lanes + 1);
+      LineRecipe recipe{Method::direct, length, &kernels};
+      expect_right(recipe, false, 2);
+      recipe.line_per_lane = kernels.direct[length] != nullptr;
+      expect_right(recipe, false, 2 * kernels.lanes + 1);
     }
   });
 }
@@ -120,7 +123,7 @@ TEST(Planner, WorkGrowsAsNLogN) {
   for (int trial = 0; trial < 300; ++trial) {
     const std::int64_t length = random.log_uniform(64, std::int64_t{1} << 34);
     const std::vector<Kernels>& available = available_kernels(precision::f64);
-    const LineRecipe recipe = LinePlanner(available).complex_line(length, 1, 1);
+    const LineRecipe recipe = LinePlanner(available).complex_line(length, 1);
     const auto n = static_cast<double>(length);
     EXPECT_LT(recipe.cycles, 20 * n * std::log2(n)) << detail::cpu::describe(recipe);
   }

@@ -38,7 +38,8 @@ std::int64_t supported_targets() {
   return HWY_TARGETS;
 }
 
-std::vector<Kernels> collect(Bytes complex_bytes) {
+// Widest first, each with the one target that is compiled for it.
+std::vector<InstructionSet> usable_instruction_sets() {
   const std::string_view cap = os::environment("ANYFFT_ISA");
   const auto* const widest = cap.empty() ? instruction_sets.begin()
                                          : std::ranges::find(instruction_sets, cap, &InstructionSet::name);
@@ -49,12 +50,19 @@ std::vector<Kernels> collect(Bytes complex_bytes) {
 
   const std::int64_t usable = supported_targets() & HWY_TARGETS;
   const std::int64_t narrowest = std::int64_t{1} << (63 - hwy::Num0BitsAboveMS1Bit_Nonzero64(usable));
-  std::vector<Kernels> tables;
+  std::vector<InstructionSet> sets;
   for (const InstructionSet& set : instruction_sets) {
     const std::int64_t target = set.target & usable;
-    if (target == 0 || (&set < widest && target != narrowest)) continue;
+    if (target != 0 && (&set >= widest || target == narrowest)) sets.push_back({set.name, target});
+  }
+  return sets;
+}
+
+std::vector<Kernels> collect(Bytes complex_bytes) {
+  std::vector<Kernels> tables;
+  for (const auto& [name, target] : usable_instruction_sets()) {
     Kernels& kernels = tables.emplace_back();
-    kernels.name = set.name;
+    kernels.name = name;
     kernels.complex_bytes = complex_bytes;
     add_column_kernels(target, kernels);
     add_first_kernels(target, kernels);
@@ -66,12 +74,23 @@ std::vector<Kernels> collect(Bytes complex_bytes) {
   return tables;
 }
 
+OperationKernels collect_operations(Bytes complex_bytes) {
+  OperationKernels kernels{complex_bytes};
+  add_operation_kernels(usable_instruction_sets().front().target, kernels);
+  return kernels;
+}
+
 }  // namespace
 
 const std::vector<Kernels>& available_kernels(precision precision) {
   // Never destroyed: plans may run in exit handlers.
   static const auto* const tables = new std::array{collect(8), collect(16)};
   return (*tables)[precision == precision::f32 ? 0 : 1];
+}
+
+const OperationKernels& operation_kernels(Bytes complex_bytes) {
+  static const std::array tables{collect_operations(8), collect_operations(16)};
+  return tables[complex_bytes == 8 ? 0 : 1];
 }
 
 }  // namespace anyfft::detail::cpu

@@ -97,8 +97,8 @@ struct Fold {
 };
 using FoldKernel = void (*)(const Fold&, Byte* strip, Byte* spectrum, std::int64_t first_column, Bytes width);
 
-// Between the complex transform of `half` points and the real one of twice as many. Takes the factors
-// (1 - i w^k) / 2 for k = first ... last, conjugated for the way back, which gives half its result.
+// Between half of the complex transform of `half` points, so that differences stay finite, and the real one
+// of twice as many. Takes 1 - i w^k for k = first ... last, or for the way back half its conjugate.
 // Does the pairs k and half - k from `first` to `last`, and with the first of all the two real bins.
 using PairKernel = void (*)(const Byte* factors, const Byte* source, Byte* target, std::int64_t half,
                             std::int64_t first, std::int64_t last);

@@ -122,16 +122,17 @@ void fold(const Fold& fold, Byte* strip, Byte* spectrum, std::int64_t first_colu
 }
 
 // With a = Z[k] and b = Z*[half - k], X[k] = b + (a - b) f[k] and X*[half - k] = a - (a - b) f[k].
-template <class C>
+// The factors are `Gain` times f, and the results `Gain` times X.
+template <class C, int Gain>
 class Pairs {
  public:
   ANYFFT_INLINE Pairs(const Byte* factors, const Byte* source, std::int64_t half, std::int64_t first,
                       std::int64_t k)
       : low_at_(k * C::complex_bytes), high_at_((half - k - (C::lanes - 1)) * C::complex_bytes) {
-    const C a = C::load(source + low_at_), b = conjugated(reversed(C::load(source + high_at_)));
-    const C change = times_each(a - b, factors + (k - first) * C::complex_bytes);
-    low_ = b + change;
-    high_ = reversed(conjugated(a - change));
+    const C a = C::load(source + low_at_), mirror = reversed(C::load(source + high_at_));
+    const C change = times_each(a - conjugated(mirror), factors + (k - first) * C::complex_bytes);
+    low_ = C{hn::Mul(mirror.v, C::parts(Gain, -Gain))} + change;
+    high_ = reversed(conjugated(a * typename C::Real{Gain} - change));
   }
 
   ANYFFT_INLINE void store(Byte* target) const {
@@ -144,24 +145,25 @@ class Pairs {
   C low_, high_;
 };
 
-template <class C>
+template <class C, int Gain>
 ANYFFT_INLINE void pair_inner_bins(const Byte* factors, const Byte* source, Byte* target, std::int64_t half,
                                    std::int64_t first, std::int64_t last) {
   const std::int64_t end = last - (C::lanes - 1);
   // Read first: in place, its neighbour may overlap it.
-  const Pairs<C> overlapping(factors, source, half, first, end);
+  const Pairs<C, Gain> overlapping(factors, source, half, first, end);
   for (std::int64_t k = first; k < end; k += C::lanes)
-    Pairs<C>(factors, source, half, first, k).store(target);
+    Pairs<C, Gain>(factors, source, half, first, k).store(target);
   overlapping.store(target);
 }
 
 template <class T, bool Backward>
 void pair_bins(const Byte* factors, const Byte* source, Byte* target, std::int64_t half, std::int64_t first,
                std::int64_t last) {
+  constexpr int gain = Backward ? 1 : 2;
   if (last - first + 1 >= full_lanes<T>) {
-    pair_inner_bins<Pack<T>>(factors, source, target, half, first, last);
+    pair_inner_bins<Pack<T>, gain>(factors, source, target, half, first, last);
   } else if (last >= first) {
-    pair_inner_bins<Pack<T, 1>>(factors, source, target, half, first, last);
+    pair_inner_bins<Pack<T, 1>, gain>(factors, source, target, half, first, last);
   }
   if (first != 1) return;
   const auto* const in = reinterpret_cast<const T*>(source);
@@ -171,8 +173,8 @@ void pair_bins(const Byte* factors, const Byte* source, Byte* target, std::int64
     out[0] = (a + b) / 2;
     out[1] = (a - b) / 2;
   } else {
-    out[0] = a + b;
-    out[2 * half] = a - b;
+    out[0] = 2 * (a + b);
+    out[2 * half] = 2 * (a - b);
     out[1] = out[2 * half + 1] = 0;
   }
 }

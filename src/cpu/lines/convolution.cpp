@@ -1,4 +1,4 @@
-// Lengths with a large prime factor, as cyclic convolutions of a smooth length.
+// Lengths with a large prime factor, as cyclic convolutions of a smooth length with the filters of core.
 // Both transforms of a convolution are forward, so that they share one set of tables.
 #include <algorithm>
 #include <cstring>
@@ -6,7 +6,7 @@
 #include "core/filters.hpp"
 #include "cpu/copies.hpp"
 #include "cpu/lines/line.hpp"
-#include "cpu/threads.hpp"
+#include "cpu/pieces.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
@@ -44,17 +44,15 @@ class Convolution : public Line {
 
   // Calls body(offset in bytes, first, count) on pieces of `count` complex numbers.
   template <class Body>
-  void in_pieces(std::int64_t count, const Body& body) const {
-    constexpr std::int64_t piece = 1024;
-    parallel_for(threads_, ceil_div(count, piece), [&](std::int64_t begin, std::int64_t end, int /*slot*/) {
-      body(begin * piece * kernels_.complex_bytes, begin * piece,
-           std::min(end * piece, count) - begin * piece);
+  void for_each_piece(std::int64_t count, const Body& body) const {
+    in_pieces(threads_, count, [&](std::int64_t begin, std::int64_t end) {
+      body(begin * kernels_.complex_bytes, begin, end - begin);
     });
   }
 
   void multiply(ProductKernel kernel, const Byte* factors, const Byte* source, Byte* target,
                 std::int64_t count) const {
-    in_pieces(count, [&](Bytes at, std::int64_t /*first*/, std::int64_t size) {
+    for_each_piece(count, [&](Bytes at, std::int64_t /*first*/, std::int64_t size) {
       kernel(factors + at, source + at, target + at, size);
     });
   }
@@ -72,8 +70,7 @@ class Convolution : public Line {
   std::unique_ptr<Line> transform_;
 };
 
-// Rader 1968. With g a generator modulo the prime, X[g^-q] = x[0] + sum over r of x[g^r] * w^(g^(r - q)).
-// The second forward transform reverses q, so its entry q is bin g^q.
+// The convolution gives bin g^-q at entry q. The second forward transform reverses it, so that is bin g^q.
 class RaderLine final : public Convolution {
  public:
   RaderLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
@@ -114,7 +111,7 @@ class RaderLine final : public Convolution {
   }
 
   void gather(const Byte* source, const std::uint32_t* order, Byte* target) const {
-    in_pieces(cycle(), [&](Bytes at, std::int64_t first, std::int64_t count) {
+    for_each_piece(cycle(), [&](Bytes at, std::int64_t first, std::int64_t count) {
       gather_complex(kernels().complex_bytes, source, order + first, target + at, count);
     });
   }
@@ -123,8 +120,7 @@ class RaderLine final : public Convolution {
   std::span<std::uint32_t> in_order_, out_order_;
 };
 
-// Bluestein 1970. As 2jk = j^2 + k^2 - (k - j)^2, X = c * ((c * x) convolved with conj(c)), where c is the
-// chirp. The inverse transform is the forward one between conjugations.
+// The inverse transform is the forward one between conjugations.
 class BluesteinLine final : public Convolution {
  public:
   BluesteinLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
@@ -132,7 +128,7 @@ class BluesteinLine final : public Convolution {
     const Bytes size = kernels().complex_bytes;
     const TableWriter chirp = tables.complex(length_);
     chirp_ = chirp.begin();
-    // The chirp is even, so the conjugate of the filter's spectrum is the spectrum of c, which is the
+    // The chirp is even, so the conjugate of the filter's spectrum is the spectrum of the chirp, which is the
     // filter of the opposite direction.
     set_filter([&](TableWriter& points) {
       const double factor = form.scale / static_cast<double>(cycle());
@@ -148,7 +144,7 @@ class BluesteinLine final : public Convolution {
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
     const Bytes size = kernels().complex_bytes;
     multiply(kernels().product, chirp_, in, signal(scratch), length_);
-    in_pieces(cycle() - length_, [&](Bytes at, std::int64_t /*first*/, std::int64_t count) {
+    for_each_piece(cycle() - length_, [&](Bytes at, std::int64_t /*first*/, std::int64_t count) {
       std::memset(signal(scratch) + length_ * size + at, 0, count * size);
     });
     transform(scratch);

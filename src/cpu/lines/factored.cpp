@@ -22,9 +22,10 @@ class FactoredLine final : public Line {
         pitch_(odd_lines(width_)),
         row_threads_(rows_ >= form.threads ? form.threads : 1),
         column_threads_(form.threads),
-        strips_(recipe.columns, width_),
-        row_(make_line(recipe.parts[0], {form.backward, 1, true, form.threads / row_threads_}, tables)),
-        columns_(recipe.columns, {strips_.widest(), pitch_, width_, form.backward, form.scale}, tables) {
+        strips_(recipe.columns, width_, form.threads),
+        row_(make_line(recipe.parts[0], {form.backward, form.scale, true, form.threads / row_threads_},
+                       tables)),
+        columns_(recipe.columns, {strips_.widest(), pitch_, width_, form.backward, 1}, tables) {
     TableWriter twiddles = tables.complex((rows_ - 1) * row_length_);
     twiddles_ = twiddles.begin();
     const Roots roots(recipe.length, form.backward);
@@ -61,8 +62,8 @@ class FactoredLine final : public Line {
   void transform_rows(const Byte* in, Byte* matrix, Byte* scratch, std::int64_t first,
                       std::int64_t count) const {
     const Bytes size = kernels_.complex_bytes, imag = kernels_.real_bytes();
-    copy_grid({imag, true}, in + first * size, {size, rows_ * size, imag}, matrix + first * pitch_,
-              {pitch_, size, imag}, count, row_length_);
+    copy_grid({Format::interleaved, imag}, in + first * size, {size, rows_ * size, imag},
+              matrix + first * pitch_, {pitch_, size, imag}, count, row_length_);
     for (std::int64_t index = first; index < first + count; ++index) {
       Byte* const row = matrix + index * pitch_;
       row_->run(row, row, scratch);

@@ -39,7 +39,7 @@ class Sweep {
   };
 
   Sweep(const ColumnRecipe& recipe, const Shape& shape, const LineForm& form, Tables& tables)
-      : strips_(recipe, shape.row_width),
+      : strips_(recipe, shape.row_width, shape.groups > 1 ? 1 : form.threads),
         count_(shape.groups * strips_.count()),
         threads_(static_cast<int>(std::min<std::int64_t>(form.threads, count_))),
         columns_(recipe,

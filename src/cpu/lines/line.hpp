@@ -1,6 +1,8 @@
 // One-dimensional transforms of contiguous, interleaved data, built from a LineRecipe.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <memory>
 
 #include "core/engine.hpp"
@@ -37,6 +39,16 @@ class Line {
   [[nodiscard]] virtual Shortcut shortcut() const { return {}; }
 };
 
+// The distance between lines of this size in a buffer.
+constexpr Bytes buffer_pitch(Bytes line_bytes) {
+  return line_bytes > cache_line ? odd_lines(line_bytes) : line_bytes;
+}
+
+// How many lines to take at once: at least one, and a power of two, so that they fill the lanes of vectors.
+constexpr std::int64_t lines_within(Bytes room, Bytes line_bytes) {
+  return static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(std::max<Bytes>(room / line_bytes, 1)));
+}
+
 using MakeLine = std::unique_ptr<Line>(const LineRecipe& recipe, const LineForm& form, Tables& tables);
 
 // The first chooses among the others, by the recipe's method.
@@ -45,5 +57,8 @@ MakeLine make_direct, make_whole, make_mixed_radix;
 MakeLine make_four_step;
 MakeLine make_rader, make_bluestein, make_factored;
 MakeLine make_real_half, make_real_embedded;
+
+// The line of a recipe for Action::lines, with its loads and stores if it has any.
+std::unique_ptr<Line> make_fused(const Recipe& recipe, const LineForm& form, Tables& tables);
 
 }  // namespace anyfft::detail::cpu

@@ -9,6 +9,8 @@
 #include "core/roots.hpp"
 #include "cpu/columns.hpp"
 #include "cpu/lines/line.hpp"
+#include "cpu/pieces.hpp"
+#include "cpu/thresholds.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
@@ -30,25 +32,29 @@ FirstPass make_first_pass(const LineRecipe& recipe, const LineForm& form, Tables
           .scale = form.scale};
 }
 
+// Every line meets the same kernel: a compiler may fuse other products into sums in another.
 class DirectLine final : public Line {
  public:
   DirectLine(const LineRecipe& recipe, const LineForm& form)
       : direct_{form.backward, form.scale},
-        wide_(recipe.kernels->direct[recipe.length]),
-        one_lane_(recipe.kernels->direct_one_lane[recipe.length]),
-        lanes_(recipe.kernels->lanes) {}
+        kernel_(
+            (recipe.line_per_lane ? recipe.kernels->direct : recipe.kernels->direct_one_lane)[recipe.length]),
+        lanes_(recipe.line_per_lane ? recipe.kernels->lanes : 1) {}
 
+  // With no distance between them, all the lanes take the one line.
   void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override {
-    one_lane_(direct_, in, out, 1, 0, 0);
+    kernel_(direct_, in, out, lanes_, 0, 0);
   }
 
-  void run_many(const Byte* in, Byte* out, Byte* /*scratch*/, std::int64_t count, Bytes in_distance,
+  void run_many(const Byte* in, Byte* out, Byte* scratch, std::int64_t count, Bytes in_distance,
                 Bytes out_distance) const override {
-    const std::int64_t done = wide_ != nullptr ? count & -lanes_ : 0;
-    if (done > 0) wide_(direct_, in, out, done, in_distance, out_distance);
-    if (done < count) {
-      one_lane_(direct_, in + done * in_distance, out + done * out_distance, count - done, in_distance,
-                out_distance);
+    const std::int64_t done = count & -lanes_, last = count - lanes_;
+    if (done > 0) kernel_(direct_, in, out, done, in_distance, out_distance);
+    if (done == count) return;
+    if (done > 0 && in != out) {
+      kernel_(direct_, in + last * in_distance, out + last * out_distance, lanes_, in_distance, out_distance);
+    } else {
+      for (std::int64_t i = done; i < count; ++i) run(in + i * in_distance, out + i * out_distance, scratch);
     }
   }
 
@@ -56,7 +62,7 @@ class DirectLine final : public Line {
 
  private:
   Direct direct_;
-  DirectKernel wide_, one_lane_;
+  DirectKernel kernel_;
   std::int64_t lanes_;
 };
 
@@ -83,7 +89,9 @@ class WholeLine final : public Line {
 class MixedRadixLine final : public Line {
  public:
   MixedRadixLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
-      : width_(recipe.first_radix * recipe.kernels->complex_bytes),
+      : complex_bytes_(recipe.kernels->complex_bytes),
+        width_(recipe.first_radix * complex_bytes_),
+        threads_(threads_within_line(recipe.length * complex_bytes_, form.threads)),
         kernel_(recipe.kernels->first[recipe.first_radix]),
         pass_(make_first_pass(recipe, form, tables)),
         columns_(recipe.columns, {width_, std::nullopt, width_, form.backward, 1}, tables) {
@@ -91,6 +99,7 @@ class MixedRadixLine final : public Line {
   }
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
+    if (threads_ > 1) return run_shared(in, out, scratch);
     kernel_(pass_, in, scratch);
     columns_.run(nullptr, out, scratch, width_);
   }
@@ -98,7 +107,19 @@ class MixedRadixLine final : public Line {
   [[nodiscard]] Bytes scratch_bytes() const override { return columns_.work_bytes(); }
 
  private:
-  Bytes width_;
+  [[gnu::noinline]] void run_shared(const Byte* in, Byte* out, Byte* scratch) const {
+    in_pieces(threads_, pass_.columns, [&](std::int64_t begin, std::int64_t end) {
+      FirstPass piece = pass_;
+      piece.columns = end - begin;
+      piece.target_rows += begin;
+      piece.twiddles += begin * (width_ - complex_bytes_);
+      kernel_(piece, in + begin * complex_bytes_, scratch);
+    });
+    columns_.run_shared(nullptr, out, scratch, width_, threads_);
+  }
+
+  Bytes complex_bytes_, width_;
+  int threads_;
   FirstKernel kernel_;
   FirstPass pass_;
   Columns columns_;

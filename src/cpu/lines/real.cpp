@@ -6,14 +6,14 @@
 #include "core/roots.hpp"
 #include "cpu/copies.hpp"
 #include "cpu/lines/line.hpp"
-#include "cpu/threads.hpp"
+#include "cpu/pieces.hpp"
 #include "cpu/thresholds.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
 
-// The factors of a PairKernel, 1 / 2 + (-i / 2) w^k. Those of a long line are made a block at a time, as they
-// are needed: they are bin 0 of the butterflies of two rows, one of halves and one of the first block's
+// The factors of a PairKernel, c - i c w^k. Those of a long line are made a block at a time, as they
+// are needed: they are bin 0 of the butterflies of two rows, one of c and one of the first block's
 // second terms, with the block's root as the twiddle.
 class PairFactors {
  public:
@@ -26,14 +26,15 @@ class PairFactors {
       for (std::int64_t i = 0; i < entries; ++i) writer.push(entry(i));
       return writer.begin();
     };
+    const double c = backward ? 0.5 : 1;
     const auto term = [&](std::int64_t k) {
       const std::complex<double> root = roots[k];
-      return std::complex(root.imag(), -root.real()) * (backward ? -0.5 : 0.5);
+      return std::complex(root.imag(), -root.real()) * (backward ? -c : c);
     };
     if (recipe.length * recipe.kernels->real_bytes() <= max_tabled_bytes()) {
-      stored_ = table(count, [&](std::int64_t i) { return 0.5 + term(i + 1); });
+      stored_ = table(count, [&](std::int64_t i) { return c + term(i + 1); });
     } else {
-      stored_ = table(2 * block, [&](std::int64_t i) { return i < block ? 0.5 : term(i - block + 1); });
+      stored_ = table(2 * block, [&](std::int64_t i) { return i < block ? c : term(i - block + 1); });
       block_roots_ = table(ceil_div(count, block), [&](std::int64_t i) { return roots[i * block]; });
     }
   }
@@ -73,12 +74,12 @@ class RealHalfLine final : public Line {
       : backward_(form.backward),
         threads_(form.threads),
         half_(recipe.length / 2),
-        lines_at_once_(std::max<std::int64_t>(1, chunk_bytes / (half_ * recipe.kernels->complex_bytes))),
+        lines_at_once_(lines_within(chunk_bytes, half_ * recipe.kernels->complex_bytes)),
         pair_(backward_ ? recipe.kernels->unpair : recipe.kernels->pair),
-        complex_(make_line(
-            recipe.parts[0],
-            {backward_, backward_ ? 2 * form.scale : form.scale, backward_ || form.in_place, form.threads},
-            tables)),
+        complex_(make_line(recipe.parts[0],
+                           {backward_, backward_ ? 2 * form.scale : form.scale / 2,
+                            backward_ || form.in_place, form.threads},
+                           tables)),
         factors_(recipe, backward_, tables) {}
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
@@ -110,7 +111,7 @@ class RealHalfLine final : public Line {
   static constexpr Bytes chunk_bytes = 4096;
 
   void pair(const Byte* in, Byte* out) const {
-    parallel_for(threads_, half_ / 2, [&](std::int64_t begin, std::int64_t end, int /*slot*/) {
+    in_pieces(threads_, half_ / 2, [&](std::int64_t begin, std::int64_t end) {
       factors_.for_each_range(begin, end, [&](const Byte* factors, std::int64_t first, std::int64_t last) {
         pair_(factors, in, out, half_, first, last);
       });
@@ -147,10 +148,10 @@ class RealEmbeddedLine final : public Line {
       std::memset(scratch + real_, 0, real_);
       mirror_complex(size, scratch + half_bytes - size, scratch + half_bytes, length_ / 2);
       complex_->run(scratch, scratch, scratch + buffer_bytes_);
-      copy_grid({real_, false}, scratch, real_parts, out, reals, 1, length_);
+      copy_grid({Format::real, real_}, scratch, real_parts, out, reals, 1, length_);
     } else {
       std::memset(scratch, 0, length_ * size);
-      copy_grid({real_, false}, in, reals, scratch, real_parts, 1, length_);
+      copy_grid({Format::real, real_}, in, reals, scratch, real_parts, 1, length_);
       complex_->run(scratch, scratch, scratch + buffer_bytes_);
       std::memcpy(out, scratch, half_bytes);
       std::memset(out + real_, 0, real_);

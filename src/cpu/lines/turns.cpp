@@ -12,9 +12,11 @@ Turns::Turns(const LineRecipe& recipe, const Shape& shape, Tables& tables)
     : kernels_(*recipe.kernels),
       shape_(shape),
       length_(recipe.columns.length()),
-      column_bytes_(recipe.is_real() ? kernels_.real_bytes() : kernels_.complex_bytes) {
+      column_bytes_(recipe.is_real() ? kernels_.real_bytes() : kernels_.complex_bytes),
+      period_(recipe.columns.strip_width / column_bytes_),
+      periods_(ceil_div(recipe.second_columns.length(), period_)) {
   const std::int64_t columns = recipe.second_columns.length(), layers = recipe.middle_columns.length();
-  const std::int64_t strips = shape.strips.count(), widest = shape.strips.widest() / column_bytes_;
+  const std::int64_t widest = shape.strips.widest() / column_bytes_;
   const bool stores_all = layers == 1 && recipe.length * column_bytes_ <= max_tabled_bytes();
   const Roots roots(recipe.length, shape.backward);
 
@@ -27,10 +29,11 @@ Turns::Turns(const LineRecipe& recipe, const Shape& shape, Tables& tables)
       }
       return table.begin();
     };
-    Factors result{row_length, rows(stores_all ? columns : widest, scale, std::identity{})};
+    Factors result{row_length,
+                   rows(stores_all ? columns : std::min(columns, period_), scale, std::identity{})};
     if (stores_all) return result;
-    result.by_strip = rows(layers * strips, 1, [&](std::int64_t row) {
-      return row / strips * columns + shape.strips.start(row % strips) / column_bytes_;
+    result.by_period = rows(layers * periods_, 1, [&](std::int64_t row) {
+      return row / periods_ * columns + row % periods_ * period_;
     });
     result.scratch_bytes = whole_lines(widest * row_length * kernels_.complex_bytes + table_slack);
     return result;
@@ -45,10 +48,11 @@ void Turns::run(std::int64_t layer, std::int64_t strip, Byte* work, Byte* matrix
   const std::int64_t first = shape_.strips.start(strip) / column_bytes_;
   const auto rows = [&](const Factors& factors, Byte* products) -> const Byte* {
     const Bytes row = factors.row_length * kernels_.complex_bytes;
-    if (factors.by_strip == nullptr) return factors.by_column + first * row;
-    const Byte* const first_row = factors.by_strip + (layer * shape_.strips.count() + strip) * row;
-    for (Bytes at = 0; at < width / column_bytes_ * row; at += row) {
-      kernels_.product(first_row, factors.by_column + at, products + at, factors.row_length);
+    if (factors.by_period == nullptr) return factors.by_column + first * row;
+    for (std::int64_t j = first; j < first + width / column_bytes_; ++j) {
+      kernels_.product(factors.by_period + (layer * periods_ + j / period_) * row,
+                       factors.by_column + j % period_ * row, products + (j - first) * row,
+                       factors.row_length);
     }
     return products;
   };

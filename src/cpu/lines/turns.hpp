@@ -28,11 +28,11 @@ class Turns {
 
  private:
   // One of the two tables of a Turn, with a row for each column. A long transform stores the rows of the
-  // first strip and the first row of every strip, and multiplies them to make the others.
+  // first period and the first row of every period, and multiplies them to make the others.
   struct Factors {
     std::int64_t row_length;
     const Byte* by_column;
-    const Byte* by_strip = nullptr;
+    const Byte* by_period = nullptr;
     Bytes scratch_bytes = 0;
   };
 
@@ -40,6 +40,8 @@ class Turns {
   Shape shape_;
   std::int64_t length_;
   Bytes column_bytes_;
+  // In columns, and for each layer. Strips would not do: their width depends on the number of threads.
+  std::int64_t period_, periods_;
   Factors blocks_{}, steps_{};
 };
 

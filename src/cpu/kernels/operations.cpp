@@ -1,0 +1,104 @@
+#include "cpu/kernels/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels/operations.cpp"
+#include <hwy/foreach_target.h>
+
+#include <cstdlib>
+
+#include "cpu/kernels/operations.hpp"
+#include "cpu/kernels/vector-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace anyfft::detail::cpu::HWY_NAMESPACE {
+namespace {
+
+// Reads `Lanes` reals of a source at a time, and nothing outside the first and the last of them.
+template <class T, std::int64_t Lanes>
+class Reader {
+ public:
+  using Tag = hn::FixedTag<T, Lanes>;
+
+  ANYFFT_INLINE explicit Reader(const Move::Source& source)
+      : lowest_{source.reals[source.reals.step < 0 ? Lanes - 1 : 0], source.reals.step},
+        zeros_(source.factor == 0),
+        factor_(hn::Set(Tag(), static_cast<T>(source.factor))) {}
+
+  ANYFFT_INLINE hn::Vec<Tag> read(const Byte* line, std::int64_t i) const {
+    if (zeros_) return hn::Zero(Tag());
+    const T* const lowest = reinterpret_cast<const T*>(line) + lowest_[i];
+    hn::Vec<Tag> reals = hn::LoadU(Tag(), lowest);
+    if constexpr (Lanes > 1) {
+      if (lowest_.step % 2 == 0)
+        reals = hn::ConcatEven(Tag(), hn::DupOdd(hn::LoadU(Tag(), lowest + Lanes - 1)), reals);
+      if (lowest_.step < 0) reals = hn::Reverse(Tag(), reals);
+    }
+    return hn::Mul(reals, factor_);
+  }
+
+ private:
+  Reals lowest_;
+  bool zeros_;
+  hn::Vec<Tag> factor_;
+};
+
+// Calls write(source line, index, target) for vectors that cover each line. The last overlaps its neighbour.
+template <class T, std::int64_t Lanes, class Write>
+ANYFFT_INLINE void for_each_vector(const Move& move, const Bunch bunch, const Write& write) {
+  const Reals targets = move.target;
+  const std::int64_t last = move.count - Lanes;
+  for (std::int64_t line = 0; line < bunch.count; ++line) {
+    const Byte* const source = bunch.source_line(line);
+    T* const target = reinterpret_cast<T*>(bunch.target_line(line));
+    for (std::int64_t i = 0; i < last; i += Lanes) write(source, i, target + targets[i]);
+    write(source, last, target + targets[last]);
+  }
+}
+
+// With the widest vectors that the move fills. A real is only multiplied, so their width does not change its
+// bits.
+template <class T, std::int64_t Lanes>
+void move_by_vectors(const Move& move, const Bunch& bunch) {
+  if constexpr (Lanes > 1) {
+    if (move.count < Lanes) return move_by_vectors<T, Lanes / 2>(move, bunch);
+  }
+  const hn::FixedTag<T, Lanes> tag;
+  const Reader<T, Lanes> first(move.source);
+  if (move.second_source) {
+    const Reader<T, Lanes> second(*move.second_source);
+    for_each_vector<T, Lanes>(move, bunch,
+                              [&](const Byte* line, std::int64_t i, T* target) ANYFFT_INLINE_LAMBDA {
+                                hn::StoreInterleaved2(first.read(line, i), second.read(line, i), tag, target);
+                              });
+  } else {
+    for_each_vector<T, Lanes>(move, bunch,
+                              [&](const Byte* line, std::int64_t i, T* target)
+                                  ANYFFT_INLINE_LAMBDA { hn::StoreU(first.read(line, i), tag, target); });
+  }
+}
+
+bool suits_vectors(const Move::Source& source) {
+  return source.factor == 0 || std::abs(source.reals.step) == 1 || std::abs(source.reals.step) == 2;
+}
+
+template <class T>
+void move_reals(const Move& move, const Bunch& bunch) {
+  const bool fills_target = move.second_source ? suits_vectors(*move.second_source) : move.target.step == 1;
+  fills_target&& suits_vectors(move.source) ? move_by_vectors<T, 2 * full_lanes<T>>(move, bunch)
+                                            : move_by_vectors<T, 1>(move, bunch);
+}
+
+template <class T>
+void add_family(OperationKernels& kernels) {
+  kernels.move = move_reals<T>;
+}
+
+}  // namespace
+}  // namespace anyfft::detail::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+void anyfft::detail::cpu::add_operation_kernels(std::int64_t target, OperationKernels& kernels) {
+  HWY_VISIT_TARGETS(ANYFFT_ADD_KERNELS)
+}
+#endif

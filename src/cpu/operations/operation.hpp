@@ -1,0 +1,45 @@
+// A step's loads and stores, made ready to run. docs/architecture.md says how to add one.
+#pragma once
+
+#include <memory>
+
+#include "core/step.hpp"
+#include "cpu/kernels/operations.hpp"
+#include "cpu/memory.hpp"
+
+namespace anyfft::detail::cpu {
+
+// The side of the transform that an operation is on.
+struct OperationSetting {
+  const Kernels& kernels;
+  std::int64_t points;  // Of each line.
+  bool complex;         // Whether the points are.
+  int threads;          // That may share one line, through in_pieces().
+
+  [[nodiscard]] std::int64_t reals_per_point() const { return complex ? 2 : 1; }
+  [[nodiscard]] Bytes point_bytes() const { return reals_per_point() * kernels.real_bytes(); }
+};
+
+// One load or one store. Its source and its target are never the same memory, and their lines are contiguous,
+// whatever the problem's layout. Complex numbers are interleaved.
+class Operation {
+ public:
+  Operation() = default;
+  Operation(const Operation&) = delete;
+  Operation& operator=(const Operation&) = delete;
+  virtual ~Operation() = default;
+
+  // Safe from many threads at once. Writes all of each target line, with bits that depend on its source line
+  // alone.
+  virtual void run(const Bunch& bunch) const = 0;
+};
+
+// One for each alternative of Load and Store. What an operation keeps in `tables` lives as long as the plan.
+std::unique_ptr<Operation> make_operation(const Gather& gather, const OperationSetting& setting,
+                                          Tables& tables);
+std::unique_ptr<Operation> make_operation(const Scatter& scatter, const OperationSetting& setting,
+                                          Tables& tables);
+std::unique_ptr<Operation> make_operation(const Multiply& multiply, const OperationSetting& setting,
+                                          Tables& tables);
+
+}  // namespace anyfft::detail::cpu
