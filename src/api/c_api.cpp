@@ -99,13 +99,20 @@ void run(const anyfft_plan& handle, const anyfft_array& in, const anyfft_array& 
   });
 }
 
+[[gnu::noinline]] anyfft_status run_accepted(const Plan& plan, const anyfft_array& in,
+                                             const anyfft_array& out, const anyfft_resources* resources) {
+  return as_status([&] { with_caches_giving_way([&] { plan.run(in, out, from_c(resources)); }); });
+}
+
 // The shortest transforms take a few nanoseconds, so their way has no handler and no further call.
 [[gnu::always_inline]] inline anyfft_status execute(const anyfft_plan* plan, const anyfft_array* in,
                                                     const anyfft_array* out,
                                                     const anyfft_resources* resources) {
-  if (plan != nullptr && out != nullptr && (resources == nullptr || resources->submission == nullptr) &&
-      plan->plan->take_shortcut(in != nullptr ? *in : *out, *out, in == nullptr))
-    return ANYFFT_OK;
+  if (plan != nullptr && out != nullptr && (resources == nullptr || resources->submission == nullptr)) {
+    const anyfft_array& input = in != nullptr ? *in : *out;
+    if (const Plan& native = *plan->plan; native.accepts(input, *out, in == nullptr))
+      return native.take_shortcut(input, *out) ? ANYFFT_OK : run_accepted(native, input, *out, resources);
+  }
   return check_and_execute(plan, in, out, resources);
 }
 

@@ -76,14 +76,15 @@ Plan::Plan(const Problem& problem, anyfft::problem& request, const anyfft::optio
       scratch_bytes(executable->scratch_bytes()),
       shortcut_(executable->shortcut()),
       checks_(rule_for(problem, false), rule_for(problem, true), problem.in_place,
-              options.external_scratch ? scratch_bytes : 0) {}
+              options.external_scratch ? scratch_bytes : 0),
+      is_plain_(options.engine == engine::cpu && options.threads == 1 &&
+                this->request.storage != storage::split &&
+                (!options.external_scratch || scratch_bytes == 0)) {}
 
 void Plan::execute(const anyfft_array& in, const anyfft_array& out, bool one_array,
                    const resources& resources) const {
   checks_.check(in, out, one_array, resources.scratch);
-  executable->run({checks_.in().real_part(in), checks_.in().imag_part(in),
-                   writable(checks_.out().real_part(out)), writable(checks_.out().imag_part(out))},
-                  resources);
+  run(in, out, resources);
 }
 
 std::size_t max_gpu_scratch_bytes(const problem& request) {

@@ -27,13 +27,24 @@ class Plan {
   Plan(anyfft::problem request, const anyfft::options& resolved_options,
        std::shared_ptr<portable::Device> sycl_device = nullptr);
 
-  // Returns false, having done nothing, unless the plan has a shortcut and the arrays are right.
-  [[nodiscard]] bool take_shortcut(const anyfft_array& in, const anyfft_array& out, bool one_array) const {
-    if (shortcut_.function == nullptr || !checks_.accepts(in, out, one_array)) return false;
+  // Whether the plan is plain and the arrays are right, so that the call needs no other check.
+  [[nodiscard]] bool accepts(const anyfft_array& in, const anyfft_array& out, bool one_array) const {
+    return is_plain_ && checks_.accepts(in, out, one_array);
+  }
+
+  // These two take accepted arrays. The first returns false, having done nothing, if there is no shortcut.
+  [[nodiscard]] bool take_shortcut(const anyfft_array& in, const anyfft_array& out) const {
+    if (shortcut_.function == nullptr) return false;
     shortcut_.function(shortcut_.context, checks_.in().real_part(in), writable(checks_.out().real_part(out)));
     return true;
   }
+  void run(const anyfft_array& in, const anyfft_array& out, const resources& resources) const {
+    executable->run({checks_.in().real_part(in), checks_.in().imag_part(in),
+                     writable(checks_.out().real_part(out)), writable(checks_.out().imag_part(out))},
+                    resources);
+  }
 
+  // Checks the arrays, and runs.
   void execute(const anyfft_array& in, const anyfft_array& out, bool one_array,
                const resources& resources) const;
 
@@ -53,6 +64,7 @@ class Plan {
 
   Shortcut shortcut_;
   ArrayChecks checks_;
+  bool is_plain_;  // It runs on the calling thread alone, with no split side and no required scratch.
 };
 
 // The largest scratch_bytes of any GPU engine, on any device that is here.
