@@ -1,6 +1,8 @@
 // Our library and Intel's in one process, each loaded privately.
+#include <anyfft/anyfft.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 
 #include "differential/trials.hpp"
@@ -18,7 +20,10 @@ TEST(BesideIntel, WeHonourItsThreadCount) {
     ours().free(&handle);
     return threads;
   };
-  EXPECT_EQ(intels().find<int()>("MKL_Get_Max_Threads")(), threads_in_use());
+  anyfft_host host = ANYFFT_HOST_INIT;  // Its count is within a container's quota.
+  ASSERT_EQ(anyfft_describe_host(&host), ANYFFT_OK);
+  EXPECT_EQ(std::min<MKL_LONG>(intels().find<int()>("MKL_Get_Max_Threads")(), host.threads),
+            threads_in_use());
   auto* const set_threads = intels().find<int(int)>("MKL_Set_Num_Threads_Local");
   set_threads(1);
   EXPECT_EQ(threads_in_use(), 1);
