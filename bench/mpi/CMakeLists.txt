@@ -1,5 +1,6 @@
 add_executable(anyfft-bench-mpi-planning planning.cpp)
 target_link_libraries(anyfft-bench-mpi-planning PRIVATE anyfft_mpi_objects anyfft_verify)
+target_include_directories(anyfft-bench-mpi-planning PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 
 find_path(FFTW_MPI_INCLUDE_DIR fftw3-mpi.h)
 if(FFTW_MPI_INCLUDE_DIR)

@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "mpi/layouts.hpp"
-#include "mpi/pipeline.hpp"
+#include "mpi/runner/runner.hpp"
 #include "verify/timing.hpp"
 
 int main() {
@@ -12,7 +12,7 @@ int main() {
     const char* name;
     std::vector<int> in, out;
   };
-  const auto host = detail::distributed::make_backend({.threads = 1}, 1);
+  const auto host = detail::distributed::make_host_device(1, 1);
   std::printf("ranks layout   exchanges messages  GB sent  GB local  GB scratch  planning ms\n");
   for (const auto [rows, columns, side] : {std::array{8, 8, 4}, {16, 32, 8}, {64, 64, 16}}) {
     const int ranks = rows * columns;
@@ -23,11 +23,10 @@ int main() {
       detail::distributed::Schedule schedule;
       const double seconds = verify::host_timer([&] { schedule = layout.schedule(0); })(1);
       const verify::Traffic sent = verify::traffic(schedule);
-      detail::distributed::Pipeline pipeline(std::move(schedule), *host, {});
-      pipeline.prepare();
+      const detail::distributed::Runner runner(layout.task(0), verify::host_limits(), *host);
       std::printf("%5d %-8s %9.0f %8.0f %8.1f %9.1f %11.1f %12.1f\n", ranks, each.name, 1.0 * sent.exchanges,
-                  1.0 * sent.messages, 1e-9 * sent.bytes, 1e-9 * layout.request(0).array_bytes(false),
-                  1e-9 * pipeline.footprint().scratch, 1e3 * seconds);
+                  1.0 * sent.messages, 1e-9 * sent.bytes, 1e-9 * layout.rank_problem(0).array_bytes(false),
+                  1e-9 * runner.workspace_bytes().scratch, 1e3 * seconds);
     }
   }
 }

@@ -1,10 +1,10 @@
 // Transforms of an array that is spread over the ranks of an MPI communicator. Link libanyfft_mpi.
 #pragma once
 
-#include <mpi.h>
+#include <anyfft/mpi.h>
 
+#include <anyfft/detail/c_boundary.hpp>
 #include <anyfft/error.hpp>
-#include <anyfft/export.hpp>
 #include <anyfft/plan.hpp>
 #include <anyfft/problem.hpp>
 #include <concepts>
@@ -13,13 +13,11 @@
 #include <initializer_list>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace anyfft {
-namespace detail::distributed {
-class Plan;
-}
-
+inline namespace v2 {
 namespace mpi {
 
 // What one rank holds of a global array: the indices k with lower <= k < upper on every axis, which may be
@@ -50,23 +48,98 @@ struct problem {
   bool operator==(const problem&) const = default;
 };
 
-// Cuts each axis of `shape` into as many pieces as `grid` says, the first ones longer by one if need be, and
+}  // namespace mpi
+}  // namespace v2
+
+namespace detail {
+
+// For a C function that has one count for two arrays. It refuses the null pointer, and does so on every rank.
+template <class T>
+const T* data_if_sized(const std::vector<T>& entries, std::size_t count) {
+  return entries.size() == count ? entries.data() : nullptr;
+}
+
+// The results point into the arguments.
+inline anyfft_mpi_box to_c(const mpi::box& box) {
+  return {box.lower.size(), box.lower.data(), data_if_sized(box.upper, box.lower.size()), box.strides.size(),
+          box.strides.data()};
+}
+
+inline anyfft_mpi_problem to_c(const mpi::problem& problem) {
+  return {sizeof(anyfft_mpi_problem),
+          static_cast<anyfft_precision>(problem.precision),
+          static_cast<anyfft_kind>(problem.kind),
+          problem.lengths.size(),
+          problem.lengths.data(),
+          problem.count,
+          to_c(problem.in),
+          to_c(problem.out),
+          static_cast<anyfft_placement>(problem.placement),
+          problem.scale};
+}
+
+// Takes the boxes that the library has filled in.
+inline void take_boxes(const anyfft_mpi_problem& filled, mpi::problem& problem) {
+  const auto copy = [](const anyfft_mpi_box& box) {
+    return mpi::box{{box.lower, box.lower + box.entries},
+                    {box.upper, box.upper + box.entries},
+                    {box.strides, box.strides + box.stride_count}};
+  };
+  problem.in = copy(filled.in);
+  problem.out = copy(filled.out);
+}
+
+}  // namespace detail
+
+inline namespace v2 {
+namespace mpi {
+
+// The next two are local. So that no rank throws while the others go on to make their plan, they return empty
+// boxes for bad lengths, or a bad shape, grid or rank. Making the plan then throws on every rank.
+
+// Cuts each axis of `shape` into as many ranges as `grid` says, the first ones longer by one if need be, and
 // returns block number `rank` in row-major order. Ranks beyond the grid get an empty box.
-ANYFFT_API box block(const std::vector<std::int64_t>& shape, const std::vector<int>& grid, int rank);
+inline box block(const std::vector<std::int64_t>& shape, const std::vector<int>& grid, int rank) {
+  box result{shape, shape};
+  detail::throw_if_failed(anyfft_mpi_block(shape.size(), shape.data(),
+                                           detail::data_if_sized(grid, shape.size()), rank,
+                                           result.lower.data(), result.upper.data()));
+  return result;
+}
 
 // The calling rank's problem for the usual slabs: a forward transform's input is cut along axis 0 and its
-// output along axis 1, and a backward transform's the other way round. Not collective.
-ANYFFT_API problem slabs(MPI_Comm comm, anyfft::precision precision, anyfft::kind kind,
-                         const std::vector<std::int64_t>& lengths,
-                         anyfft::placement placement = anyfft::placement::out_of_place);
+// output along axis 1, and a backward transform's the other way round.
+inline problem slabs(MPI_Comm comm, anyfft::precision precision, anyfft::kind kind,
+                     const std::vector<std::int64_t>& lengths,
+                     anyfft::placement placement = anyfft::placement::out_of_place) {
+  problem result{.precision = precision, .kind = kind, .lengths = lengths, .placement = placement};
+  anyfft_mpi_problem filled = detail::to_c(result);
+  std::vector<std::int64_t> bounds(4 * lengths.size());
+  detail::throw_if_failed(anyfft_mpi_slabs(comm, &filled, bounds.data()));
+  detail::take_boxes(filled, result);
+  return result;
+}
 
 // Making a plan and executing it are collective, and either succeed or throw on every rank. A plan calls MPI
 // only from the calling thread, and may be destroyed after MPI_Finalize. Copies share their scratch and their
 // communicator, so together they take one call at a time.
-class ANYFFT_API plan {
+class plan {
  public:
   // With options.threads = 0, ranks that have the same CPUs share them out.
-  plan(MPI_Comm comm, const mpi::problem& problem, const anyfft::options& options = {});
+  plan(MPI_Comm comm, const mpi::problem& problem, const anyfft::options& options = {}) {
+    anyfft_mpi_problem c_problem = detail::to_c(problem);
+    const anyfft_options c_options = detail::to_c(options);
+    anyfft_mpi_plan* made = nullptr;
+    detail::throw_if_failed(anyfft_mpi_plan_create(comm, &c_problem, &c_options, &made));
+    Handle handle(made, anyfft_mpi_plan_destroy);
+    const anyfft_status copied = detail::as_status([&] {
+      shared_ = std::make_shared<Shared>(Shared{problem, anyfft_mpi_plan_recipe(made)});
+      detail::throw_if_failed(anyfft_mpi_plan_problem(made, &c_problem));
+      detail::take_boxes(c_problem, shared_->problem);
+    });
+    detail::throw_if_failed(anyfft_mpi_agree(made, copied));
+    shared_->handle = std::move(handle);
+  }
   // Moving copies, so that no plan is ever empty.
   plan(const plan&) = default;
   plan& operator=(const plan&) = default;
@@ -76,26 +149,46 @@ class ANYFFT_API plan {
   // null. The work follows what is in resources.stream, and is finished when the call returns. The input of
   // an out-of-place transform is preserved.
   void execute(const detail::Input& in, const detail::Output& out,
-               const anyfft::resources& resources = {}) const;
+               const anyfft::resources& resources = {}) const {
+    run(&in, out, resources);
+  }
   // In place.
-  void execute(const detail::Output& data, const anyfft::resources& resources = {}) const;
+  void execute(const detail::Output& data, const anyfft::resources& resources = {}) const {
+    run(nullptr, data, resources);
+  }
   // A bare pair of pointers would be taken for the resources.
   template <std::floating_point Real>
   void execute(const detail::Output& in, std::initializer_list<Real*> out) const = delete;
 
   // As given, with the strides filled in.
-  [[nodiscard]] const mpi::problem& problem() const noexcept;
+  [[nodiscard]] const mpi::problem& problem() const noexcept { return shared_->problem; }
   // What this rank allocates for each array. In place, both are the larger one.
-  [[nodiscard]] std::size_t in_bytes() const noexcept;
-  [[nodiscard]] std::size_t out_bytes() const noexcept;
+  [[nodiscard]] std::size_t in_bytes() const noexcept { return anyfft_mpi_plan_in_bytes(handle()); }
+  [[nodiscard]] std::size_t out_bytes() const noexcept { return anyfft_mpi_plan_out_bytes(handle()); }
   // What this rank needs of the engine's memory besides: a multiple of 8.
-  [[nodiscard]] std::size_t scratch_bytes() const noexcept;
-  // This rank's passes and exchanges, for people to read. The wording may change between releases.
-  [[nodiscard]] const std::string& recipe() const noexcept;
+  [[nodiscard]] std::size_t scratch_bytes() const noexcept { return anyfft_mpi_plan_scratch_bytes(handle()); }
+  // This rank's stages, for people to read. The wording may change between releases.
+  [[nodiscard]] const std::string& recipe() const noexcept { return shared_->recipe; }
+  // For the C API. It lasts as long as this plan or a copy does.
+  [[nodiscard]] anyfft_mpi_plan* handle() const noexcept { return shared_->handle.get(); }
 
  private:
-  std::shared_ptr<detail::distributed::Plan> plan_;
+  using Handle = std::unique_ptr<anyfft_mpi_plan, void (*)(anyfft_mpi_plan*)>;
+
+  struct Shared {
+    mpi::problem problem;
+    std::string recipe;
+    Handle handle{nullptr, anyfft_mpi_plan_destroy};
+  };
+
+  void run(const anyfft_array* in, const anyfft_array& out, const anyfft::resources& resources) const {
+    const anyfft_resources brought = detail::to_c(resources);
+    detail::throw_if_failed(anyfft_mpi_execute_typed(handle(), in, &out, &brought));
+  }
+
+  std::shared_ptr<Shared> shared_;
 };
 
 }  // namespace mpi
+}  // namespace v2
 }  // namespace anyfft

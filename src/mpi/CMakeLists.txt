@@ -1,22 +1,25 @@
 # As objects, so that the tests and the benchmark can reach what the library does not export.
 add_library(anyfft_mpi_objects OBJECT
-  commit.cpp communicator.cpp cuda.cpp descriptor.cpp host.cpp pipeline.cpp plan.cpp relay.cpp request.cpp route.cpp
-  runner.cpp schedule.cpp split_lines.cpp
-  ../core/factors.cpp ../core/roots.cpp)
-target_compile_definitions(anyfft_mpi_objects PRIVATE ANYFFT_BUILDING)
-target_compile_options(anyfft_mpi_objects PRIVATE -Wall -Wextra)
-target_link_libraries(anyfft_mpi_objects PUBLIC anyfft_descriptor MPI::MPI_CXX Threads::Threads)
-set_target_properties(anyfft_mpi_objects PROPERTIES
-  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  blocks.cpp c_api.cpp plan.cpp problem.cpp
+  planner/chunking.cpp planner/distribution.cpp planner/exchange.cpp planner/outline.cpp planner/route.cpp
+  planner/schedule.cpp planner/stage.cpp planner/task.cpp planner/view.cpp
+  runner/communicator.cpp runner/cuda.cpp runner/device.cpp runner/host.cpp runner/runner.cpp)
+target_link_libraries(anyfft_mpi_objects PUBLIC anyfft anyfft_os MPI::MPI_CXX)
 
-add_library(anyfft_mpi SHARED)
+# The distributed halves of the fronts add their sources to it.
+add_library(anyfft_mpi SHARED ../legacy/release_0_1_mpi.cpp)
 add_library(AnyFFT::mpi ALIAS anyfft_mpi)
 target_include_directories(anyfft_mpi PUBLIC ${PROJECT_SOURCE_DIR}/compat)
 target_link_libraries(anyfft_mpi PUBLIC anyfft MPI::MPI_CXX PRIVATE anyfft_mpi_objects)
-anyfft_public_library(anyfft_mpi _ZN6anyfft3mpi* _ZNK6anyfft3mpi*
-  _ZN6anyfft6detail6onemkl11Distributed[CD3]* _ZNK6anyfft6detail6onemkl11Distributed3get*
-  _ZN6anyfft6detail6onemkl11Distributed6commit* _ZN6anyfft6detail6onemkl11Distributed7compute*)
+anyfft_public_library(anyfft_mpi VERSION_SCRIPT anyfft_mpi.map)
 target_link_options(anyfft_mpi PRIVATE LINKER:--as-needed)  # MPI's C++ bindings are not used.
+
+foreach(target anyfft_mpi_objects anyfft_mpi)
+  target_compile_definitions(${target} PRIVATE ANYFFT_BUILDING)
+  target_compile_options(${target} PRIVATE -Wall -Wextra)
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endforeach()
 
 if(ANYFFT_EXAMPLES)
   add_executable(anyfft-poisson ${PROJECT_SOURCE_DIR}/examples/mpi/poisson.cpp)

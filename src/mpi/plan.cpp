@@ -1,107 +1,76 @@
-// The native front of distributed transforms.
-#include <anyfft/mpi.hpp>
-#include <optional>
+#include "mpi/plan.hpp"
 
-#include "mpi/commit.hpp"
+#include <bit>
+#include <cstdio>
 
-namespace anyfft {
-namespace detail::distributed {
+#include "os/environment.hpp"
+#include "os/memory.hpp"
 
-class Plan {
- public:
-  void commit(const mpi::problem& given, const options& options) {
-    std::shared_ptr<Backend> backend;
-    comm->together(Call::create, [&] { backend = make_backend(options, comm->sharers()); });
-    const Task task = agreed_task(*comm, given);
-    request = task.request;
-    external_scratch_ = options.external_scratch;
-    committed = distributed::commit(*comm, backend, {&task, 1}, external_scratch_);
-    comm->together(Call::commit, [&] {
-      problem = with_strides(given, request);
-      recipe = committed.runners[0]->recipe();
-    });
+namespace anyfft::detail::distributed {
+
+Task agreed_task(Communicator& comm, const mpi::problem& problem) {
+  RankProblem own{};
+  comm.together(Call::plan, [&] { own = validated(problem); });
+  const Transform& transform = own.transform;
+  comm.require_same({{"precision", static_cast<int>(transform.precision)},
+                     {"kind", static_cast<int>(transform.kind)},
+                     {"lengths", transform.dimensions},
+                     {"lengths", transform.lengths[1]},
+                     {"lengths", transform.lengths[2]},
+                     {"lengths", transform.lengths[3]},
+                     {"count", transform.lengths[batch_axis]},
+                     {"placement", transform.in_place ? 1 : 0},
+                     {"scale", std::bit_cast<std::int64_t>(transform.scale)}});
+  const std::vector<RankBoxes> boxes = comm.gather(Call::plan, RankBoxes{own.in.box, own.out.box});
+  Task task{};
+  comm.together(Call::plan, [&] {
+    task = make_task(own, boxes, comm.rank());
+    // Planning so much would itself use up the memory. Somewhat less may be on a GPU, or in a mapped file.
+    if (static_cast<std::size_t>(task.share_bytes() / 128) > os::memory_bytes())
+      throw error(errc::out_of_memory, "lengths", "give each rank over a hundred times the host's memory");
+  });
+  return task;
+}
+
+Plan::Plan(Communicator& comm, std::shared_ptr<Device> device, std::span<const Task> tasks,
+           bool external_scratch, Limits limits)
+    : comm_(comm), device_(std::move(device)), external_scratch_(external_scratch) {
+  if (limits.chunk_bytes == 0) limits.chunk_bytes = comm.largest(device_->chunk_bytes());
+  comm.together(Call::plan, [&] {
+    for (const Task& task : tasks) tasks_.push_back({task.problem, Runner(task, limits, *device_)});
+    allocate();
+    if (os::environment("ANYFFT_VERBOSE") == "1") report();
+  });
+}
+
+void Plan::allocate() {
+  auto& [scratch, host_buffers] = workspace_bytes_;
+  for (const ReadyTask& task : tasks_) {
+    scratch = std::max(scratch, task.runner.workspace_bytes().scratch);
+    host_buffers = std::max(host_buffers, task.runner.workspace_bytes().host_buffers);
   }
+  if (scratch != 0 && !external_scratch_) workspace_.scratch = device_->allocate_scratch(scratch);
+  if (host_buffers != 0) workspace_.host_buffers = device_->allocate_host_buffers(host_buffers);
+}
 
-  void execute(const Input& in, const Output& out, bool one_array, const resources& resources) {
-    comm->together(Call::execute, [&] {
-      if (one_array && !request.transform.in_place)
-        refuse("placement", "is out of place, but the call has only one array");
-      check_type(false, in.holds);
-      check_type(true, out.holds);
-      request.check_arrays(in.data, out.data, "placement");
-      if (external_scratch_ && resources.scratch == nullptr && committed.scratch_bytes != 0) {
-        refuse("scratch", "is a null pointer, but the plan was made with external_scratch and needs " +
-                              std::to_string(committed.scratch_bytes) + " bytes");
-      }
-    });
-    Workspace workspace = committed.workspace;
-    if (resources.scratch != nullptr)
-      workspace.scratch = {Backend::Memory(), static_cast<std::byte*>(resources.scratch)};
-    committed.runners[0]->run(*comm, Call::execute, in.data, const_cast<void*>(out.data), workspace,
-                              resources.stream);
+void Plan::report() const {
+  for (const ReadyTask& task : tasks_) {
+    (void)std::fprintf(stderr, "anyfft: rank %d of %d, recipe %s, scratch %zu bytes\n", comm_.rank(),
+                       comm_.ranks(), task.runner.recipe().c_str(),
+                       static_cast<std::size_t>(scratch_bytes()));
   }
-
-  std::optional<Communicator> comm;
-  Request request{};
-  Committed committed;
-  mpi::problem problem;
-  std::string recipe;
-
- private:
-  void check_type(bool output, unsigned given) const {
-    const Transform& transform = request.transform;
-    const bool single = transform.precision == precision::f32, reals = transform.has_reals(output);
-    const unsigned needed =
-        (single ? ANYFFT_HOLDS_F32 : ANYFFT_HOLDS_F64) | (reals ? ANYFFT_HOLDS_REAL : ANYFFT_HOLDS_COMPLEX);
-    // One array holds the reals and then the bins, so it may have either type.
-    if (transform.in_place && transform.is_real() && (given & ANYFFT_HOLDS_SPLIT) == 0)
-      given |= ANYFFT_HOLDS_REAL | ANYFFT_HOLDS_COMPLEX;
-    if ((given & needed) == needed) return;
-    const std::string real = single ? "float" : "double";
-    refuse(output ? "out" : "in", "has the wrong element type: this plan takes a pointer to " +
-                                      (reals ? real : "std::complex<" + real + ">"));
-  }
-
-  bool external_scratch_ = false;
-};
-
-}  // namespace detail::distributed
-
-namespace mpi {
-
-problem slabs(MPI_Comm comm, precision precision, kind kind, const std::vector<std::int64_t>& lengths,
-              placement placement) {
-  using namespace detail::distributed;
-  problem result{.precision = precision, .kind = kind, .lengths = lengths, .placement = placement};
-  const Transform transform = validated_transform(result);
-  const auto [rank, ranks] = membership(comm);
-  const bool backward = transform.is_backward();
-  (backward ? result.out : result.in) = slab(transform, transform.is_real(), 0, rank, ranks);
-  (backward ? result.in : result.out) = slab(transform, false, 1, rank, ranks);
-  return result;
 }
 
-plan::plan(MPI_Comm comm, const mpi::problem& problem, const options& options)
-    : plan_(detail::distributed::with_communicator(
-          comm, [] { return std::make_shared<detail::distributed::Plan>(); })) {
-  plan_->commit(problem, options);
+void Plan::check_arrays(std::size_t task, const anyfft_array& in, const anyfft_array& out, bool one_array,
+                        const void* scratch) const {
+  problem(task).array_checks(external_scratch_ ? scratch_bytes() : 0).check(in, out, one_array, scratch);
 }
 
-void plan::execute(const detail::Input& in, const detail::Output& out, const resources& resources) const {
-  plan_->execute(in, out, false, resources);
+void Plan::execute(std::size_t task, Call call, const void* in, void* out, const resources& resources) {
+  Workspace workspace = workspace_;
+  if (resources.scratch != nullptr)
+    workspace.scratch = {Device::Memory(), static_cast<std::byte*>(resources.scratch)};  // Not owned.
+  tasks_[task].runner.run(comm_, call, in, out, workspace, resources.stream);
 }
 
-void plan::execute(const detail::Output& data, const resources& resources) const {
-  detail::Input in(data.data);
-  in.holds = data.holds;
-  plan_->execute(in, data, true, resources);
-}
-
-const problem& plan::problem() const noexcept { return plan_->problem; }
-std::size_t plan::in_bytes() const noexcept { return plan_->request.array_bytes(false); }
-std::size_t plan::out_bytes() const noexcept { return plan_->request.array_bytes(true); }
-std::size_t plan::scratch_bytes() const noexcept { return plan_->committed.scratch_bytes; }
-const std::string& plan::recipe() const noexcept { return plan_->recipe; }
-
-}  // namespace mpi
-}  // namespace anyfft
+}  // namespace anyfft::detail::distributed

@@ -4,10 +4,7 @@ target_compile_options(anyfft_mpi_harness PRIVATE -O1)  # It visits every elemen
 set_target_properties(anyfft_mpi_harness PROPERTIES
   POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 
-add_executable(mpi_tests failure_test.cpp native_test.cpp planner_test.cpp scratch_test.cpp
-  # The GPU planner, which libanyfft does not export.
-  "$<FILTER:$<TARGET_OBJECTS:anyfft_objects>,INCLUDE,/gpu/plan/|/core/(overlap|problem)>")
-add_dependencies(mpi_tests anyfft_objects)
+add_executable(mpi_tests failure_test.cpp gpu_aware_test.cpp native_test.cpp planner_test.cpp scratch_test.cpp)
 target_link_libraries(mpi_tests PRIVATE anyfft_mpi_objects anyfft_mpi_harness)
 
 # Ranks that wait yield their core, and would lose whole time slices to a test that runs beside them.
@@ -16,17 +13,54 @@ function(add_mpi_test name ranks)
   set_tests_properties(${name} PROPERTIES PROCESSORS ${ranks} TIMEOUT 300)
 endfunction()
 
+# Users' programs, on the shared library.
+function(add_mpi_program name)
+  add_executable(mpi_${name} ${ARGN})
+  target_compile_options(mpi_${name} PRIVATE -Werror)
+  target_link_libraries(mpi_${name} PRIVATE anyfft_mpi m)
+  add_mpi_test(mpi-${name} 2 $<TARGET_FILE:mpi_${name}>)
+endfunction()
+
+add_mpi_program(c99 c99.c)
+set_target_properties(mpi_c99 PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_compile_options(mpi_c99 PRIVATE -pedantic-errors)
+add_mpi_program(source_0_1 release_0_1.cpp)
+add_mpi_program(binary_0_1 release_0_1.cpp)
+add_mpi_program(descriptor_0_1 release_0_1_descriptor.cpp)
+target_compile_definitions(mpi_descriptor_0_1 PRIVATE ANYFFT_WITHOUT_MKL)
+foreach(program mpi_binary_0_1 mpi_descriptor_0_1)
+  target_include_directories(${program} BEFORE PRIVATE ../interface/release_0_1)
+endforeach()
+
+if(ANYFFT_SANITIZE)
+  # Left out: the tests that lower the limit on address space, and those of an MPI error, after which a plan
+  # keeps its memory for good.
+  add_mpi_test(mpi-3 3 $<TARGET_FILE:mpi_tests>
+    --gtest_filter=*/?:Misuse.Bad*:Misuse.OneDeviceFails:Slabs.UsualOnes:Messages.*:Plan.*:SeveralRanks.Disagree)
+  return()
+endif()
+
 add_mpi_test(mpi-1 1 $<TARGET_FILE:mpi_tests> --gtest_filter=-SeveralRanks.*)
 foreach(ranks 2 3 4 7)
   add_mpi_test(mpi-${ranks} ${ranks} $<TARGET_FILE:mpi_tests> --gtest_filter=-Planner.*)
 endforeach()
 
+add_executable(mpi_threads threads.cpp)
+target_link_libraries(mpi_threads PRIVATE anyfft_mpi)
+foreach(level single funneled serialized multiple)
+  add_mpi_test(mpi-threads-${level} 2 $<TARGET_FILE:mpi_threads> ${level})
+  set_tests_properties(mpi-threads-${level} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+add_test(NAME mpi-threads-watches-all COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/watches_all.sh ${CMAKE_NM}
+  $<TARGET_FILE:anyfft_mpi> $<TARGET_FILE:mpi_threads>)
+
 if(TARGET anyfft_sycl)
-  add_sycl_target(mpi_onemkl_tests mpi_onemkl_tests anyfft_sycl anyfft_mpi anyfft_mpi_harness)
+  add_sycl_target(mpi_onemkl_tests "mpi_onemkl_tests;mpi_onemkl_0_1" anyfft_sycl anyfft_mpi anyfft_mpi_harness)
   set(program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/mpi_onemkl_tests)
   add_mpi_test(mpi-onemkl-1 1 ${program} --gtest_filter=-SeveralRanks.*)
   add_mpi_test(mpi-onemkl-2 2 ${program} --gtest_filter=-*LongLine)
   add_mpi_test(mpi-onemkl-3 3 ${program})
+  add_mpi_test(mpi-onemkl_0_1 2 ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/mpi_onemkl_0_1)
   # After the portable engine's own tests, whose cache of compiled kernels it shares.
   add_mpi_test(mpi-onemkl-portable 2 ${program} --gtest_filter=*Slabs:*Batches:*EarlierWork)
   set_tests_properties(mpi-onemkl-portable PROPERTIES DEPENDS conformance-sycl RESOURCE_LOCK sycl-cache ENVIRONMENT

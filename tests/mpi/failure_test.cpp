@@ -26,7 +26,37 @@ TEST(Misuse, BadProblems) {
   EXPECT_TRUE(refuses("comm", [] { mpi::plan(MPI_COMM_NULL, usual({8, 8})); }));
   EXPECT_TRUE(refuses(
       "threads", [] { mpi::plan(MPI_COMM_WORLD, usual({8, 8}), {.threads = is_last_rank() ? -1 : 1}); }));
-  EXPECT_TRUE(refuses("grid", [] { mpi::block({8, 8}, {0, 1}, 0); }));
+  EXPECT_TRUE(all_refuse("in.upper", [](auto& problem) { problem.in.upper.pop_back(); }));
+  EXPECT_TRUE(all_refuse("in.strides", [](auto& problem) { problem.in.strides = {1}; }));
+  EXPECT_TRUE(
+      all_refuse("kind", [](auto& problem) { problem.kind = kind::real_to_real; }, errc::unsupported));
+}
+
+// The others are waiting in the plan's constructor, so a helper that threw would leave them there.
+TEST(Misuse, BadArgumentsOfSlabs) {
+  for (const Lengths& lengths : {Lengths{8, 0}, Lengths{-8, 8}, Lengths{}, Lengths{INT64_MAX, INT64_MAX}}) {
+    for (const kind kind : {kind::forward, kind::real_backward})
+      EXPECT_TRUE(all_refuse("lengths", [&](auto& problem) { problem = usual(lengths, kind); }));
+  }
+  for (const Lengths& lengths : {Lengths{8}, Lengths(4, 8), Lengths(9, 1)})
+    EXPECT_TRUE(all_refuse("lengths", [&](auto& problem) { problem = usual(lengths); }, errc::unsupported));
+  EXPECT_TRUE(all_refuse("kind", [](auto& problem) { problem = usual({8, 8}, kind{9}); }));
+  EXPECT_TRUE(
+      all_refuse("placement", [](auto& problem) { problem = usual({8, 8}, kind::forward, placement{9}); }));
+  EXPECT_TRUE(all_refuse("precision", [](auto& problem) {
+    problem = mpi::slabs(MPI_COMM_WORLD, precision{9}, kind::forward, {8, 8});
+  }));
+}
+
+TEST(Misuse, BadArgumentsOfBlock) {
+  EXPECT_TRUE(all_refuse("shape", [](auto& problem) { problem.in = mpi::block({14, 0, 8}, {1, 1, 1}, 0); }));
+  EXPECT_TRUE(all_refuse("grid", [](auto& problem) { problem.in = mpi::block({14, 14, 8}, {0, 1, 1}, 0); }));
+  EXPECT_TRUE(all_refuse("grid", [](auto& problem) { problem.out = mpi::block({14, 14, 8}, {1, 1}, 0); }));
+  EXPECT_TRUE(
+      all_refuse("rank", [](auto& problem) { problem.out = mpi::block({14, 14, 8}, {1, 1, 1}, -1); }));
+  const mpi::box bad = mpi::block({8, 8}, {0, 1}, 0);
+  EXPECT_EQ(bad.lower.size(), 2);
+  EXPECT_EQ(bad.lower, bad.upper);  // So a program allocates nothing for it, and visits no element.
 }
 
 TEST(Misuse, BadArrays) {
@@ -82,20 +112,17 @@ TEST(Misuse, OneAllocationFails) {
     EXPECT_TRUE(throws_after(at, left)) << "allocation " << at << " of " << total;
 }
 
-TEST(Misuse, OneEngineFails) {
-  for (const inner::Approach approach : {inner::Approach::pipeline, inner::Approach::relay}) {
-    const auto backend = std::make_shared<LateBackend>();
-    Limited limited(backend, usual({14, 14, 8}, kind::forward, placement::in_place),
-                    {.chunk_bytes = 256, .good_message_bytes = 0}, approach);
-    std::vector<Complex> data(1568);
-    for (bool* fault : {&backend->fails, &backend->refuses_a_copy}) {
-      // A pipeline on one rank copies nothing.
-      if (fault != &backend->fails && ranks() == 1 && approach == inner::Approach::pipeline) continue;
-      *fault = is_last_rank();
-      EXPECT_TRUE(refuses("device", [&] { limited.run(data.data(), data.data()); }, errc::device_failure));
-      EXPECT_FALSE(backend->has_work());
-      EXPECT_NO_THROW(limited.run(data.data(), data.data()));
-    }
+TEST(Misuse, OneDeviceFails) {
+  const auto device = std::make_shared<LateDevice>();
+  InnerPlan plan(device, usual({14, 14, 8}, kind::forward, placement::in_place),
+                 {.chunk_bytes = 256, .good_message_bytes = 0});
+  std::vector<Complex> data(1568);
+  for (bool* fault : {&device->fails, &device->refuses_a_copy}) {
+    if (fault != &device->fails && ranks() == 1) continue;  // One rank copies nothing.
+    *fault = is_last_rank();
+    EXPECT_TRUE(refuses("device", [&] { plan.run(data.data(), data.data()); }, errc::device_failure));
+    EXPECT_FALSE(device->has_work());
+    EXPECT_NO_THROW(plan.run(data.data(), data.data()));
   }
 }
 

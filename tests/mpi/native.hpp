@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "mpi/commit.hpp"
 #include "mpi/harness.hpp"
+#include "mpi/plan.hpp"
 #include "support/expect.hpp"
 #include "verify/cuda.hpp"
 
@@ -38,19 +38,22 @@ inline testing::AssertionResult works(const mpi::problem& problem) {
          << "; " << plan.recipe();
 }
 
-// The host as a GPU behind an MPI that cannot reach it: work is put off until it has been waited for.
-class LateBackend final : public inner::Backend {
+// The host as a GPU: work is put off until it has been waited for.
+class LateDevice final : public inner::Device {
  public:
+  explicit LateDevice(Reach reach = Reach::unlikely) : reach_(reach) {}
+
   [[nodiscard]] std::int64_t chunk_bytes() const override { return host_->chunk_bytes(); }
-  [[nodiscard]] bool needs_staging() const override { return true; }
-  Memory allocate(std::size_t bytes, bool staging) override { return host_->allocate(bytes, staging); }
-  LocalPlan prepare(const problem& problem) override {
-    const LocalPlan plan = host_->prepare(problem);
+  [[nodiscard]] Reach reach_of_mpi() const override { return reach_; }
+  Memory allocate_scratch(std::size_t bytes) override { return host_->allocate_scratch(bytes); }
+  Memory allocate_host_buffers(std::size_t bytes) override { return host_->allocate_host_buffers(bytes); }
+  LocalPlan make_plan(const problem& problem) override {
+    const LocalPlan plan = host_->make_plan(problem);
     return {plan.scratch_bytes, [this, plan](const void* in, void* out, void* scratch) {
               queue_.emplace_back([=] { plan.run(in, out, scratch); });
             }};
   }
-  void copy(const inner::Strided& shape, const std::byte* from, std::byte* to) override {
+  void copy(const inner::CopyShape& shape, const std::byte* from, std::byte* to) override {
     queue_.emplace_back([=, this] { host_->copy(shape, from, to); });
     if (std::exchange(refuses_a_copy, false)) throw error(errc::device_failure, "device", "refused");
   }
@@ -66,23 +69,36 @@ class LateBackend final : public inner::Backend {
   bool fails = false, refuses_a_copy = false;  // Once.
 
  private:
-  std::shared_ptr<Backend> host_ = inner::make_backend({.threads = 1}, 1);
+  Reach reach_;
+  std::shared_ptr<Device> host_ = inner::make_host_device(1, 1);
   std::vector<std::function<void()>> queue_;
 };
 
-// What mpi::plan does, with other limits.
-struct Limited {
-  Limited(const std::shared_ptr<inner::Backend>& backend, const mpi::problem& problem,
-          const inner::Limits& limits, inner::Approach first = inner::Approach::pipeline)
-      : task(agreed_task(comm, problem)),
-        committed(commit(comm, backend, {&task, 1}, false, limits, first)) {}
+// What mpi::plan does, on any device and with any limits.
+struct InnerPlan {
+  InnerPlan(const std::shared_ptr<inner::Device>& device, const mpi::problem& problem,
+            const inner::Limits& limits)
+      : task(agreed_task(comm, problem)), plan(comm, device, {&task, 1}, false, limits) {}
   void run(const void* in, void* out, void* stream = nullptr) {
-    committed.runners[0]->run(comm, inner::Call::execute, in, out, committed.workspace, stream);
+    plan.execute(0, inner::Call::execute, in, out, {.stream = stream});
   }
 
   inner::Communicator comm{MPI_COMM_WORLD};
   inner::Task task;
-  inner::Committed committed;
+  inner::Plan plan;
 };
+
+inline testing::AssertionResult works_on(const std::shared_ptr<inner::Device>& device, const Target& memory,
+                                         const mpi::problem& problem, const inner::Limits& limits = {}) {
+  InnerPlan made(device, problem, limits);
+  const inner::RankProblem& own = made.task.problem;
+  return computes(with_strides(problem, own), own.array_bytes(false), own.array_bytes(true),
+                  [&](const Call& call) {
+                    memory.lend(call.block, [&](std::byte* block, void* stream) {
+                      made.run(block + call.in, block + call.out, stream);
+                    });
+                  })
+         << "; " << made.plan.recipe(0);
+}
 
 }  // namespace anyfft::verify

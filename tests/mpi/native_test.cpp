@@ -25,19 +25,11 @@ mpi::box slab(const Lengths& shape, std::size_t axis) {
 }
 
 testing::AssertionResult works_within(const mpi::problem& problem, const inner::Limits& limits,
-                                      bool late = false, inner::Approach first = inner::Approach::pipeline) {
-  const auto backend = late && target().options().engine == engine::cpu
-                           ? std::make_shared<LateBackend>()
-                           : inner::make_backend(target().options(), ranks());
-  Limited limited(backend, problem, limits, first);
-  const inner::Request& request = limited.task.request;
-  return computes(with_strides(problem, request), request.array_bytes(false), request.array_bytes(true),
-                  [&](const Call& call) {
-                    target().lend(call.block, [&](std::byte* memory, void* stream) {
-                      limited.run(memory + call.in, memory + call.out, stream);
-                    });
-                  })
-         << "; " << limited.committed.runners[0]->recipe();
+                                      bool late = false) {
+  const auto device = late && target().options().engine == engine::cpu
+                          ? std::make_shared<LateDevice>()
+                          : inner::make_device(target().options(), ranks());
+  return works_on(device, target(), problem, limits);
 }
 
 // Every rank draws the same numbers.
@@ -101,6 +93,17 @@ class Dice {
     return result;
   }
 
+  // Small arrays then take the paths of large ones: many chunks, planes that do not fit, messages by peer.
+  inner::Limits low_limits() {
+    return {.chunk_bytes = 64 << (*this)(0, 6),
+            .good_message_bytes = 16 << (*this)(0, 5),
+            .least_message_bytes = 4 << (*this)(0, 6),
+            .piece_bytes = (*this)(200, 2000),
+            .slot_memory_bytes = 1024 << (*this)(0, 8),
+            .slack_bytes = (*this)(0, 1) << 20,
+            .engine_copy_bytes = (*this)(0, 2) << 10};
+  }
+
  private:
   std::mt19937 generator_;
 };
@@ -114,46 +117,22 @@ INSTANTIATE_TEST_SUITE_P(Random, Seeded, testing::Range(0, 40));
 
 TEST_P(Seeded, Tilings) { EXPECT_TRUE(works(dice.problem())); }
 
-// Small arrays then take the paths of large ones: many chunks, planes that do not fit, messages by peer.
 TEST_P(Seeded, TilingsWithLowLimits) {
-  const inner::Limits limits{.chunk_bytes = 64 << dice(0, 6),
-                             .good_message_bytes = 16 << dice(0, 5),
-                             .least_message_bytes = 4 << dice(0, 6),
-                             .piece_bytes = dice(200, 2000),
-                             .batch_memory = 1024 << dice(0, 8),
-                             .slack = dice(0, 1) << 20,
-                             .engine_copy = GetParam() % 3 << 10,
-                             .tile_bytes = 1024 << dice(0, 4)};
-  EXPECT_TRUE(works_within(dice.problem(), limits, GetParam() % 2 == 0,
-                           GetParam() % 4 < 2 ? inner::Approach::pipeline : inner::Approach::lean_pipeline));
+  const inner::Limits limits = dice.low_limits();
+  EXPECT_TRUE(works_within(dice.problem(), limits, GetParam() % 2 == 0));
 }
 
 class FewSeeded : public Seeded {};
-INSTANTIATE_TEST_SUITE_P(Random, FewSeeded, testing::Range(0, 12));
+INSTANTIATE_TEST_SUITE_P(Random, FewSeeded, testing::Range(0, 24));
 
-// With tiles this small most lines are split, and with no allowance the long ones take bands.
-TEST_P(FewSeeded, Relays) {
-  const inner::Limits limits{
-      .piece_bytes = 500, .allowance = dice(0, 1) << 20, .tile_bytes = 1024 << dice(0, 2)};
-  Lengths lengths;
-  if (GetParam() % 4 != 0) {
-    lengths.assign(dice(2, 3), 1);
-    lengths[dice(0, 1)] = dice(1, 3);
-    lengths[dice(0, std::ssize(lengths) - 1)] =
-        std::array{1021, 1024, 1155, 2 * 509, 37 * 29, dice(300, 1200)}.at(dice(0, 5));
-  }
-  EXPECT_TRUE(works_within(dice.problem(lengths), limits, dice(0, 1) == 0, inner::Approach::relay));
-}
-
-// With no room at all, a side of the matrix is half a tile, and the columns are folded.
-TEST_P(FewSeeded, RelaysWithFolds) {
-  const inner::Limits limits{.allowance = -(1 << 20), .tile_bytes = 256};
-  Lengths lengths{dice(1, 2), dice(1, 2)};
-  lengths[dice(0, 1)] = std::array{263, 2 * 149, 288, 3 * 5 * 19}.at(GetParam() % 4);
-  const auto result = works_within(dice.problem(lengths), limits, dice(0, 1) == 0, inner::Approach::relay);
-  EXPECT_TRUE(result);
-  EXPECT_TRUE(std::string_view(result.message()).find(" folds") != std::string_view::npos)
-      << result.message();
+// There are fewer lines than ranks, or few more, and most are longer than a chunk.
+TEST_P(FewSeeded, LongLines) {
+  Lengths lengths(dice(2, 3), 1);
+  lengths[dice(0, 1)] = dice(1, 3);
+  lengths[dice(0, std::ssize(lengths) - 1)] =
+      std::array{1021, 1024, 1155, 2 * 509, 37 * 29, dice(300, 1200)}.at(dice(0, 5));
+  const inner::Limits limits = dice.low_limits();
+  EXPECT_TRUE(works_within(dice.problem(lengths), limits, GetParam() % 2 == 0));
 }
 
 TEST(Slabs, UsualOnes) {
@@ -231,12 +210,13 @@ TEST(Messages, DISABLED_OverTwoGibibytes) {
   ASSERT_EQ(ranks(), 2);
   std::vector<std::complex<float>> in(size), out(size);
   in[(3 * lengths[1] + 2) * lengths[2] + 1] = static_cast<float>(1 + rank());
-  const auto backend = inner::make_backend({}, ranks());
+  const auto device = inner::make_device({}, ranks());
   for (const bool whole : {false, true}) {
     longest_send();
     std::memset(static_cast<void*>(out.data()), 0, size * sizeof out[0]);
-    Limited(backend, problem,
-            whole ? inner::Limits{.chunk_bytes = 8 * size, .batch_memory = 1000 * size} : inner::Limits{})
+    InnerPlan(
+        device, problem,
+        whole ? inner::Limits{.chunk_bytes = 8 * size, .slot_memory_bytes = 1000 * size} : inner::Limits{})
         .run(in.data(), out.data());
     EXPECT_EQ(longest_send() == 1 << 30, whole);
     ErrorSum error;
@@ -248,15 +228,13 @@ TEST(Messages, DISABLED_OverTwoGibibytes) {
   }
 }
 
-// With the real limits: two impulses in one line of a prime length, which no rank has room to transform.
+// With the real limits: two impulses in one line of a prime length, of which each rank holds a part.
 TEST(SeveralRanks, ShareALongLine) {
-  constexpr std::int64_t length = 4194301, first = 1, second = length - 1234567;
+  constexpr std::int64_t length = 1048573, first = 1, second = length - 234567;
   const mpi::box own = slab({1, length}, 1);
   const mpi::plan plan(MPI_COMM_WORLD,
                        {precision::f32, kind::forward, {1, length}, 1, own, own, placement::in_place},
                        target().options());
-  EXPECT_TRUE(plan.recipe().starts_with("relay")) << plan.recipe();
-  EXPECT_LE(plan.scratch_bytes(), 64'000'000 + 2 * plan.in_bytes());
   std::vector<std::complex<float>> data(own.upper[1] - own.lower[1]);
   for (const std::int64_t at : {first, second}) {
     if (own.lower[1] <= at && at < own.upper[1]) data[at - own.lower[1]] = 1;

@@ -16,9 +16,9 @@ mpi::problem cube(std::int64_t side, kind kind = kind::forward) {
 std::int64_t work(const Schedule& schedule) {
   std::int64_t sum = 0;
   for (const Stage& stage : schedule.stages) {
-    for (const Batch& batch : stage.outgoing) {
-      if (!batch.pass) continue;
-      const problem& local = schedule.problems[batch.pass->problem];
+    for (const Parcel& parcel : stage.outgoing) {
+      if (!parcel.pass) continue;
+      const problem& local = stage.problems[parcel.pass->problem];
       std::int64_t size = std::ssize(local.axes);
       for (const axis& each : local.axes) size *= each.length;
       for (const axis& each : local.batch) size *= each.length;
@@ -43,7 +43,8 @@ TEST(Planner, StreamsSlabsWithoutPacking) {
     const Schedule schedule = GridLayout(cube(120, kind), {4, 1, 1}, {1, 4, 1}, 4).schedule(1);
     EXPECT_GT(schedule.stages[0].outgoing.size(), 4);
     for (const Stage& stage : schedule.stages) EXPECT_EQ(stage.area_bytes[area_work0], 0);
-    for (const Batch& batch : schedule.stages[0].outgoing) EXPECT_TRUE(batch.pass && batch.before.empty());
+    for (const Parcel& parcel : schedule.stages[0].outgoing)
+      EXPECT_TRUE(parcel.pass && parcel.packing.empty());
   }
 }
 

@@ -1,12 +1,11 @@
-// The bound on scratch, by planning alone: with the CPU engine's plans, and with the GPU planner's schedules.
+// What the manual says of a plan's scratch, checked by planning alone.
 #include <gtest/gtest.h>
 
 #include <numeric>
 #include <random>
 
-#include "gpu/plan/schedule.hpp"
-#include "mpi/commit.hpp"
 #include "mpi/layouts.hpp"
+#include "mpi/runner/runner.hpp"
 
 namespace anyfft::verify {
 namespace {
@@ -14,107 +13,106 @@ namespace {
 using namespace detail::distributed;
 using Grid = std::vector<int>;
 
-// A GPU that only plans.
-class PaperGpu final : public Backend {
- public:
-  PaperGpu(const detail::gpu::Limits& limits, bool staged) : limits_(limits), staged_(staged) {}
+constexpr Bytes engine_scratch_bytes = 1 << 30;
 
-  [[nodiscard]] std::int64_t chunk_bytes() const override { return gpu_chunk_bytes; }
-  [[nodiscard]] bool needs_staging() const override { return staged_; }
-  LocalPlan prepare(const problem& problem) override {
-    return {detail::gpu::plan(detail::validated(problem), limits_).scratch_bytes, nullptr};
+// A device that only plans. Each of its local plans asks for `engine_scratch_bytes`.
+class PaperDevice final : public Device {
+ public:
+  explicit PaperDevice(bool is_gpu) : is_gpu_(is_gpu) {}
+
+  [[nodiscard]] std::int64_t chunk_bytes() const override {
+    return is_gpu_ ? gpu_chunk_bytes : host_limits().chunk_bytes;
   }
-  Memory allocate(std::size_t /*bytes*/, bool /*staging*/) override { return nullptr; }
-  void copy(const Strided& /*shape*/, const std::byte* /*from*/, std::byte* /*to*/) override {}
+  [[nodiscard]] Reach reach_of_mpi() const override { return is_gpu_ ? Reach::unlikely : Reach::certain; }
+  LocalPlan make_plan(const problem& /*problem*/) override { return {engine_scratch_bytes, nullptr}; }
+  Memory allocate_scratch(std::size_t /*bytes*/) override { return nullptr; }
+  Memory allocate_host_buffers(std::size_t /*bytes*/) override { return nullptr; }
+  void copy(const CopyShape& /*shape*/, const std::byte* /*from*/, std::byte* /*to*/) override {}
   bool is_idle() override { return true; }
 
  private:
-  detail::gpu::Limits limits_;
-  bool staged_;
+  bool is_gpu_;
 };
 
-constexpr int engine_count = 4;
-
-std::shared_ptr<Backend> engine_number(int number) {
-  if (number == 0) return make_backend({}, 1);
-  if (number == 1) return std::make_shared<PaperGpu>(detail::gpu::Limits{.max_cluster = 16}, true);
-  if (number == 2) return std::make_shared<PaperGpu>(detail::gpu::Limits{}, false);
-  return std::make_shared<PaperGpu>(
-      detail::gpu::Limits{.max_threads = 256, .shared_bytes = 32 << 10, .specialised = false}, true);
+// Of work arrays, slots and host buffers.
+Bytes own_bytes(const Task& task, bool on_gpu) {
+  PaperDevice device(on_gpu);
+  const auto [scratch, host_buffers] =
+      Runner(task, {.chunk_bytes = device.chunk_bytes()}, device).workspace_bytes();
+  return (scratch >= engine_scratch_bytes ? scratch - engine_scratch_bytes : scratch) + host_buffers;
 }
 
-// Chooses as a commit does, if the first and the last rank were all. Returns the approach.
-Approach expect_bounded(const mpi::problem& problem, const Grid& in, const Grid& out, int ranks, int engine) {
+// The largest of the input, the output and an even share. A row of n reals counts as n/2 + 1 bins.
+Bytes data_bytes(const Task& task) {
+  const Transform& transform = task.problem.transform;
+  Bytes most = task.share_bytes();
+  for (const bool output : {false, true}) {
+    const Box& box = task.problem.side(output).box;
+    const std::int64_t row = box.extent(row_axis);
+    const std::int64_t bins = transform.has_reals(output) && row != 0 ? row / 2 + 1 : row;
+    most = std::max(most, box.size(~only(row_axis)) * bins * transform.element_bytes(false));
+  }
+  return most;
+}
+
+void expect_as_documented(const mpi::problem& problem, const Grid& in, const Grid& out, int ranks) {
   SCOPED_TRACE(testing::Message() << testing::PrintToString(problem.lengths) << " times " << problem.count
                                   << ", " << "kind " << static_cast<int>(problem.kind)
                                   << (problem.precision == precision::f32 ? " f32" : " f64")
                                   << (problem.placement == placement::in_place ? " in place" : "") << " from "
                                   << testing::PrintToString(in) << " to " << testing::PrintToString(out)
-                                  << " of " << ranks << " on engine " << engine);
+                                  << " of " << ranks);
   const GridLayout layout(problem, in, out, ranks);
-  const auto backend = engine_number(engine);
-  const auto fits = [&](Approach approach, int rank) {
+  for (const int rank : {0, ranks - 1}) {
     const Task task = layout.task(rank);
-    const Runners runners =
-        make_runners(approach, {&task, 1}, *backend, {.chunk_bytes = backend->chunk_bytes()});
-    if (runners.empty()) return false;
-    const Transform& transform = task.request.transform;
-    const Bytes data =
-        std::max({task.request.in.box.size() * transform.element_bytes(transform.has_reals(false)),
-                  task.request.out.box.size() * transform.element_bytes(transform.has_reals(true)),
-                  transform.array(false).size() * transform.element_bytes(false) / ranks});
-    const auto [scratch, staging] = footprint_of(runners);
-    EXPECT_LE(scratch + staging, 64'000'000 + 2 * data) << "rank " << rank << ": " << runners[0]->recipe();
-    return true;
-  };
-  // Whatever the others do, the last resort must hold.
-  EXPECT_TRUE(fits(Approach::relay, 0));
-  for (const Approach approach : {Approach::pipeline, Approach::lean_pipeline}) {
-    if (fits(approach, 0) && fits(approach, ranks - 1)) return approach;
-  }
-  EXPECT_GT(std::ranges::max(problem.lengths), 1 << 18) << "a relay is slow, and only for long lines";
-  return Approach::relay;
-}
-
-TEST(Planner, BoundsTheScratchOfLongLines) {
-  for (int engine = 0; engine < 2; ++engine) {
-    for (int form = 0; form < 8; ++form) {
-      mpi::problem problem{.kind = static_cast<kind>(form / 2),
-                           .placement = static_cast<placement>(form % 2)};
-      for (const std::int64_t length : {1 << 23, 4194301}) {
-        problem.lengths = {4, length};
-        const bool backward = form / 2 % 2 != 0;
-        expect_bounded(problem, backward ? Grid{1, 4} : Grid{4, 1}, backward ? Grid{4, 1} : Grid{1, 4}, 4,
-                       engine);
-      }
-    }
-    expect_bounded({.lengths = {1, std::int64_t{1} << 36}}, {1, 4096}, {1, 4096}, 4096, engine);
-    expect_bounded({.kind = kind::real_backward, .lengths = {2, 2147483647}}, {1, 64}, {2, 1}, 64, engine);
-  }
-}
-
-// No rank has room for a row and a column of one matrix. The lengths are 31 to the 7th, and a prime.
-TEST(Planner, BoundsTheScratchOfHugeLines) {
-  constexpr int ranks = 1 << 17;
-  for (const std::int64_t length : {27'512'614'111, 200'000'000'041}) {
-    for (const placement placement : {placement::in_place, placement::out_of_place}) {
-      const mpi::problem problem{.precision = precision::f64, .lengths = {1, length}, .placement = placement};
-      EXPECT_EQ(expect_bounded(problem, {1, ranks}, {1, ranks}, ranks, 0), Approach::relay);
+    const Bytes line_bytes = std::ranges::max(problem.lengths) * task.problem.transform.element_bytes(false);
+    for (const bool on_gpu : {false, true}) {
+      EXPECT_LE(own_bytes(task, on_gpu), 64'000'000 + 2 * (data_bytes(task) + line_bytes))
+          << "rank " << rank << (on_gpu ? " on a GPU" : "");
     }
   }
 }
 
-TEST(Planner, KeepsLargeGridsInPipelines) {
-  const mpi::problem cube{.kind = kind::real_forward, .lengths = {18432, 18432, 18432}};
-  EXPECT_EQ(expect_bounded(cube, {16, 16, 16}, {16, 16, 16}, 4096, 0), Approach::pipeline);
-  for (int engine = 0; engine < engine_count; ++engine) {
-    const mpi::problem planes{.kind = kind::real_backward, .lengths = {4, 4096, 4096}};
-    EXPECT_EQ(expect_bounded(planes, {4, 1, 1}, {4, 1, 1}, 4, engine), Approach::pipeline);
+TEST(Planner, ScratchOfLongLines) {
+  for (int form = 0; form < 8; ++form) {
+    const bool backward = form / 2 % 2 != 0;
+    const mpi::problem problem{.kind = static_cast<kind>(form / 2),
+                               .lengths = {4, 4194301},
+                               .placement = static_cast<placement>(form % 2)};
+    expect_as_documented(problem, backward ? Grid{1, 4} : Grid{4, 1}, backward ? Grid{4, 1} : Grid{1, 4}, 4);
   }
+  expect_as_documented({.lengths = {1, std::int64_t{1} << 32}}, {1, 4096}, {1, 4096}, 4096);
+  expect_as_documented({.kind = kind::real_backward, .lengths = {2, 2147483647}}, {1, 64}, {2, 1}, 64);
+}
+
+TEST(Planner, ScratchOfLargeGrids) {
+  expect_as_documented({.kind = kind::real_forward, .lengths = {4096, 4096, 4096}}, {8, 8, 8}, {8, 8, 8},
+                       512);
+  expect_as_documented({.kind = kind::real_backward, .lengths = {4, 4096, 4096}}, {4, 1, 1}, {4, 1, 1}, 4);
   // The bins of rows this short take a third more room than the reals.
-  const mpi::problem thin{
-      .kind = kind::real_backward, .lengths = {14336, 7843, 3}, .placement = placement::in_place};
-  EXPECT_EQ(expect_bounded(thin, {1, 5, 1}, {1, 4, 1}, 5, 1), Approach::lean_pipeline);
+  expect_as_documented(
+      {.kind = kind::real_backward, .lengths = {14336, 7843, 3}, .placement = placement::in_place}, {1, 5, 1},
+      {1, 4, 1}, 5);
+}
+
+// The manual's table, in hundredths of a rank's data.
+TEST(Planner, ScratchOfUsualLayouts) {
+  const auto percent = [](kind kind, placement placement, const Grid& in, const Grid& out) {
+    const mpi::problem cube{.kind = kind, .lengths = {1024, 1024, 1024}, .placement = placement};
+    const Task task = GridLayout(cube, in, out, 8).task(0);
+    return 100 * own_bytes(task, false) / data_bytes(task);
+  };
+  constexpr placement apart = placement::out_of_place, in_place = placement::in_place;
+  const Grid planes{8, 1, 1}, rows{1, 8, 1};
+  EXPECT_LT(percent(kind::forward, apart, planes, rows), 5);
+  EXPECT_LT(percent(kind::backward, apart, rows, planes), 5);
+  EXPECT_LT(percent(kind::real_forward, apart, planes, rows), 5);
+  EXPECT_LT(percent(kind::real_backward, apart, rows, planes), 105);
+  EXPECT_LT(percent(kind::forward, in_place, planes, rows), 105);
+  EXPECT_LT(percent(kind::real_forward, in_place, planes, rows), 105);
+  EXPECT_LT(percent(kind::forward, apart, {2, 4, 1}, {1, 2, 4}), 105);
+  EXPECT_LT(percent(kind::forward, in_place, {2, 4, 1}, {1, 2, 4}), 105);
+  EXPECT_LT(percent(kind::forward, apart, {2, 2, 2}, {2, 2, 2}), 205);
 }
 
 class Shapes {
@@ -122,7 +120,7 @@ class Shapes {
   explicit Shapes(int seed) : random_(seed + 1000 * GTEST_FLAG_GET(random_seed)) {}
 
   // Shares out the bits of the size, up to `longest_bits` for an axis.
-  void try_one(int size_bits, int longest_bits, int engine) {
+  void try_one(int size_bits, int longest_bits) {
     mpi::problem problem{.precision = static_cast<precision>(below(2)),
                          .kind = static_cast<kind>(below(4)),
                          .lengths = std::vector<std::int64_t>(2 + below(2)),
@@ -142,7 +140,7 @@ class Shapes {
         grid.push_back(1 + below(2) * below(7));
       ranks = std::max(ranks, std::accumulate(grid.begin(), grid.end(), 1, std::multiplies{}));
     }
-    expect_bounded(problem, grids[0], grids[1], ranks, engine);
+    expect_as_documented(problem, grids[0], grids[1], ranks);
   }
 
   int below(std::int64_t end) { return static_cast<int>(random_() % end); }
@@ -151,20 +149,12 @@ class Shapes {
   std::mt19937_64 random_;
 };
 
-TEST(Planner, BoundsTheScratchOfAnyShape) {
+TEST(Planner, ScratchOfAnyShape) {
   Shapes shapes(1);
-  for (int trial = 0; trial < 48; ++trial) {
-    // The CPU engine's plans have tables, which take time to make.
-    const int engine = trial % engine_count;
-    shapes.try_one(20 + shapes.below(engine == 0 ? 4 : 10), 30, engine);
-  }
-}
-
-TEST(Planner, BoundsTheScratchOfShortLines) {
-  Shapes shapes(2);
-  for (int trial = 0; trial < 48; ++trial) {
+  for (int trial = 0; trial < 24; ++trial) {
+    shapes.try_one(20 + shapes.below(10), 30);
     const int size_bits = 22 + shapes.below(8);
-    shapes.try_one(size_bits, 10 + shapes.below(8), trial % engine_count);
+    shapes.try_one(size_bits, 10 + shapes.below(8));
   }
 }
 

@@ -1,9 +1,9 @@
 // What libanyfft_mpi exports for oneMKL's distributed descriptor. Needs no SYCL. Not for programs.
 #pragma once
 
+#include <anyfft/anyfft.h>
 #include <mpi.h>
 
-#include <anyfft/export.hpp>
 #include <anyfft/onemkl/arguments.hpp>
 #include <anyfft/onemkl/site.hpp>
 #include <cstdint>
@@ -31,30 +31,35 @@ namespace anyfft::detail::onemkl {
 using oneapi::mkl::experimental::dft::distributed_config_param;
 using Integers = std::vector<std::int64_t>;
 
-// Throws anyfft::errors. Reading a size before the commit is errc::unavailable, of COMMIT_STATUS.
-class ANYFFT_API Distributed {
+struct DistributedState;
+
+// Reports failures as the C API does, so that no exception class is part of the binary interface. Reading a
+// size before the commit is ANYFFT_UNAVAILABLE, of COMMIT_STATUS.
+class ANYFFT_API DistributedDescriptor {
  public:
-  Distributed(MPI_Comm comm, oneapi::mkl::dft::precision precision, oneapi::mkl::dft::domain domain,
-              const Integers& lengths);
-  Distributed(const Distributed&) = delete;
-  Distributed& operator=(const Distributed&) = delete;
-  ~Distributed();
+  // After a failure it can only be destroyed.
+  DistributedDescriptor(MPI_Comm comm, oneapi::mkl::dft::precision precision, oneapi::mkl::dft::domain domain,
+                        const Integers& lengths, anyfft_status& status);
+  DistributedDescriptor(const DistributedDescriptor&) = delete;
+  DistributedDescriptor& operator=(const DistributedDescriptor&) = delete;
+  ~DistributedDescriptor();
 
-  void set(config_param param, const Value& value);
-  void set(distributed_config_param param, std::int64_t value);
-  void set(distributed_config_param param, const Integers& lower, const Integers& upper,
-           const Integers& strides);
-  void get(config_param param, const Destination& destination) const;
-  void get(distributed_config_param param, std::int64_t* value) const;
-  void get(distributed_config_param param, Integers* lower, Integers* upper, Integers* strides) const;
+  anyfft_status set(config_param param, const Value& value);
+  anyfft_status set(distributed_config_param param, std::int64_t value);
+  anyfft_status set(distributed_config_param param, const Integers& lower, const Integers& upper,
+                    const Integers& strides);
+  anyfft_status get(config_param param, const Destination& destination) const;
+  anyfft_status get(distributed_config_param param, std::int64_t* value) const;
+  anyfft_status get(distributed_config_param param, Integers* lower, Integers* upper,
+                    Integers* strides) const;
 
-  // What the callbacks throw reaches every rank.
-  void commit(const std::function<Site()>& locate);
-  void compute(bool forward, bool one_array, const void* in, void* out, const std::function<void()>& await);
+  // What the callbacks throw is a failure on every rank.
+  anyfft_status commit(const std::function<Site()>& locate);
+  anyfft_status compute(bool forward, bool one_array, const void* in, void* out,
+                        const std::function<void()>& await);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<DistributedState> state_;
 };
 
 }  // namespace anyfft::detail::onemkl

@@ -5,14 +5,14 @@
 
 namespace anyfft::detail {
 namespace distributed {
-class Backend;
+class Device;
 }
 
 namespace onemkl {
 
-// Where a queue's transforms run: on the backend if there is one, else on that GPU, else on the CPU.
+// Where a queue's transforms run: on the device if there is one, else on that CUDA GPU, else on the CPU.
 struct Site {
-  std::shared_ptr<distributed::Backend> backend{};
+  std::shared_ptr<distributed::Device> device{};
   int cuda_device = -1;
 };
 

@@ -14,9 +14,6 @@ fail() { echo "$*" >&2 && exit 1; }
 
 cmake --install "$build" --prefix staged >/dev/null
 mv staged prefix
-if nm -DC --defined-only prefix/lib/libanyfft_mpi.so | cut -c20- | grep -Ev '^anyfft::(mpi|detail::onemkl::Distributed)::[~a-zA-Z_:]+(\[abi:cxx11])?\('; then
-  fail "libanyfft_mpi exports the above"
-fi
 
 CXX=$cxx cmake -S "$source_dir" -B . -G Ninja -DCMAKE_PREFIX_PATH="$work/prefix" >/dev/null
 cmake --build .

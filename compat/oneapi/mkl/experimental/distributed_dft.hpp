@@ -20,62 +20,62 @@ class BasicDistributed {
  public:
   template <class T>
   void set_value(config_param param, T value) {
-    guarded("set_value", [&] { library_->set(param, to_value(value)); });
+    check("set_value", library_->set(param, to_value(value)));
   }
   void set_value(config_param param, const Integers& values) {
     const Value value{Value::Type::vector, static_cast<std::int64_t>(values.size()), 0, values.data()};
-    guarded("set_value", [&] { library_->set(param, value); });
+    check("set_value", library_->set(param, value));
   }
   void set_value(distributed_config_param param, std::int64_t value) {
-    guarded("set_value", [&] { library_->set(param, value); });
+    check("set_value", library_->set(param, value));
   }
   void set_value(distributed_config_param param, const Integers& lower_bound, const Integers& upper_bound,
                  const Integers& strides) {
-    guarded("set_value", [&] { library_->set(param, lower_bound, upper_bound, strides); });
+    check("set_value", library_->set(param, lower_bound, upper_bound, strides));
   }
 
   template <class T>
   void get_value(config_param param, T* value) const {
     static_assert(destination_type<T>() != Destination::Type::untyped,
                   "no parameter can be read into this type");
-    guarded("get_value", [&] { library_->get(param, {destination_type<T>(), value}); });
+    check("get_value", library_->get(param, {destination_type<T>(), value}));
   }
   void get_value(distributed_config_param param, std::int64_t* value) const {
-    guarded("get_value", [&] { library_->get(param, value); });
+    check("get_value", library_->get(param, value));
   }
   void get_value(distributed_config_param param, Integers* lower_bound, Integers* upper_bound,
                  Integers* strides) const {
-    guarded("get_value", [&] { library_->get(param, lower_bound, upper_bound, strides); });
+    check("get_value", library_->get(param, lower_bound, upper_bound, strides));
   }
 
   // Collective.
   void commit(sycl::queue& queue) {
     queue_ = queue;
-    guarded("commit", [&] { library_->commit([&] { return queue_site(queue); }); });
+    check("commit", library_->commit([&] { return queue_site(queue); }));
   }
 
  protected:
   BasicDistributed(MPI_Comm comm, dft::precision precision, dft::domain domain, const Integers& lengths) {
-    guarded("distributed_descriptor", [&] { library_.emplace(comm, precision, domain, lengths); });
+    anyfft_status status = ANYFFT_OK;
+    library_.emplace(comm, precision, domain, lengths, status);
+    check("distributed_descriptor", status);
   }
 
  private:
   friend struct DistributedAccess;
 
-  template <class Action>
-  void guarded(const char* function, const Action& action) const {
-    try {
-      action();
-    } catch (const error& failure) {
-      const std::optional<sycl::device> device = queue_ ? std::optional(queue_->get_device()) : std::nullopt;
-      const sycl::device* const where = device ? &*device : nullptr;
-      const bool early = failure.code() == errc::unavailable && failure.parameter() == "COMMIT_STATUS";
-      raise<Namespace::mkl>(early ? Fault::size_before_commit : fault_of(failure.code(), where), function,
-                            std::string(failure.parameter()) + ": " + std::string(failure.reason()), where);
-    }
+  void check(const char* function, anyfft_status status) const {
+    if (status == ANYFFT_OK) return;
+    const std::string parameter = anyfft_error_parameter(), info = parameter + ": " + anyfft_error_reason();
+    const std::optional<sycl::device> device = queue_ ? std::optional(queue_->get_device()) : std::nullopt;
+    const sycl::device* const where = device ? &*device : nullptr;
+    const bool early = status == ANYFFT_UNAVAILABLE && parameter == "COMMIT_STATUS";
+    raise<Namespace::mkl>(early ? Fault::size_before_commit : fault_of(code_of(status), where), function,
+                          info, where);
   }
 
-  std::optional<Distributed> library_;
+  // Laid out as in release 0.1, whose programs may share a process and a descriptor with today's.
+  std::optional<DistributedDescriptor> library_;
   std::optional<sycl::queue> queue_;
 };
 
@@ -87,10 +87,9 @@ struct DistributedAccess {
                   "the elements must be reals or complex numbers of the descriptor's precision");
     BasicDistributed& self = descriptor;
     sycl::event done;
-    self.guarded(forward ? "compute_forward" : "compute_backward", [&] {
-      self.library_->compute(forward, one_array, in, out,
-                             [&] { done = queue_turn(*self.queue_, dependencies); });
-    });
+    self.check(forward ? "compute_forward" : "compute_backward",
+               self.library_->compute(forward, one_array, in, out,
+                                      [&] { done = queue_turn(*self.queue_, dependencies); }));
     return done;
   }
 };

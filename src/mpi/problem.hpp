@@ -1,0 +1,74 @@
+// One rank's problem, validated, in the form that planning takes. Nothing here calls MPI.
+#pragma once
+
+#include <anyfft/detail/array_checks.hpp>
+#include <anyfft/detail/footprint.hpp>
+#include <anyfft/mpi.hpp>
+
+#include "mpi/box.hpp"
+
+namespace anyfft::detail::distributed {
+
+[[noreturn]] inline void refuse(std::string_view parameter, std::string_view reason) {
+  throw error(errc::invalid_argument, parameter, reason);
+}
+
+constexpr const char* side_name(bool output) { return output ? "out" : "in"; }
+
+// What every rank asks for alike.
+struct Transform {
+  anyfft::precision precision;
+  anyfft::kind kind;
+  bool in_place;
+  int dimensions;
+  Index lengths;
+  double scale;
+
+  [[nodiscard]] bool is_real() const { return kind == kind::real_forward || kind == kind::real_backward; }
+  [[nodiscard]] bool is_backward() const { return kind == kind::backward || kind == kind::real_backward; }
+  // Whether the input, or the output, is reals.
+  [[nodiscard]] bool has_reals(bool output) const { return holds_reals(kind, output); }
+  [[nodiscard]] Bytes element_bytes(bool reals) const {
+    return (precision == precision::f32 ? 4 : 8) * (reals ? 1 : 2);
+  }
+  // The global array of reals, or of complex numbers.
+  [[nodiscard]] Box array(bool reals) const {
+    Box all{{}, lengths};
+    if (is_real() && !reals) all.upper[row_axis] = lengths[row_axis] / 2 + 1;
+    return all;
+  }
+  // The axes to transform: the rows, and every other one that is longer than 1.
+  [[nodiscard]] AxisSet axes() const {
+    return only(row_axis) | (lengths[1] > 1 ? only(1) : 0) | (lengths[2] > 1 ? only(2) : 0);
+  }
+};
+
+// One rank's input or output.
+struct Side {
+  Box box;
+  Index strides;  // In elements.
+
+  // The last row is as long as the others.
+  [[nodiscard]] std::int64_t elements_to_allocate(AxisSet axes = all_axes) const;
+};
+
+struct RankProblem {
+  Transform transform;
+  Side in, out;
+
+  [[nodiscard]] const Side& side(bool output) const { return output ? out : in; }
+  // In place, the larger of the two.
+  [[nodiscard]] Bytes array_bytes(bool output) const;
+  // `required_scratch` is what every call must bring, or 0.
+  [[nodiscard]] ArrayChecks array_checks(Bytes required_scratch) const;
+};
+
+// Throws an anyfft::error for whatever one rank can tell by itself.
+RankProblem validated(const mpi::problem& problem);
+// The same, without the boxes.
+Transform validated_transform(const mpi::problem& problem);
+
+// Fills in the strides that the caller left open.
+mpi::problem with_strides(mpi::problem given, const RankProblem& problem);
+
+}  // namespace anyfft::detail::distributed

@@ -1,0 +1,28 @@
+#include "mpi/runner/device.hpp"
+
+#include <string>
+
+#include "mpi/problem.hpp"
+#include "os/environment.hpp"
+
+namespace anyfft::detail::distributed {
+
+std::shared_ptr<Device> make_device(const options& options, int cpu_sharers) {
+  if (options.threads < 0) refuse("threads", "must be at least 0");
+  if (options.device < -1) refuse("device", "must be at least -1");
+  if (options.engine == engine::cuda) return make_cuda_device(options.device);
+  if (options.engine != engine::cpu) refuse("engine", "must be cpu or cuda");
+  return make_host_device(options.threads, cpu_sharers);
+}
+
+bool needs_host_buffers(const Device& device) {
+  constexpr const char* variable = "ANYFFT_MPI_GPU_AWARE";
+  const std::string_view aware = os::environment(variable);
+  if (!aware.empty() && aware != "0" && aware != "1")
+    refuse(variable, "is \"" + std::string(aware) + "\", but must be 0, 1 or unset");
+  const Device::Reach reach = device.reach_of_mpi();
+  if (reach == Device::Reach::certain) return false;
+  return aware.empty() ? reach == Device::Reach::unlikely : aware == "0";
+}
+
+}  // namespace anyfft::detail::distributed

@@ -1,0 +1,142 @@
+// oneMKL's distributed DFT. Link libanyfft_mpi and libanyfft_sycl.
+#pragma once
+
+#include <mpi.h>
+
+#include <anyfft/error.hpp>
+#include <anyfft/onemkl/distributed.hpp>
+#include <anyfft/onemkl/queue_site.hpp>
+#include <cstdint>
+#include <oneapi/mkl/dft.hpp>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace anyfft::detail::onemkl {
+
+// The members that do not depend on the precision and the domain.
+class BasicDistributed {
+ public:
+  template <class T>
+  void set_value(config_param param, T value) {
+    guarded("set_value", [&] { library_->set(param, to_value(value)); });
+  }
+  void set_value(config_param param, const Integers& values) {
+    const Value value{Value::Type::vector, static_cast<std::int64_t>(values.size()), 0, values.data()};
+    guarded("set_value", [&] { library_->set(param, value); });
+  }
+  void set_value(distributed_config_param param, std::int64_t value) {
+    guarded("set_value", [&] { library_->set(param, value); });
+  }
+  void set_value(distributed_config_param param, const Integers& lower_bound, const Integers& upper_bound,
+                 const Integers& strides) {
+    guarded("set_value", [&] { library_->set(param, lower_bound, upper_bound, strides); });
+  }
+
+  template <class T>
+  void get_value(config_param param, T* value) const {
+    static_assert(destination_type<T>() != Destination::Type::untyped,
+                  "no parameter can be read into this type");
+    guarded("get_value", [&] { library_->get(param, {destination_type<T>(), value}); });
+  }
+  void get_value(distributed_config_param param, std::int64_t* value) const {
+    guarded("get_value", [&] { library_->get(param, value); });
+  }
+  void get_value(distributed_config_param param, Integers* lower_bound, Integers* upper_bound,
+                 Integers* strides) const {
+    guarded("get_value", [&] { library_->get(param, lower_bound, upper_bound, strides); });
+  }
+
+  // Collective.
+  void commit(sycl::queue& queue) {
+    queue_ = queue;
+    guarded("commit", [&] { library_->commit([&] { return queue_site(queue); }); });
+  }
+
+ protected:
+  BasicDistributed(MPI_Comm comm, dft::precision precision, dft::domain domain, const Integers& lengths) {
+    guarded("distributed_descriptor", [&] { library_.emplace(comm, precision, domain, lengths); });
+  }
+
+ private:
+  friend struct DistributedAccess;
+
+  template <class Action>
+  void guarded(const char* function, const Action& action) const {
+    try {
+      action();
+    } catch (const error& failure) {
+      const std::optional<sycl::device> device = queue_ ? std::optional(queue_->get_device()) : std::nullopt;
+      const sycl::device* const where = device ? &*device : nullptr;
+      const bool early = failure.code() == errc::unavailable && failure.parameter() == "COMMIT_STATUS";
+      raise<Namespace::mkl>(early ? Fault::size_before_commit : fault_of(failure.code(), where), function,
+                            std::string(failure.parameter()) + ": " + std::string(failure.reason()), where);
+    }
+  }
+
+  std::optional<Distributed> library_;
+  std::optional<sycl::queue> queue_;
+};
+
+struct DistributedAccess {
+  template <class D, class In, class Out>
+  static sycl::event compute(bool forward, D& descriptor, bool one_array, In* in, Out* out,
+                             const Events& dependencies) {
+    static_assert(holds<typename D::Real, std::remove_const_t<In>> && holds<typename D::Real, Out>,
+                  "the elements must be reals or complex numbers of the descriptor's precision");
+    BasicDistributed& self = descriptor;
+    sycl::event done;
+    self.guarded(forward ? "compute_forward" : "compute_backward", [&] {
+      self.library_->compute(forward, one_array, in, out,
+                             [&] { done = queue_turn(*self.queue_, dependencies); });
+    });
+    return done;
+  }
+};
+
+template <class D>
+using IfDistributed = std::enable_if_t<std::is_base_of_v<BasicDistributed, D>, int>;
+
+}  // namespace anyfft::detail::onemkl
+
+namespace oneapi::mkl::experimental::dft {
+inline namespace anyfft_v1 {
+
+template <oneapi::mkl::dft::precision Precision, oneapi::mkl::dft::domain Domain>
+class distributed_descriptor : public ::anyfft::detail::onemkl::BasicDistributed {
+ public:
+  // Collective. Lengths are those of the global array, slowest first.
+  distributed_descriptor(MPI_Comm comm, const std::vector<std::int64_t>& lengths)
+      : BasicDistributed(comm, Precision, Domain, lengths) {}
+
+ private:
+  friend struct ::anyfft::detail::onemkl::DistributedAccess;
+  using Real = std::conditional_t<Precision == oneapi::mkl::dft::precision::SINGLE, float, double>;
+};
+
+// These are collective, and return when the result is there.
+template <class D, class T, ::anyfft::detail::onemkl::IfDistributed<D> = 0>
+sycl::event compute_forward(D& descriptor, T* inout, const std::vector<sycl::event>& dependencies = {}) {
+  return ::anyfft::detail::onemkl::DistributedAccess::compute(true, descriptor, true, inout, inout,
+                                                              dependencies);
+}
+template <class D, class In, class Out, ::anyfft::detail::onemkl::IfDistributed<D> = 0>
+sycl::event compute_forward(D& descriptor, In* in, Out* out,
+                            const std::vector<sycl::event>& dependencies = {}) {
+  return ::anyfft::detail::onemkl::DistributedAccess::compute(true, descriptor, false, in, out, dependencies);
+}
+template <class D, class T, ::anyfft::detail::onemkl::IfDistributed<D> = 0>
+sycl::event compute_backward(D& descriptor, T* inout, const std::vector<sycl::event>& dependencies = {}) {
+  return ::anyfft::detail::onemkl::DistributedAccess::compute(false, descriptor, true, inout, inout,
+                                                              dependencies);
+}
+template <class D, class In, class Out, ::anyfft::detail::onemkl::IfDistributed<D> = 0>
+sycl::event compute_backward(D& descriptor, In* in, Out* out,
+                             const std::vector<sycl::event>& dependencies = {}) {
+  return ::anyfft::detail::onemkl::DistributedAccess::compute(false, descriptor, false, in, out,
+                                                              dependencies);
+}
+
+}  // namespace anyfft_v1
+}  // namespace oneapi::mkl::experimental::dft
