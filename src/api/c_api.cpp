@@ -52,7 +52,8 @@ anyfft_plan make_plan(problem request, const options& options) {
 }
 
 anyfft_plan make_and_report(problem request, const options& options) {
-  if (os::environment("ANYFFT_VERBOSE") != "1") return make_plan(std::move(request), options);
+  static const bool verbose = os::environment("ANYFFT_VERBOSE") == "1";
+  if (!verbose) return make_plan(std::move(request), options);
   const auto start = std::chrono::steady_clock::now();
   anyfft_plan made = make_plan(std::move(request), options);
   const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
