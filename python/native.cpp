@@ -1,16 +1,17 @@
 // anyfft._native: translates two arrays into a problem, and runs it without the GIL. The Python package has
-// checked their shapes and element types.
+// checked their shapes and element types. A function makes a plan in each call, so this uses the C API, whose
+// plans copy less than those of C++.
+#include <anyfft/anyfft.h>
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
-#include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
-#include <anyfft/error.hpp>
-#include <anyfft/plan.hpp>
-#include <optional>
+#include <anyfft/problem.hpp>
+#include <memory>
 #include <span>
 #include <thread>
+#include <tuple>
 
 namespace nb = nanobind;
 
@@ -92,48 +93,126 @@ class WithoutGil {
   PyThreadState* state_ = PyEval_SaveThread();
 };
 
+template <class Work>
+anyfft_status without_gil(const Work& work) {
+  const WithoutGil released;
+  return work();
+}
+
+PyObject* exception_for(anyfft_status status) {
+  switch (status) {
+    case ANYFFT_INVALID_ARGUMENT:
+      return PyExc_ValueError;
+    case ANYFFT_OUT_OF_MEMORY:
+      return PyExc_MemoryError;
+    case ANYFFT_UNSUPPORTED:
+      return PyExc_NotImplementedError;
+    default:
+      return PyExc_RuntimeError;
+  }
+}
+
+// Needs the GIL.
+void raise_if_failed(anyfft_status status) {
+  if (status == ANYFFT_OK) return;
+  PyErr_SetString(exception_for(status), anyfft_error_message());
+  throw nb::python_error();
+}
+
+struct DestroyPlan {
+  void operator()(anyfft_plan* plan) const { anyfft_plan_destroy(plan); }
+};
+using OwnedPlan = std::unique_ptr<anyfft_plan, DestroyPlan>;
+
+struct Layout {
+  bool operator==(const Layout& other) const {
+    const auto fields = [](const anyfft_axis& axis) {
+      return std::tie(axis.length, axis.in_stride, axis.out_stride);
+    };
+    return in_place == other.in_place && std::ranges::equal(axes, other.axes, {}, fields, fields);
+  }
+
+  std::vector<anyfft_axis> axes;  // The transformed ones, and then the batch's.
+  bool in_place = false;
+};
+
 // A problem but for its layout. Along a transformed axis the arrays may be longer than it needs.
 struct Transform {
-  [[nodiscard]] anyfft::problem problem_for(const View& in, const View& out) const {
-    anyfft::problem problem{.precision = precision, .kind = kind, .scale = scale};
-    if (in.data == out.data) problem.placement = anyfft::placement::in_place;
-    const auto along = [&](std::size_t i, std::int64_t length) {
-      return anyfft::axis{length, in.strides[i] / in.element_bytes, out.strides[i] / out.element_bytes};
+  [[nodiscard]] Layout layout_of(const View& in, const View& out) const {
+    Layout layout{.axes = {}, .in_place = in.data == out.data};
+    const auto add = [&](std::size_t i, std::int64_t length) {
+      layout.axes.push_back({length, in.strides[i] / in.element_bytes, out.strides[i] / out.element_bytes});
     };
-    problem.axes.reserve(axes.size());
-    for (std::size_t i = 0; i < axes.size(); ++i) problem.axes.push_back(along(axes[i], lengths[i]));
+    layout.axes.reserve(out.shape.size());
+    for (std::size_t i = 0; i < axes.size(); ++i) add(axes[i], lengths[i]);
     for (std::size_t i = 0; i < out.shape.size(); ++i) {
-      if (std::ranges::count(axes, i) == 0) problem.batch.push_back(along(i, out.shape[i]));
+      if (std::ranges::count(axes, i) == 0) add(i, out.shape[i]);
     }
+    return layout;
+  }
+
+  // The result points into `layout`.
+  [[nodiscard]] anyfft_problem problem_for(const Layout& layout) const {
+    anyfft_problem problem = ANYFFT_PROBLEM_INIT;
+    problem.precision = static_cast<anyfft_precision>(precision);
+    problem.kind = static_cast<anyfft_kind>(kind);
+    problem.rank = axes.size();
+    problem.axes = layout.axes.data();
+    problem.batch_rank = layout.axes.size() - problem.rank;
+    problem.batch = problem.axes + problem.rank;
+    problem.placement = layout.in_place ? ANYFFT_IN_PLACE : ANYFFT_OUT_OF_PLACE;
+    problem.scale = scale;
     return problem;
   }
 
   // The package writes the mirrored half of a real array's spectrum, which the plan does not check.
   void check_whole_spectrum(const View& out) const {
     if (kind != anyfft::kind::real_forward || out.shape[axes.back()] != lengths.back()) return;
-    anyfft::problem whole = problem_for(out, out);
-    whole.kind = anyfft::kind::forward;
-    anyfft::validate(whole);
+    const Layout layout = layout_of(out, out);
+    anyfft_problem whole = problem_for(layout);
+    whole.kind = ANYFFT_FORWARD;
+    raise_if_failed(anyfft_validate(&whole));
+  }
+
+  anyfft_status make_plan(const Layout& layout, int device, OwnedPlan& plan) const {
+    const anyfft_problem problem = problem_for(layout);
+    anyfft_options options = ANYFFT_OPTIONS_INIT;
+    options.engine = device < 0 ? ANYFFT_ENGINE_CPU : ANYFFT_ENGINE_CUDA;
+    options.threads = threads;
+    options.device = device;
+    anyfft_plan* made = nullptr;
+    const anyfft_status status = anyfft_plan_create(&problem, &options, &made);
+    plan.reset(made);
+    return status;
   }
 
   // False, with nothing done, if the input must be copied first. A `device` of -1 is the host.
   bool run(const View& in, const View& out, int device, std::uintptr_t stream) {
     if (!out.is_regular(precision)) throw nb::value_error("out is not aligned to its elements");
     if (!in.is_regular(precision)) return false;
-    const anyfft::problem problem = problem_for(in, out);
-    std::optional<anyfft::plan> plan;
-    if (kept && kept->problem() == problem) plan = kept;
-    if (keeps && !plan) check_whole_spectrum(out);  // Only a Plan takes an array of the caller's.
-    {
-      const WithoutGil released;
-      const auto engine = device < 0 ? anyfft::engine::cpu : anyfft::engine::cuda;
-      if (!plan) plan.emplace(problem, anyfft::options{engine, threads, device});
-      // A large plan goes with this call, but not on a GPU: to free it would be to wait for the stream.
-      if (!keeps && device >= 0) anyfft_plan_keep(plan->handle());
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): Python has streams as integers.
-      plan->execute(in.data, out.data, {.stream = reinterpret_cast<void*>(stream)});
+    Layout layout = layout_of(in, out);
+    anyfft_resources resources = ANYFFT_RESOURCES_INIT;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): Python has streams as integers.
+    resources.stream = reinterpret_cast<void*>(stream);
+    if (!keeps) {
+      raise_if_failed(without_gil([&] {
+        OwnedPlan plan;
+        if (const anyfft_status status = make_plan(layout, device, plan); status != ANYFFT_OK) return status;
+        // A large plan goes with this call, but not on a GPU: to free it would be to wait for the stream.
+        if (device >= 0) anyfft_plan_keep(plan.get());
+        return anyfft_execute(plan.get(), in.data, out.data, &resources);
+      }));
+      return true;
     }
-    if (keeps) kept.swap(plan);
+    if (layout != kept_layout) {
+      check_whole_spectrum(out);  // Only a Plan takes an array of the caller's.
+      OwnedPlan made;
+      raise_if_failed(without_gil([&] { return make_plan(layout, device, made); }));
+      kept = std::move(made);
+      kept_layout = std::move(layout);
+    }
+    const std::shared_ptr<const anyfft_plan> plan = kept;  // Another thread may replace it meanwhile.
+    raise_if_failed(without_gil([&] { return anyfft_execute(plan.get(), in.data, out.data, &resources); }));
     return true;
   }
 
@@ -144,37 +223,19 @@ struct Transform {
   double scale;
   int threads;
   bool keeps;  // Holds its latest plan. Otherwise only the library's bounded cache does.
-  std::optional<anyfft::plan> kept{};  // Guarded by the GIL.
+  // The GIL guards these two.
+  std::shared_ptr<const anyfft_plan> kept{};
+  Layout kept_layout{};
 };
-
-PyObject* exception_for(anyfft::errc code) {
-  switch (code) {
-    case anyfft::errc::invalid_argument:
-      return PyExc_ValueError;
-    case anyfft::errc::out_of_memory:
-      return PyExc_MemoryError;
-    case anyfft::errc::unsupported:
-      return PyExc_NotImplementedError;
-    default:
-      return PyExc_RuntimeError;
-  }
-}
 
 }  // namespace
 
 NB_MODULE(_native, module) {     // NOLINT(performance-unnecessary-value-param)
   nb::set_leak_warnings(false);  // Cached transforms may outlive the module.
-  nb::register_exception_translator([](const std::exception_ptr& thrown, void*) {
-    try {
-      std::rethrow_exception(thrown);
-    } catch (const anyfft::error& error) {
-      PyErr_SetString(exception_for(error.code()), error.what());
-    }
-  });
 
   module.attr("version") = ANYFFT_VERSION;
   module.attr("max_rank") = anyfft::max_rank;
-  module.def("clear_plan_cache", anyfft::clear_plan_cache, nb::call_guard<WithoutGil>(),
+  module.def("clear_plan_cache", anyfft_clear_plan_cache, nb::call_guard<WithoutGil>(),
              "Free the tables and scratch of recent transforms. Plan objects keep theirs.");
 
   nb::enum_<anyfft::precision>(module, "Precision")
@@ -198,5 +259,5 @@ NB_MODULE(_native, module) {     // NOLINT(performance-unnecessary-value-param)
               std::uintptr_t stream) {
              return self.run(Tensor(in).view(), Tensor(out).view(), device, stream);
            })
-      .def_prop_ro("recipe", [](const Transform& self) { return self.kept ? self.kept->recipe() : ""; });
+      .def_prop_ro("recipe", [](const Transform& self) { return anyfft_plan_recipe(self.kept.get()); });
 }

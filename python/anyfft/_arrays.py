@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy import empty  # Python looks np.empty up slowly, since NumPy has a __getattr__.
 
 from . import _torch
 from ._native import Transform
@@ -54,7 +55,7 @@ class Library:
         return np.dtype(element.name)
 
     def empty(self, shape: Shape, dtype: Any, like: Any) -> Any:
-        return np.empty(shape, dtype)
+        return empty(shape, dtype)
 
     def zeros(self, shape: Shape, dtype: str, device: str) -> Any:
         """From what `str(x.dtype)` and `device(x)` give."""
@@ -72,8 +73,8 @@ class Library:
     def can_hold_result(self, x: Any) -> bool:
         return bool(x.flags.carray)
 
-    def run(self, transform: Transform, x: Any, out: Any) -> bool:
-        return transform.run_buffers(x, out)
+    # The native function itself, since a method that called it would add 3% to a short call.
+    run: Callable[..., bool] = staticmethod(Transform.run_buffers)
 
 
 class CuPy(Library):

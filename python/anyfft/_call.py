@@ -101,8 +101,9 @@ class Call:
             return out
         if not library.run(self.transform, x, out):
             library.run(self.transform, self.copy_of(x), out)
-        for source, target, axes in self.mirrors:
-            library.conjugate(out[source], out[target], axes)
+        if self.mirrors:  # Quicker than a loop over nothing.
+            for source, target, axes in self.mirrors:
+                library.conjugate(out[source], out[target], axes)
         if self.conjugates_output:
             library.conjugate(out, out)
         return out

@@ -165,7 +165,7 @@ def one_axis(name: Name, summary: str) -> Any:
         plan: Plan | None = None,
     ) -> Any:
         s = None if n is None else (operator.index(n),)
-        if s == (-1,):  # Which only s gives a meaning.
+        if s and s[0] == -1:  # Which only s gives a meaning.
             raise ValueError("n is -1, but must be at least 1")
         return transform(name, x, s, (operator.index(axis),), norm, overwrite_x, workers, plan, False)
 

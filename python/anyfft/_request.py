@@ -42,7 +42,8 @@ def integers(parameter: str, values: Integers) -> Shape | None:
     if values is None:
         return None
     try:
-        if isinstance(values, Iterable) and getattr(values, "ndim", 1) != 0:
+        # A tuple is recognised faster than an Iterable.
+        if isinstance(values, (tuple, Iterable)) and getattr(values, "ndim", 1) != 0:
             return tuple(map(operator.index, values))
         return (operator.index(values),)  # type: ignore[arg-type]
     except TypeError:
