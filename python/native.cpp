@@ -198,8 +198,7 @@ struct Transform {
       raise_if_failed(without_gil([&] {
         OwnedPlan plan;
         if (const anyfft_status status = make_plan(layout, device, plan); status != ANYFFT_OK) return status;
-        // A large plan goes with this call, but not on a GPU: to free it would be to wait for the stream.
-        if (device >= 0) anyfft_plan_keep(plan.get());
+        anyfft_plan_keep(plan.get());
         return anyfft_execute(plan.get(), in.data, out.data, &resources);
       }));
       return true;

@@ -22,7 +22,7 @@ def run(program):
     subprocess.run([sys.executable, "-c", PRELUDE + program], env=environment, check=True)
 
 
-@pytest.mark.parametrize("use", ["anyfft.fft(x)", "anyfft.Plan('fft', x)(x)"])
+@pytest.mark.parametrize("use", ["anyfft.fft(x), anyfft.clear_plan_cache()", "anyfft.Plan('fft', x)(x)"])
 def test_large_tables_go_with_their_last_user(use):
     run(f"""
 x = np.ones(300_007, complex)
