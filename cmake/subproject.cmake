@@ -11,3 +11,6 @@ if(TARGET anyfft_sycl)  # Which only runs the sub-build.
   target_link_directories(anyfft_sycl_interface INTERFACE ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
   target_link_libraries(anyfft_sycl_interface INTERFACE -lanyfft_sycl anyfft_dfti $<LINK_ONLY:anyfft>)
 endif()
+
+# A project that has only C knows no features of C++, and CMake would fail on this one.
+set_property(TARGET anyfft PROPERTY INTERFACE_COMPILE_FEATURES $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
