@@ -21,4 +21,4 @@ target_compile_definitions(anyfft-bench-portable PRIVATE ANYFFT_CASES="${root}be
 target_link_libraries(anyfft-bench-portable PRIVATE
   ${ANYFFT_BINARY_DIR}/bench/libanyfft_bench_suite.a ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a
   ${ANYFFT_LIBRARY} ${CMAKE_DL_LIBS})
-add_dependencies(anyfft-bench-portable anyfft_sycl)
+add_dependencies(anyfft-bench-portable anyfft_sycl)  # libanyfft loads it.
