@@ -21,7 +21,8 @@ std::unique_ptr<Executable> build(const Problem& problem, const options& options
   constexpr const char* too_long = "there is too little host memory for this transform's tables and scratch";
   try {
     if (options.engine == engine::sycl) return portable::build(problem, sycl_device, cpu::transform_in_place);
-    return options.engine == engine::cuda ? cuda::build(problem, options) : cpu::build(problem, options);
+    if (options.engine == engine::cuda) return cuda::build(problem, options, cpu::transform_in_place);
+    return cpu::build(problem, options);
   } catch (const std::bad_alloc&) {
     throw error(errc::out_of_memory, "axes", too_long);
   } catch (const std::length_error&) {

@@ -1,3 +1,3 @@
 target_sources(anyfft_objects PRIVATE
-  plan/cost.cpp plan/pass.cpp plan/route.cpp plan/schedule.cpp plan/stages.cpp plan/tiling.cpp plan/work.cpp
-  run/launches.cpp run/tables.cpp)
+  plan/cost.cpp plan/pass.cpp plan/route.cpp plan/schedule.cpp plan/side.cpp plan/sketch.cpp plan/steps.cpp
+  plan/tiling.cpp plan/work.cpp run/launches.cpp run/source.cpp run/tables.cpp)

@@ -18,19 +18,20 @@ namespace gpu = detail::gpu;
 constexpr int any_driver = 13000;
 
 // The branches of the kernel's source that a shape takes.
-std::set<std::string> features(const gpu::Shape& shape) {
+std::set<std::string> features(const gpu::Pass& pass) {
+  const gpu::Shape& shape = pass.shape;
   std::set<std::string> found{shape.wide ? "wide" : "narrow"};
   if (shape.ahead != 0) found.insert(shape.range != 0 ? "prefetch a range" : "prefetch points");
-  if (shape.gathered != 0) found.insert("gather");
-  for (const auto& [side, name] : {std::pair(shape.in, std::string("load ")), {shape.out, "store "}}) {
-    found.insert(name + "format " + std::to_string(static_cast<int>(side.format)));
-    if (side.bins_of != 0) found.insert(name + (side.spacing > 1 ? "spaced bins" : "bins"));
-    if (side.chirped != 0) found.insert(name + (side.spacing > 1 ? "spaced chirp" : "chirp"));
-    if (side.twiddled) found.insert(name + "twiddled");
+  if (shape.collected != 0) found.insert("collect");
+  found.insert("load format " + std::to_string(static_cast<int>(shape.in.format)));
+  found.insert("store format " + std::to_string(static_cast<int>(shape.out.format)));
+  for (const auto& [chain, way] : {std::pair(pass.loads, std::string("load ")), {pass.stores, "store "}}) {
+    for (const gpu::AnyOperation& any : chain)
+      found.insert(way + std::visit([](const auto& each) { return each.name; }, any));
   }
-  for (const auto& step : std::span(shape.steps, shape.step_count)) {
-    if (step.share != 0) found.insert(&step == shape.steps ? "first step sends" : "later step sends");
-    found.insert("butterfly " + std::to_string(static_cast<int>(step.butterfly)));
+  for (const auto& stage : std::span(shape.stages, shape.stage_count)) {
+    if (stage.share != 0) found.insert(&stage == shape.stages ? "first stage sends" : "later stage sends");
+    found.insert("butterfly " + std::to_string(static_cast<int>(stage.butterfly)));
   }
   return found;
 }
@@ -42,13 +43,20 @@ void expect_every_family_compiles(Limits limits, int architecture) {
     const detail::Problem problem = detail::validated(sample);
     if (sample.storage == storage::split) limits.max_groups = 1;  // From here on, positions have 64 bits.
     for (const gpu::Pass& pass : gpu::plan(problem, limits).passes) {
-      if (std::ranges::includes(covered, features(pass.shape))) continue;
-      const std::string source = cuda::kernel_source(pass.shape, static_cast<int>(problem.real_bytes()));
+      if (std::ranges::includes(covered, features(pass))) continue;
+      const std::string source = cuda::kernel_source(pass, static_cast<int>(problem.real_bytes()));
       EXPECT_TRUE(compiler.compile(source, architecture).starts_with("\177ELF")) << describe(pass);
-      covered.merge(features(pass.shape));
+      covered.merge(features(pass));
     }
   }
-  EXPECT_EQ(covered.size(), 2 + 2 * (3 + 2 + 2 + 1) + 6 + (limits.max_cluster > 1 ? 5 : 2))
+  // A new operation needs a sample.
+  const auto expect_compiled = [&]<class... Operations>(const std::variant<Operations...>& /*any*/) {
+    for (const std::string name : {Operations::name...})
+      EXPECT_TRUE(covered.contains("load " + name) || covered.contains("store " + name)) << name;
+  };
+  expect_compiled(gpu::AnyOperation{});
+  constexpr int widths = 2, formats = 2 * 3, butterflies = 6, operations = 2 * 7 + 1;
+  EXPECT_GE(covered.size(), widths + formats + butterflies + operations + (limits.max_cluster > 1 ? 5 : 2))
       << testing::PrintToString(covered);
 }
 

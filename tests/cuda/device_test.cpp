@@ -1,8 +1,11 @@
 // What only the CUDA engine does: streams, graphs, device memory, and plans for smaller devices.
 #include <future>
+#include <optional>
 
+#include "backends/cuda/device.hpp"
 #include "backends/cuda/engine.hpp"
 #include "conformance/conformance.hpp"
+#include "cpu/engine.hpp"
 #include "gpu/devices.hpp"
 #include "gpu/operands.hpp"
 #include "gpu/samples.hpp"
@@ -21,9 +24,15 @@ testing::AssertionResult is_right_with(const problem& problem, const Use& use, c
   return passes(check(run, problem, settings, scratch_bytes));
 }
 
+std::unique_ptr<detail::Executable> build_with(const detail::cuda::Abilities& abilities,
+                                               const problem& request) {
+  return detail::cuda::build(detail::validated(request), {.engine = engine::cuda, .device = 0},
+                             detail::cpu::transform_in_place, abilities);
+}
+
 testing::AssertionResult is_right_within(const Limits& limits, const problem& request) {
   const detail::Problem problem = detail::validated(request);
-  const auto executable = detail::cuda::build(problem, {.engine = engine::cuda, .device = 0}, limits);
+  const auto executable = build_with({limits, true}, request);
   return is_right_with(request,
                        [&](const Call& call, std::byte* memory, void* stream) {
                          executable->run(operands_of(problem, call, memory), {stream});
@@ -63,28 +72,56 @@ TEST_P(SmallerDevice, HasRightPlans) {
 
 INSTANTIATE_TEST_SUITE_P(Seed, SmallerDevice, testing::Range(0, 8));
 
+// Captures what enqueue() puts in the stream, and runs that graph twice.
+template <class Enqueue>
+void capture_and_replay(void* stream, const Enqueue& enqueue) {
+  constexpr int strictest_mode = 0;
+  void *graph = nullptr, *runnable = nullptr;
+  cu("cuStreamBeginCapture_v2", stream, strictest_mode);
+  enqueue();
+  cu("cuStreamEndCapture", stream, &graph);
+  cu("cuGraphInstantiateWithFlags", &runnable, graph, 0ULL);
+  for (int i = 0; i < 2; ++i) cu("cuGraphLaunch", runnable, stream);
+  cu("cuStreamSynchronize", stream);
+  cu("cuGraphExecDestroy", runnable);
+  cu("cuGraphDestroy", graph);
+}
+
 TEST(Streams, CaptureAPlanBeingMadeAndRun) {
   for (const problem& problem : {dense(precision::f32, kind::forward, {4100}), busy_problem()}) {
     for (const bool external : {false, true}) {
       const options options{.engine = engine::cuda, .external_scratch = external};
       const auto replay = [&](const Call& call, std::byte* memory, void* stream) {
-        constexpr int strictest_mode = 0;
-        void *graph = nullptr, *runnable = nullptr;
         clear_plan_cache();
-        cu("cuStreamBeginCapture_v2", stream, strictest_mode);
-        const plan plan(problem, options);
-        execute(plan, call, memory, {stream, external ? memory + call.scratch : nullptr});
-        cu("cuStreamEndCapture", stream, &graph);
-        cu("cuGraphInstantiateWithFlags", &runnable, graph, 0ULL);
-        for (int i = 0; i < 2; ++i) cu("cuGraphLaunch", runnable, stream);
-        cu("cuStreamSynchronize", stream);
-        cu("cuGraphExecDestroy", runnable);
-        cu("cuGraphDestroy", graph);
+        std::optional<plan> made;
+        capture_and_replay(stream, [&] {
+          execute(made.emplace(problem, options), call, memory,
+                  {stream, external ? memory + call.scratch : nullptr});
+        });
       };
       EXPECT_TRUE(is_right_with(problem, replay, {.external_scratch = external},
                                 plan(problem, options).scratch_bytes()));
     }
   }
+}
+
+TEST(NoPools, ThreadsAndGraphsShareOnePlan) {
+  const detail::Problem problem = detail::validated(busy_problem());
+  const auto executable = build_with({detail::cuda::Device::get(0).limits, false}, busy_problem());
+  ASSERT_GT(executable->scratch_bytes(), 0);
+  const auto repeat = [&](const Call& call, std::byte* memory, void* stream) {
+    for (int i = 0; i < 50; ++i) executable->run(operands_of(problem, call, memory), {stream});
+  };
+  std::vector<std::future<void>> threads;
+  for (const std::uint64_t seed : {1, 2, 3, 4}) {
+    threads.push_back(std::async(std::launch::async, [&, seed] {
+      EXPECT_TRUE(is_right_with(busy_problem(), repeat, {.seed = seed}));
+    }));
+  }
+  for (auto& thread : threads) thread.get();
+  EXPECT_TRUE(is_right_with(busy_problem(), [&](const Call& call, std::byte* memory, void* stream) {
+    capture_and_replay(stream, [&] { repeat(call, memory, stream); });
+  }));
 }
 
 TEST(Streams, ExecuteReturnsWhileTheStreamIsBlocked) {

@@ -39,6 +39,15 @@ inline constexpr Limits tiny_clusters = [] {
   return limits;
 }();
 
+// As the portable engine sees a small GPU.
+inline constexpr Limits ahead_of_time{.multiprocessors = 8,
+                                      .max_threads = 256,
+                                      .shared_bytes = 32 << 10,
+                                      .resident_threads = 512,
+                                      .resident_shared_bytes = 33 << 10,
+                                      .l2_bytes = 0,
+                                      .specialised = false};
+
 inline constexpr std::array devices{h100, a100, rtx4090, t4, tiny, tiny_clusters};
 
 }  // namespace anyfft::verify

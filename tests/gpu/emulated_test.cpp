@@ -23,7 +23,7 @@ TEST(Emulated, EveryFamily) {
 }
 
 TEST(Emulated, ShortLengthsInBatches) {
-  for (int n = 1; n <= 130; ++n) {
+  for (int n = 1; n <= cases(130); ++n) {
     for (int i = 0; i < 8; ++i) {
       const problem packed = nth_transform(i + 8 * n, {n}, pooled_points / n + 3);
       // On one multiprocessor a small batch is tiled as a large one would be.
@@ -37,7 +37,7 @@ TEST(Emulated, ShortLengthsInBatches) {
 
 TEST(Emulated, RandomLengths) {
   Random random(1 + GTEST_FLAG_GET(random_seed));
-  for (int i = 0; i < 400; ++i) {
+  for (int i = 0; i < cases(400); ++i) {
     const std::int64_t n = random.log_uniform(100, i % 5 == 0 ? 40000 : 5000);
     ASSERT_TRUE(is_right(nth_transform(i, {n}), devices.at(random.bits() % devices.size())));
   }
@@ -71,13 +71,50 @@ TEST(Emulated, Clusters) {
 
 TEST(Emulated, RandomLayouts) {
   Random random(2 + GTEST_FLAG_GET(random_seed));
-  for (int i = 0; i < 900; ++i) {
+  for (int i = 0; i < cases(900); ++i) {
     const std::int64_t points = i % 20 < 2 ? 100000 : 5000;
     const problem problem =
         i % 2 == 0 ? random_regular_problem(random, points) : random_irregular_problem(random, points);
     const Position position =
         random.pick({Position::misaligned, Position::after_protected, Position::before_protected});
     ASSERT_TRUE(is_right(problem, random.pick({h100, tiny}), {position}));
+  }
+}
+
+class EmulatedRealToReal : public testing::TestWithParam<r2r_kind> {};
+
+TEST_P(EmulatedRealToReal, ShortLengths) {
+  for (int n = GetParam() == r2r_kind::dct1 ? 2 : 1; n <= 512; n += n < 40 ? 1 : 23) {
+    problem problem =
+        dense_r2r(precisions.at(n / 2 % 2), GetParam(), {n}, pooled_points / n + 1, placements.at(n / 4 % 2));
+    problem.orthonormal = n % 3 == 0;
+    ASSERT_TRUE(is_right(problem, n % 5 == 0 ? ahead_of_time : h100));
+  }
+}
+
+// Whichever kind it is, these take several passes by factors, with an awkward factor, and by convolution.
+TEST_P(EmulatedRealToReal, LongLengths) {
+  const int shift = GetParam() == r2r_kind::dct1 ? 1 : GetParam() == r2r_kind::dst1 ? -1 : 0;
+  int i = 0;
+  for (const std::int64_t n : {8192, 6075, 37 * 128, 3001}) {
+    problem problem = dense_r2r(precision::f64, GetParam(), {n + shift}, 2, placements.at(i % 2));
+    problem.orthonormal = i++ >= 2;
+    EXPECT_GT(detail::gpu::plan(detail::validated(problem), tiny).passes.size(), 1);
+    ASSERT_TRUE(is_right(problem, tiny));
+  }
+  ASSERT_TRUE(is_right(dense_r2r(precision::f32, GetParam(), {10240 + shift}), tiny_clusters));
+}
+
+INSTANTIATE_TEST_SUITE_P(Kind, EmulatedRealToReal, testing::ValuesIn(r2r_kinds),
+                         [](const auto& info) { return r2r_names.at(static_cast<int>(info.param)); });
+
+TEST(Emulated, RealToRealLayouts) {
+  Random random(6 + GTEST_FLAG_GET(random_seed));
+  for (int i = 0; i < cases(200); ++i) {
+    const problem problem = random_r2r_problem(random, i % 20 == 0 ? 50000 : 3000);
+    const Position position =
+        random.pick({Position::misaligned, Position::after_protected, Position::before_protected});
+    ASSERT_TRUE(is_right(problem, random.pick({h100, tiny, ahead_of_time}), {position}));
   }
 }
 
@@ -99,7 +136,7 @@ TEST(Emulated, CrossingLayoutsInChunks) {
   EXPECT_LE(detail::gpu::plan(detail::validated(padded), limits).scratch_bytes, limits.scratch_bytes);
   EXPECT_TRUE(is_right(padded, limits));
   Random random(4 + GTEST_FLAG_GET(random_seed));
-  for (int i = 0; i < 400; ++i) {
+  for (int i = 0; i < cases(400); ++i) {
     const problem problem = random_irregular_problem(random, 5000);
     if (!detail::validated(problem).layouts_cross) continue;
     ASSERT_TRUE(is_right(problem, limits));

@@ -19,28 +19,35 @@ namespace gpu = detail::gpu;
 template <class R>
 struct AnyKernel {
   using Real = R;
-  using Position = unsigned;
+  using Unsigned = unsigned;
+  using Loads = gpu::AnyChain;
+  using Stores = gpu::AnyChain;
+
   const gpu::Shape& shape;
+  const gpu::Pass& pass;
+
+  [[nodiscard]] Loads loads() const { return {pass.loads.data(), static_cast<int>(pass.loads.size())}; }
+  [[nodiscard]] Stores stores() const { return {pass.stores.data(), static_cast<int>(pass.stores.size())}; }
 };
 
 template <class Real>
 using Tiles = std::vector<std::vector<device::Pair<Real>>>;
 
 template <class Real>
-struct AnyStep {
+struct AnyStage {
   static constexpr int max_radix = 2 * gpu::max_radix, max_held = 16;
 
-  AnyStep(const gpu::Shape& shape, int index, int member, Tiles<Real>& received)
-      : step(shape.steps[index]),
-        threads(shape.threads),
+  AnyStage(const gpu::Pass& pass, int index, int member, Tiles<Real>& received)
+      : stage(pass.shape.stages[index]),
+        threads(pass.shape.threads),
         is_first(index == 0),
-        is_last(index + 1 == shape.step_count),
-        has_barrier(step.share != 0 || (is_last && shape.gathered != 0) ||
-                    (is_first && (shape.in.twiddled || shape.out.twiddled))),
+        is_last(index + 1 == pass.shape.stage_count),
+        has_barrier(stage.share != 0 || (is_last && pass.shape.collected != 0) ||
+                    (is_first && is_twiddled(pass))),
         member(member),
         received(received) {}
 
-  const device::Step& step;
+  const device::Stage& stage;
   int threads;
   bool is_first, is_last, has_barrier;
   int member;
@@ -52,7 +59,7 @@ struct AnyStep {
 
   void butterfly(device::Complex<Real>* x) const {
     static constexpr auto all = by_radix(std::make_integer_sequence<int, max_radix>{});
-    all.at(step.radix - 1).at(has_reals(step.butterfly) ? static_cast<std::size_t>(step.butterfly) : 0)(x);
+    all.at(stage.radix - 1).at(has_reals(stage.butterfly) ? static_cast<std::size_t>(stage.butterfly) : 0)(x);
   }
 
  private:
@@ -92,41 +99,39 @@ class Emulator final : public gpu::Launcher {
   }
 
   void launch(gpu::Launch& launch) override {
-    const gpu::Pass& pass = schedule_.passes[launch.pass];
-    const gpu::Shape shape =
-        gpu::is_misaligned(pass.shape, launch, sizeof(Real)) ? gpu::in_parts(pass.shape) : pass.shape;
+    gpu::Pass pass = schedule_.passes[launch.pass];
+    if (gpu::is_misaligned(pass.shape, launch, sizeof(Real))) pass = gpu::as_split(std::move(pass));
     launch.arguments.tables = tables_[launch.pass].data();
     launch.arguments.permutation = permutations_[launch.pass].data();
-    for (unsigned index = 0; index < launch.groups; ++index)
-      run_cluster(pass, shape, launch.arguments, index);
+    for (unsigned index = 0; index < launch.groups; ++index) run_cluster(pass, launch.arguments, index);
   }
 
  private:
-  static void run_cluster(const gpu::Pass& pass, const gpu::Shape& shape, const gpu::Arguments<>& arguments,
-                          unsigned index) {
+  static void run_cluster(const gpu::Pass& pass, const gpu::Arguments<>& arguments, unsigned index) {
+    const gpu::Shape& shape = pass.shape;
     constexpr Real nan = std::numeric_limits<Real>::quiet_NaN();
     Tiles<Real> tiles(shape.cluster, std::vector(pass.shared_bytes / sizeof(device::Pair<Real>),
                                                  device::Pair<Real>{nan, nan}));
     Tiles<Real> received(shape.cluster);
     const auto for_each_thread = [&](const auto& run) {
       for (int member = 0; member < shape.cluster; ++member) {
-        gpu::Group<AnyKernel<Real>> group({shape}, arguments, index, tiles[member].data());
+        gpu::Group<AnyKernel<Real>> group({shape, pass}, arguments, index, tiles[member].data());
         group.use_memory(tiles[member].data(), received[member].data());
         for (int thread = 0; thread < shape.threads; ++thread) run(group, member, thread);
       }
     };
-    if (shape.in.twiddled || shape.out.twiddled) {
-      for_each_thread([](const auto& group, int /*member*/, int thread) { group.prepare_twiddles(thread); });
+    if (is_twiddled(pass)) {
+      for_each_thread([](const auto& group, int /*member*/, int thread) { group.prepare(thread); });
     }
     received = tiles;
-    for (int step = 0; step < shape.step_count; ++step) {
+    for (int stage = 0; stage < shape.stage_count; ++stage) {
       for_each_thread([&](const auto& group, int member, int thread) {
-        device::run_step(AnyStep<Real>(shape, step, member, received), thread, group.tile(), group);
+        device::run_stage(AnyStage<Real>(pass, stage, member, received), thread, group.tile(), group);
       });
-      if (shape.steps[step].share != 0) tiles.swap(received);
+      if (shape.stages[stage].share != 0) tiles.swap(received);
     }
-    if (shape.gathered != 0) {
-      for_each_thread([](const auto& group, int /*member*/, int thread) { group.store_gathered(thread); });
+    if (shape.collected != 0) {
+      for_each_thread([](const auto& group, int /*member*/, int thread) { group.store_collected(thread); });
     }
   }
 

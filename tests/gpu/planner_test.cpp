@@ -5,6 +5,7 @@
 #include "core/factors.hpp"
 #include "gpu/devices.hpp"
 #include "gpu/plan/schedule.hpp"
+#include "gpu/samples.hpp"
 #include "support/expect.hpp"
 #include "verify/problems.hpp"
 
@@ -58,26 +59,26 @@ void expect_within(const gpu::Pass& pass, const Limits& limits, std::size_t real
   EXPECT_LE(shape.threads * shape.resident, limits.resident_threads);
   EXPECT_LE(pass.shared_bytes, limits.shared_bytes);
   EXPECT_LE(shape.cluster, limits.max_cluster);
-  EXPECT_LE(shape.twiddle_slot * 2 * real_bytes, pass.shared_bytes);
-  for (const auto& step : std::span(shape.steps, shape.step_count)) {
+  EXPECT_LE(shape.tile_slots * 2 * real_bytes, pass.shared_bytes);
+  for (const auto& stage : std::span(shape.stages, shape.stage_count)) {
     using enum detail::device::Butterfly;
-    if (shape.step_count == 1 || step.butterfly == permute || step.butterfly == unfold) continue;
-    if (step.share != 0) {
-      EXPECT_LT(detail::device::locate(step, step.items - 1, shape.cluster - 1).sent +
-                    (step.share - 1) * step.sent_stride,
-                shape.twiddle_slot - 1);
-      if (&step == shape.steps) continue;
-      EXPECT_GE(step.held * shape.threads, step.items);
+    if (shape.stage_count == 1 || stage.butterfly == permute || stage.butterfly == unfold) continue;
+    if (stage.share != 0) {
+      EXPECT_LT(detail::device::locate(stage, stage.items - 1, shape.cluster - 1).sent +
+                    (stage.share - 1) * stage.sent_stride,
+                shape.tile_slots - 1);
+      if (&stage == shape.stages) continue;
+      EXPECT_GE(stage.held * shape.threads, stage.items);
     }
-    const int points = std::min(step.inputs(), step.outputs());
-    EXPECT_LT(detail::device::locate(step, step.items - 1).slot + (points - 1) * step.slot_stride,
-              shape.twiddle_slot);
+    const int points = std::min(stage.inputs(), stage.outputs());
+    EXPECT_LT(detail::device::locate(stage, stage.items - 1).slot + (points - 1) * stage.slot_stride,
+              shape.tile_slots);
   }
 }
 
 TEST(Planner, KeepsToTheDeviceAndToTheScratchLimit) {
   Random random(3 + GTEST_FLAG_GET(random_seed));
-  for (int i = 0; i < 1500 && !HasFailure(); ++i) {
+  for (int i = 0; i < cases(1500) && !HasFailure(); ++i) {
     const problem request =
         i % 3 == 0 ? random_irregular_problem(random, 1 << 24) : random_large_problem(random);
     const Limits limits = random_limits(random);
@@ -115,6 +116,14 @@ TEST(Planner, TakesTwoOrThreePassesForALongTransform) {
     EXPECT_EQ(schedule_of(dense(precision::f32, kind, {1000000}, 64)).passes.size(), 2);
     EXPECT_EQ(schedule_of(dense(precision::f32, kind, {1 << 28}), a100).passes.size(), 3);
     EXPECT_EQ(schedule_of(dense(precision::f32, kind, {100003}, 64)).passes.size(), 3);
+  }
+}
+
+TEST(Planner, GivesLoadsAndStoresNoPassOfTheirOwn) {
+  for (const r2r_kind kind : r2r_kinds) {
+    const int shift = kind == r2r_kind::dct1 ? 1 : kind == r2r_kind::dst1 ? -1 : 0;
+    EXPECT_EQ(schedule_of(dense_r2r(precision::f32, kind, {1000 + shift}, 10000)).passes.size(), 1);
+    EXPECT_EQ(schedule_of(dense_r2r(precision::f32, kind, {1000000 + shift}, 64)).passes.size(), 2);
   }
 }
 

@@ -7,6 +7,21 @@
 
 namespace anyfft::verify {
 
+// How many of so many cases to try. Under sanitizers each takes several times as long.
+constexpr int cases(int count) {
+#if defined(__SANITIZE_ADDRESS__)
+  count /= 5;
+#endif
+  return count;
+}
+
+inline problem dense_r2r(precision precision, r2r_kind kind, const Lengths& lengths, std::int64_t count = 1,
+                         placement placement = placement::out_of_place) {
+  problem result = dense(precision, kind::real_to_real, lengths, count, placement);
+  result.r2r_kinds = {kind};
+  return result;
+}
+
 inline std::vector<problem> kernel_samples() {
   using enum precision;
   using enum kind;
@@ -30,6 +45,9 @@ inline std::vector<problem> kernel_samples() {
           dense(f32, real_forward, {1 << 17}),
           dense(f64, real_backward, {1 << 16}),
           dense(f32, forward, {32771}),
+          dense_r2r(f32, r2r_kind::dct2, {120}, 301),
+          dense_r2r(f64, r2r_kind::dst3, {107}, 7, placement::in_place),
+          dense_r2r(f64, r2r_kind::dct4, {1 << 17}),
           split,
           {f32, real_forward, {{6}}, {{4, 6, 4}}, 0, 0, placement::in_place}};
 }

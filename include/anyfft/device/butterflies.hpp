@@ -1,9 +1,9 @@
-// The butterflies of a step, on the points that one thread holds.
+// The butterflies of a stage, on the points that one thread holds.
 #ifndef ANYFFT_DEVICE_BUTTERFLIES_HPP
 #define ANYFFT_DEVICE_BUTTERFLIES_HPP
 
 #include <anyfft/device/constants.hpp>
-#include <anyfft/device/step.hpp>
+#include <anyfft/device/stage.hpp>
 
 namespace anyfft::detail::device {
 

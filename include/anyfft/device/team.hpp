@@ -1,4 +1,4 @@
-// A transform of a length known at compile time, by a team of threads. The steps are those of step.hpp,
+// A transform of a length known at compile time, by a team of threads. The stages are those of stage.hpp,
 // decimation in frequency in place, between the threads' registers: thread t of T holds the points t + i T.
 #ifndef ANYFFT_DEVICE_TEAM_HPP
 #define ANYFFT_DEVICE_TEAM_HPP
@@ -40,7 +40,7 @@ ANYFFT_HOST_DEVICE constexpr int first_radix(int n, int points = 32) {
   }
 }
 
-// One for each butterfly of the first step, or for every few so that any GPU has that many in a group.
+// One for each butterfly of the first stage, or for every few so that any GPU has that many in a group.
 template <class Real>
 ANYFFT_HOST_DEVICE constexpr int default_team(int n) {
   constexpr int most = 256;
@@ -56,7 +56,7 @@ class Team {
   static constexpr int points = (N + Threads - 1) / Threads;
 
  private:
-  // The tile has a row for each value of the first digit. The last step's threads are neighbours along that
+  // The tile has a row for each value of the first digit. The last stage's threads are neighbours along that
   // digit, so the rows must start in different banks. They are padded if the tile is small, and otherwise
   // shuffled, which takes an instruction for some accesses but lets a length fill the group's memory.
   static constexpr int rows = first_radix<Real>(N, points), row = N / rows;
@@ -87,12 +87,12 @@ class Team {
         ANYFFT_UNROLLED
         for (int r = 0; r < rows; ++r) write(&tile[slot(r, item)], y[r]);
       }
-      steps_from<row>(group, thread, x, tile);
+      stages_from<row>(group, thread, x, tile);
     } else {
       barrier_with(x, group, tile);
       for_each_point(thread, [&](int i, unsigned n)
                                  ANYFFT_INLINE_LAMBDA { write(&tile[slot(n / row, n % row)], x[i]); });
-      steps_from<N>(group, thread, x, tile);
+      stages_from<N>(group, thread, x, tile);
     }
   }
 
@@ -110,11 +110,11 @@ class Team {
   template <int Radix, int Stride>
   struct Twiddled {
     static constexpr int max_radix = Radix;
-    Step step{};
+    Stage stage{};
 
     ANYFFT_DEVICE Twiddled() {
-      step.radix = Radix;
-      step.table_pitch = Stride;
+      stage.radix = Radix;
+      stage.table_pitch = Stride;
     }
   };
 
@@ -150,8 +150,8 @@ class Team {
 
   // The tile holds transforms of that length still to do.
   template <int Length, class Group>
-  ANYFFT_DEVICE static void steps_from(const Group& group, unsigned thread, Value (&x)[points],
-                                       Pair<Real>* tile) {
+  ANYFFT_DEVICE static void stages_from(const Group& group, unsigned thread, Value (&x)[points],
+                                        Pair<Real>* tile) {
     constexpr int radix = first_radix<Real>(Length, points), stride = Length / radix, items = N / radix;
     barrier_of(group, 0);
     if constexpr (Length == 1) {
@@ -181,7 +181,7 @@ class Team {
         ANYFFT_UNROLLED
         for (int r = 0; r < radix; ++r) write(&tile[slot_of<stride>(n, r)], y[r]);
       }
-      steps_from<stride>(group, thread, x, tile);
+      stages_from<stride>(group, thread, x, tile);
     }
   }
 };

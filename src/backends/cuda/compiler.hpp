@@ -1,15 +1,15 @@
-// Turns a Shape into machine code, with NVRTC.
+// Turns a pass into machine code, with NVRTC.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "gpu/kernel/shape.hpp"
+#include "gpu/plan/pass.hpp"
 
 namespace anyfft::detail::cuda {
 
 // The few lines that specialise kernel.cuh.
-std::string kernel_source(const gpu::Shape& shape, int real_bytes);
+std::string kernel_source(const gpu::Pass& pass, int real_bytes);
 
 class Compiler {
  public:

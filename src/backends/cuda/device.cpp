@@ -73,6 +73,7 @@ Device::Device(int ordinal)
     : architecture(architecture_of(ordinal)),
       limits(limits_of(ordinal, architecture)),
       reads_pageable_memory(attribute(ordinal, DeviceAttribute::reads_pageable_memory) != 0),
+      has_memory_pools(attribute(ordinal, DeviceAttribute::has_memory_pools) != 0),
       // Older drivers cannot capture such a launch in a graph.
       overlaps_launches(architecture >= 90 && driver().version >= 12030),
       ordinal_(ordinal) {
@@ -84,6 +85,17 @@ Device::Device(int ordinal)
   check(driver().retain_primary_context(&context, ordinal), "open the device");
   const Scope scope(context);
   check(driver().create_stream(&upload_stream, stream_non_blocking), "create a stream");
+}
+
+void Free::operator()(std::byte* memory) const {
+  const Scope scope(context);
+  driver().free(memory);
+}
+
+Memory Device::allocate(std::size_t bytes, const char* purpose) const {
+  void* memory = nullptr;
+  check(driver().allocate(&memory, bytes), "allocate " + std::to_string(bytes) + " bytes of " + purpose);
+  return {static_cast<std::byte*>(memory), {context}};
 }
 
 Pool Device::scratch_pool() {

@@ -18,12 +18,22 @@ struct SideStream {
   Event event = nullptr;
 };
 
+// Freeing device memory waits for the work that may be using it, which is what lets a plan go at any time.
+struct Free {
+  Context context;
+  void operator()(std::byte* memory) const;
+};
+using Memory = std::unique_ptr<std::byte, Free>;
+
 class Device {
  public:
   // Made on first use and never destroyed. The ordinal must exist.
   static Device& get(int ordinal);
 
   explicit Device(int ordinal);
+
+  // The context must be current. `purpose` is for the error's message.
+  [[nodiscard]] Memory allocate(std::size_t bytes, const char* purpose) const;
 
   // Stream-ordered memory that stays with the engine after it is freed. A release gives back all but the most
   // that some plan still keeps.
@@ -38,6 +48,7 @@ class Device {
   const int architecture;  // 90 for compute capability 9.0.
   const gpu::Limits limits;
   const bool reads_pageable_memory;
+  const bool has_memory_pools;
   const bool overlaps_launches;  // A kernel can start before the one ahead of it has ended.
   Context context = nullptr;     // The primary one, which the CUDA runtime and SYCL use too.
   Stream upload_stream = nullptr;

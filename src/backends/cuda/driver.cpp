@@ -19,6 +19,7 @@ Driver load() {
   find(api.pop_context, "cuCtxPopCurrent_v2");
   find(api.exchange_capture_mode, "cuThreadExchangeStreamCaptureMode");
   find(api.is_capturing, "cuStreamIsCapturing");
+  find(api.capture_info, "cuStreamGetCaptureInfo_v2");
   find(api.pointer_attribute, "cuPointerGetAttribute");
   find(api.allocate, "cuMemAlloc_v2");
   find(api.free, "cuMemFree_v2");
@@ -31,6 +32,7 @@ Driver load() {
   find(api.create_stream, "cuStreamCreate");
   find(api.synchronize_stream, "cuStreamSynchronize");
   find(api.create_event, "cuEventCreate");
+  find(api.destroy_event, "cuEventDestroy_v2");
   find(api.record_event, "cuEventRecord");
   find(api.wait_for_event, "cuStreamWaitEvent");
   find(api.create_graph, "cuGraphCreate");

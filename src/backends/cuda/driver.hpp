@@ -35,6 +35,7 @@ enum class DeviceAttribute {
   f64_slowdown = 87,
   reads_pageable_memory = 88,
   shared_bytes = 97,
+  has_memory_pools = 115,
   launches_clusters = 120,
 };
 enum class FunctionAttribute { dynamic_shared_bytes = 8, shared_percent = 9, large_clusters = 14 };
@@ -79,6 +80,7 @@ struct Driver {
   Result (*pop_context)(Context*);
   Result (*exchange_capture_mode)(CaptureMode*);
   Result (*is_capturing)(Stream, int*);
+  Result (*capture_info)(Stream, int* status, unsigned long long* id, Graph*, const Node**, std::size_t*);
   Result (*pointer_attribute)(void*, PointerAttribute, const void*);
   Result (*allocate)(void**, std::size_t);
   Result (*free)(void*);
@@ -91,6 +93,7 @@ struct Driver {
   Result (*create_stream)(Stream*, unsigned flags);
   Result (*synchronize_stream)(Stream);
   Result (*create_event)(Event*, unsigned flags);
+  Result (*destroy_event)(Event);
   Result (*record_event)(Event, Stream);
   Result (*wait_for_event)(Stream, Event, unsigned flags);
   Result (*create_graph)(Graph*, unsigned flags);

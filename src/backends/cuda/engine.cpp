@@ -10,44 +10,13 @@
 #include "backends/cuda/device.hpp"
 #include "backends/cuda/kernel.hpp"
 #include "backends/cuda/replays.hpp"
-#include "cpu/engine.hpp"
+#include "backends/cuda/scratch.hpp"
 #include "gpu/plan/schedule.hpp"
 #include "gpu/run/launches.hpp"
 #include "gpu/run/tables.hpp"
 
 namespace anyfft::detail::cuda {
 namespace {
-
-// Freeing device memory waits for the work that may be using it, which is what lets a plan go at any time.
-struct Free {
-  Context context;
-  void operator()(std::byte* memory) const {
-    const Scope scope(context);
-    driver().free(memory);
-  }
-};
-
-// Scratch from the device's pool for the length of one call. The stream orders its reuse, so calls on
-// different streams never share it, and a captured graph gets its own.
-class LentScratch {
- public:
-  LentScratch(Device& device, std::size_t bytes, Stream stream) : stream_(stream) {
-    if (bytes == 0) return;
-    const Result result = driver().allocate_in_stream(&memory_, bytes, device.scratch_pool(), stream);
-    if (result != 0) fail(result, "allocate " + std::to_string(bytes) + " bytes of scratch");
-  }
-  LentScratch(const LentScratch&) = delete;
-  LentScratch& operator=(const LentScratch&) = delete;
-  ~LentScratch() {
-    if (memory_ != nullptr) driver().free_in_stream(memory_, stream_);
-  }
-
-  [[nodiscard]] void* memory() const { return memory_; }
-
- private:
-  Stream stream_;
-  void* memory_ = nullptr;
-};
 
 // Lane 0 is the caller's stream. The others branch off it, and rejoin it at the end of the call.
 class Lanes {
@@ -81,11 +50,12 @@ class Lanes {
 
 class CudaExecutable final : public Executable {
  public:
-  CudaExecutable(const Problem& problem, const options& options, Device& device, const gpu::Limits& limits)
+  CudaExecutable(const Problem& problem, const options& options, Device& device, const Abilities& abilities,
+                 gpu::HostTransform host_transform)
       : problem_(problem),
         device_(device),
-        limits_(limits),
-        schedule_(gpu::plan(problem, limits)),
+        limits_(abilities.limits),
+        schedule_(gpu::plan(problem, limits_)),
         own_scratch_(options.external_scratch ? 0 : schedule_.scratch_bytes),
         passes_(schedule_.passes.size()),
         tables_(nullptr, {device.context}) {
@@ -96,16 +66,15 @@ class CudaExecutable final : public Executable {
     const bool alone = passes_.size() == 1;
     for (const gpu::Pass& pass : schedule_.passes) {
       kernels.push_back(std::async(alone ? std::launch::deferred : std::launch::async | std::launch::deferred,
-                                   [&] { return kernel_for(pass, pass.shape); }));
+                                   [&] { return kernel_for(pass); }));
     }
-    problem.precision == precision::f32 ? upload_tables<float>() : upload_tables<double>();
+    problem.precision == precision::f32 ? upload_tables<float>(host_transform)
+                                        : upload_tables<double>(host_transform);
     for (std::size_t i = 0; i < passes_.size(); ++i) passes_[i].kernel = kernels[i].get();
-    {
-      // Now is the time to learn that it does not fit. The pool then keeps it for the first call.
-      const LentScratch trial(device, own_scratch_, device.upload_stream);
-    }
     check(driver().synchronize_stream(device.upload_stream), "upload the tables");
-    if (own_scratch_ != 0) device.keep_scratch(own_scratch_);
+    if (own_scratch_ == 0) return;
+    scratch_ = abilities.has_memory_pools ? pooled_scratch(device, own_scratch_)
+                                          : reserved_scratch(device, own_scratch_);
   }
 
   CudaExecutable(const CudaExecutable&) = delete;
@@ -114,7 +83,7 @@ class CudaExecutable final : public Executable {
     tables_.reset();
     const Scope scope(device_.context);
     replays_.clear();
-    if (own_scratch_ != 0) device_.release_scratch(own_scratch_);
+    scratch_.reset();
   }
 
   void run(const Operands& operands, const resources& resources) const override {
@@ -122,24 +91,14 @@ class CudaExecutable final : public Executable {
     auto* const stream = static_cast<Stream>(resources.stream);
     check_reachable("in", operands.in, stream);
     check_reachable("out", operands.out, stream);
-    if (problem_.split && problem_.kind != kind::real_forward)
-      check_reachable("in", operands.in_imag, stream);
-    if (problem_.split && problem_.kind != kind::real_backward)
+    if (problem_.split && !holds_reals(problem_.kind, false)) check_reachable("in", operands.in_imag, stream);
+    if (problem_.split && !holds_reals(problem_.kind, true))
       check_reachable("out", operands.out_imag, stream);
     const bool given = resources.scratch != nullptr && schedule_.scratch_bytes != 0;
     if (given) check_reachable("scratch", resources.scratch, stream);
-
-    const LentScratch lent(device_, given ? 0 : schedule_.scratch_bytes, stream);
-    void* const scratch = given ? resources.scratch : lent.memory();
-    const auto add_nodes = [&](Graph graph) {
-      Recording recording(*this, graph);
-      gpu::launch_all(problem_, schedule_, limits_.max_groups, operands, scratch, recording);
-    };
-    const Replays::Pointers pointers{operands.in, operands.in_imag, operands.out, operands.out_imag, scratch};
-    if (schedule_.lanes > 1 && replays_.launch(pointers, stream, std::cref(add_nodes))) return;
-    Call call(*this, stream);
-    for (int lane = 1; lane < schedule_.lanes; ++lane) call.lanes.add();
-    gpu::launch_all(problem_, schedule_, limits_.max_groups, operands, scratch, call);
+    const auto use = [&](void* scratch) { enqueue(operands, scratch, stream); };
+    given || scratch_ == nullptr ? use(given ? resources.scratch : nullptr)
+                                 : scratch_->lend(stream, std::cref(use));
   }
 
   [[nodiscard]] bool fits() const {
@@ -183,9 +142,20 @@ class CudaExecutable final : public Executable {
     std::array<Node, gpu::max_lanes> lanes{};
   };
 
-  [[nodiscard]] std::shared_ptr<const Kernel> kernel_for(const gpu::Pass& pass,
-                                                         const gpu::Shape& shape) const {
-    return Kernel::get(device_, shape, pass.shared_bytes, static_cast<int>(problem_.real_bytes()));
+  void enqueue(const Operands& operands, void* scratch, Stream stream) const {
+    const auto add_nodes = [&](Graph graph) {
+      Recording recording(*this, graph);
+      gpu::launch_all(problem_, schedule_, limits_.max_groups, operands, scratch, recording);
+    };
+    const Replays::Pointers pointers{operands.in, operands.in_imag, operands.out, operands.out_imag, scratch};
+    if (schedule_.lanes > 1 && replays_.launch(pointers, stream, std::cref(add_nodes))) return;
+    Call call(*this, stream);
+    for (int lane = 1; lane < schedule_.lanes; ++lane) call.lanes.add();
+    gpu::launch_all(problem_, schedule_, limits_.max_groups, operands, scratch, call);
+  }
+
+  [[nodiscard]] std::shared_ptr<const Kernel> kernel_for(const gpu::Pass& pass) const {
+    return Kernel::get(device_, pass, static_cast<int>(problem_.real_bytes()));
   }
 
   // Fills in the tables, and picks the kernel.
@@ -196,7 +166,7 @@ class CudaExecutable final : public Executable {
     launch.arguments.permutation = reinterpret_cast<const int*>(tables_.get() + loaded.permutation);
     if (!gpu::is_misaligned(pass.shape, launch, problem_.real_bytes())) return *loaded.kernel;
     const std::lock_guard lock(mutex_);
-    if (loaded.for_misaligned == nullptr) loaded.for_misaligned = kernel_for(pass, gpu::in_parts(pass.shape));
+    if (loaded.for_misaligned == nullptr) loaded.for_misaligned = kernel_for(gpu::as_split(pass));
     return *loaded.for_misaligned;
   }
 
@@ -209,15 +179,12 @@ class CudaExecutable final : public Executable {
       if (pass.tiling.method == gpu::Method::rader) table_bytes_ += pass.task.axis.length * sizeof(int);
       table_bytes_ += alignment - table_bytes_ % alignment;
     }
-    void* memory = nullptr;
-    check(driver().allocate(&memory, table_bytes_),
-          "allocate " + std::to_string(table_bytes_) + " bytes of tables");
-    tables_.reset(static_cast<std::byte*>(memory));
+    tables_ = device_.allocate(table_bytes_, "tables");
   }
 
   // The driver has taken its copy of pageable memory by the time that upload() returns.
   template <class Real>
-  void upload_tables() const {
+  void upload_tables(gpu::HostTransform host_transform) const {
     const auto upload = [&](std::size_t offset, const auto& values) {
       if (values.empty()) return;
       check(driver().upload(tables_.get() + offset, values.data(), values.size() * sizeof values[0],
@@ -227,7 +194,7 @@ class CudaExecutable final : public Executable {
     for (std::size_t i = 0; i < passes_.size(); ++i) {
       const gpu::Pass& pass = schedule_.passes[i];
       std::vector<std::complex<Real>> values(pass.table_entries);
-      gpu::fill_tables(pass, cpu::transform_in_place, values.data());
+      gpu::fill_tables(pass, host_transform, values.data());
       upload(passes_[i].tables, values);
       upload(passes_[i].permutation, gpu::permutation(pass));
     }
@@ -254,7 +221,8 @@ class CudaExecutable final : public Executable {
   gpu::Schedule schedule_;
   std::size_t own_scratch_, table_bytes_ = 0;
   std::vector<LoadedPass> passes_;
-  std::unique_ptr<std::byte, Free> tables_;
+  Memory tables_;
+  std::unique_ptr<Scratch> scratch_;  // Null if the plan has none of its own.
   mutable std::mutex mutex_;
   mutable Replays replays_;
 };
@@ -284,17 +252,20 @@ std::size_t max_scratch_bytes(const Problem& problem) {
   return bytes;
 }
 
-std::unique_ptr<Executable> build(const Problem& problem, const options& options, const gpu::Limits& limits) {
-  gpu::Limits tried = limits;
-  if (!compiler().has_clusters()) tried.max_cluster = 1;
-  for (;; tried.max_cluster /= 2) {
-    auto executable = std::make_unique<CudaExecutable>(problem, options, Device::get(options.device), tried);
+std::unique_ptr<Executable> build(const Problem& problem, const options& options,
+                                  gpu::HostTransform host_transform, Abilities abilities) {
+  if (!compiler().has_clusters()) abilities.limits.max_cluster = 1;
+  for (;; abilities.limits.max_cluster /= 2) {
+    auto executable = std::make_unique<CudaExecutable>(problem, options, Device::get(options.device),
+                                                       abilities, host_transform);
     if (executable->fits()) return executable;
   }
 }
 
-std::unique_ptr<Executable> build(const Problem& problem, const options& options) {
-  return build(problem, options, Device::get(options.device).limits);
+std::unique_ptr<Executable> build(const Problem& problem, const options& options,
+                                  gpu::HostTransform host_transform) {
+  const Device& device = Device::get(options.device);
+  return build(problem, options, host_transform, {device.limits, device.has_memory_pools});
 }
 
 }  // namespace anyfft::detail::cuda

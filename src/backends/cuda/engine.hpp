@@ -7,19 +7,28 @@
 #include "core/engine.hpp"
 #include "core/problem.hpp"
 #include "gpu/plan/limits.hpp"
+#include "gpu/run/tables.hpp"
 
 namespace anyfft::detail::cuda {
 
 // The ordinal that `options.device` stands for. Throws if the driver or the device is missing.
 int resolve_device(int device);
 
-std::unique_ptr<Executable> build(const Problem& problem, const options& options);
+std::unique_ptr<Executable> build(const Problem& problem, const options& options,
+                                  gpu::HostTransform host_transform);
 
 // The most that a plan would take on any visible GPU, or within the default limits if there is none.
 // Opens no device.
 std::size_t max_scratch_bytes(const Problem& problem);
 
-// As if the device had lower limits.
-std::unique_ptr<Executable> build(const Problem& problem, const options& options, const gpu::Limits& limits);
+// What a plan may use of its device.
+struct Abilities {
+  gpu::Limits limits;
+  bool has_memory_pools;
+};
+
+// As if the device could do less.
+std::unique_ptr<Executable> build(const Problem& problem, const options& options,
+                                  gpu::HostTransform host_transform, Abilities abilities);
 
 }  // namespace anyfft::detail::cuda

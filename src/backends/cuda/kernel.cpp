@@ -31,9 +31,8 @@ const Compiler& compiler() {
   return *instance;
 }
 
-std::shared_ptr<const Kernel> Kernel::get(const Device& device, const gpu::Shape& shape, int shared_bytes,
-                                          int real_bytes) {
-  std::string source = kernel_source(shape, real_bytes);
+std::shared_ptr<const Kernel> Kernel::get(const Device& device, const gpu::Pass& pass, int real_bytes) {
+  std::string source = kernel_source(pass, real_bytes);
   auto found = loaded_kernels().find(
       [&](const Kernel& each) { return &each.device_ == &device && each.source_ == source; });
   if (found != nullptr) return found;
@@ -41,7 +40,7 @@ std::shared_ptr<const Kernel> Kernel::get(const Device& device, const gpu::Shape
   const std::string cubin = cubin_for(source, device.architecture);
   const Scope scope(device.context);
   const auto kernel = std::make_shared<Kernel>(device, std::move(source), cubin);
-  kernel->configure(shape, shared_bytes);
+  kernel->configure(pass.shape, pass.shared_bytes);
   loaded_kernels().insert(kernel, cubin.size());
   return kernel;
 }

@@ -5,7 +5,7 @@
 
 #include "backends/cuda/compiler.hpp"
 #include "backends/cuda/device.hpp"
-#include "gpu/kernel/shape.hpp"
+#include "gpu/plan/pass.hpp"
 
 namespace anyfft::detail::cuda {
 
@@ -16,8 +16,7 @@ const Compiler& compiler();
 class Kernel {
  public:
   // From the process's cache, or else the disk's, or else from NVRTC.
-  static std::shared_ptr<const Kernel> get(const Device& device, const gpu::Shape& shape, int shared_bytes,
-                                           int real_bytes);
+  static std::shared_ptr<const Kernel> get(const Device& device, const gpu::Pass& pass, int real_bytes);
 
   Kernel(const Device& device, std::string source, const std::string& cubin);
   Kernel(const Kernel&) = delete;

@@ -15,7 +15,7 @@ namespace anyfft::detail::portable {
 namespace {
 
 gpu::Limits limits_of(const Capabilities& device, precision precision) {
-  constexpr std::size_t most_local_bytes = 224 << 10;  // So that a Place's fields fit 16 bits.
+  constexpr std::size_t most_local_bytes = 224 << 10;  // So that a PackedItem's fields fit 16 bits.
   const auto local_bytes = static_cast<int>(std::min(device.local_bytes, most_local_bytes));
   const int threads = precision == precision::f32 ? resident_threads<float> : resident_threads<double>;
   return {.multiprocessors = device.compute_units,
@@ -83,7 +83,7 @@ class SyclExecutable final : public Executable {
       const std::size_t start = starts.emplace_back(single ? image.add_tables<float>(pass, host_transform)
                                                            : image.add_tables<double>(pass, host_transform));
       const auto add = [&](const auto& values) { return static_cast<long long>(image.add(values) - start); };
-      const Offsets offsets{add(std::vector{program.outline}), add(program.rounds), add(program.places),
+      const Offsets offsets{add(std::vector{program.outline}), add(program.rounds), add(program.items),
                             add(gpu::grid_axes(pass))};
       const auto chunked = std::ranges::find_if(pass.grid, &gpu::Dimension::chunked);
       const int chunked_axis =

@@ -50,9 +50,9 @@ class PassKernel {
         slots_(std::max(pass.slots, 1), group),
         tables_(pass.tables.get()),
         values_{pass.offsets,
-                static_cast<Real>(arguments.in_imag_factor.f64),
-                static_cast<Real>(arguments.out_real_factor.f64),
-                static_cast<Real>(arguments.out_imag_factor.f64),
+                arguments.in_imag_factor.as<Real>(),
+                arguments.out_real_factor.as<Real>(),
+                arguments.out_imag_factor.as<Real>(),
                 arguments.lines,
                 arguments.first_group,
                 arguments.axes[std::max(pass.chunked_axis, 0)].count,
@@ -86,7 +86,7 @@ class PassKernel {
         .axes = {table<gpu::GridAxis>(at.axes), values_.chunked_axis, values_.chunked_count}};
     WorkItem<Real, Size>(table<Outline>(at.outline), arguments, item.get_group(0),
                          static_cast<int>(item.get_local_id(0)), &slots_[0])
-        .run(table<Round>(at.rounds), table<Place>(at.places),
+        .run(table<Round>(at.rounds), table<PackedItem>(at.items),
              [&] { sycl::group_barrier(item.get_group()); });
   }
 #endif

@@ -2,27 +2,29 @@
 // not depend on the data or on the work-group, and they read it from tables.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
+#include "gpu/kernel/any_chain.hpp"
 #include "gpu/kernel/shape.hpp"
 
 namespace anyfft::detail::portable {
 
 // There is a kernel for each size and precision. The large one has the primes above the small one's radices,
-// and 64-bit positions.
+// and 64-bit points.
 enum class KernelSize { small, large };
 
-// Done to the points that a work-item holds. A code is operation_code(operation, count of points).
+// Done to the points that a work-item holds. An opcode is opcode_of(instruction, count of points).
 // For an odd count, a real butterfly is the complex one, and `to_real` only mirrors the bins for it.
-enum class Operation : unsigned { complex, from_real, to_real, twiddle, multiply };
+enum class Instruction : unsigned { complex, from_real, to_real, twiddle, multiply };
 
-inline constexpr unsigned operation_bits = 8;
+inline constexpr unsigned opcode_bits = 8;
 
-constexpr unsigned operation_code(Operation operation, int count) {
-  return static_cast<unsigned>(operation) * 32 + count;
+constexpr unsigned opcode_of(Instruction instruction, int count) {
+  return static_cast<unsigned>(instruction) * 32 + count;
 }
 
-inline constexpr int operation_codes = operation_code(Operation::multiply, 31) + 1;
+inline constexpr int opcode_count = opcode_of(Instruction::multiply, 31) + 1;
 
 // SYCL does not tell the size of the register file. This many threads of a small kernel fill 256 KB.
 template <class Real>
@@ -33,12 +35,12 @@ inline constexpr int resident_threads = sizeof(Real) == 4 ? 768 : 512;
 template <class Real>
 inline constexpr int copied_items = 32 / sizeof(Real);
 
-// As much of a step as the work-group does at once.
+// As much of a stage as the work-group does at once.
 struct alignas(16) Round {
   enum Flags : unsigned { prepares = 1, after_barrier = 2, loads = 4, stores = 8, copies = 16, ends = 32 };
 
   unsigned flags;
-  unsigned operations;  // Codes, from the low bits up.
+  unsigned instructions;  // Opcodes, from the low bits up.
   int items, radix;
   device::Butterfly butterfly;
   int slot_stride, point_stride;
@@ -49,9 +51,9 @@ struct alignas(16) Round {
 
 // A device::Item in one load: 16 bits each for the slot, the entry, the point, and the row above the line.
 // In a round that copies, the entry tells whether to conjugate.
-class Place {
+class PackedItem {
  public:
-  Place(const device::Item& item, int line_bits)
+  PackedItem(const device::Item& item, int line_bits)
       : bits_(field(item.slot) | field(item.entry) << 16 | field(item.point) << 32 |
               field(item.line | item.row << line_bits) << 48) {}
 
@@ -72,19 +74,33 @@ class Place {
   std::uint64_t bits_;
 };
 
-// What the kernels read of a gpu::Shape.
+// The kernels have a copy of their own for each of the common chains, and interpret any other. The common
+// ones are a Scale and at most one operation more.
+enum class ChainSort { plain, twiddled, half_spectrum, chirped, other };
+
+struct SideProgram {
+  gpu::Layout layout;
+  ChainSort sort;
+  int count;
+  // For the common chains, that one operation.
+  gpu::Twiddle twiddle;
+  gpu::HalfSpectrum half_spectrum;
+  gpu::Chirp chirp;
+  std::array<gpu::AnyOperation, 12> operations;
+
+  [[nodiscard]] ANYFFT_DEVICE gpu::AnyChain chain() const { return {operations.data(), count}; }
+};
+
+// What the kernels read of a pass.
 struct alignas(16) Outline {
-  gpu::Side in, out;
   int threads, lines, grid_axes;
-  long long line_origin, root_order;
-  int fine_bits, coarse_table, twiddle_slot;
-  long long chirp_table, spectrum_pitch;
-  int twiddled_radix, twiddled_point_stride;  // Of the step on the twiddled side.
+  long long line_origin, spectrum_pitch;
+  SideProgram in, out;
 };
 
 // Where the rest of a pass's tables are, in bytes from those of gpu::fill_tables().
 struct Offsets {
-  long long outline, rounds, places, axes;
+  long long outline, rounds, items, axes;
 };
 
 }  // namespace anyfft::detail::portable

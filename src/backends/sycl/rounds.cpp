@@ -1,4 +1,4 @@
-// Cuts a pass's steps into rounds for a work-group of a given size, and finds every item's place.
+// Cuts a pass's stages into rounds for a work-group of a given size, and finds every item's slot.
 #include "backends/sycl/rounds.hpp"
 
 #include <algorithm>
@@ -13,54 +13,71 @@ namespace anyfft::detail::portable {
 namespace {
 
 using device::Butterfly;
-using device::Step;
+using device::Stage;
 using device::Twiddles;
 
-unsigned operations_of(const Step& step) {
-  unsigned codes = 0, shift = 0;
-  const auto add = [&](Operation operation, int count) {
-    codes |= operation_code(operation, count) << shift;
-    shift += operation_bits;
+unsigned instructions_of(const Stage& stage) {
+  unsigned opcodes = 0, shift = 0;
+  const auto add = [&](Instruction instruction, int count) {
+    opcodes |= opcode_of(instruction, count) << shift;
+    shift += opcode_bits;
   };
-  if (step.twiddles == Twiddles::before) add(Operation::twiddle, step.inputs());
-  const bool to_real = step.butterfly == Butterfly::to_real;
-  if (has_reals(step.butterfly) && step.radix % 2 == 0) {
-    add(to_real ? Operation::to_real : Operation::from_real, step.radix);
-  } else if (step.radix > 1) {
-    if (to_real) add(Operation::to_real, step.radix);
-    add(Operation::complex, step.radix);
+  if (stage.twiddles == Twiddles::before) add(Instruction::twiddle, stage.inputs());
+  const bool to_real = stage.butterfly == Butterfly::to_real;
+  if (has_reals(stage.butterfly) && stage.radix % 2 == 0) {
+    add(to_real ? Instruction::to_real : Instruction::from_real, stage.radix);
+  } else if (stage.radix > 1) {
+    if (to_real) add(Instruction::to_real, stage.radix);
+    add(Instruction::complex, stage.radix);
   }
-  if (step.butterfly == Butterfly::convolve) {
-    add(Operation::multiply, step.radix);
-    add(Operation::complex, step.radix);
+  if (stage.butterfly == Butterfly::convolve) {
+    add(Instruction::multiply, stage.radix);
+    add(Instruction::complex, stage.radix);
   }
-  if (step.twiddles == Twiddles::after) add(Operation::twiddle, step.outputs());
-  return codes;
+  if (stage.twiddles == Twiddles::after) add(Instruction::twiddle, stage.outputs());
+  return opcodes;
 }
 
-Outline outline_of(const gpu::Shape& shape, int threads) {
-  const Step& twiddled = shape.steps[shape.in.twiddled ? 0 : shape.step_count - 1];
-  return {.in = shape.in,
-          .out = shape.out,
-          .threads = threads,
+SideProgram side_program(const gpu::Side& side, const gpu::Layout& layout,
+                         const std::vector<gpu::AnyOperation>& chain) {
+  SideProgram program{};
+  program.layout = layout;
+  for (const gpu::AnyOperation& each : chain) program.operations.at(program.count++) = each;
+  const int unscaled = program.count - (side.has<gpu::Scale>() ? 1 : 0);
+  program.sort = unscaled == 0 ? ChainSort::plain : ChainSort::other;
+  if (unscaled != 1) return program;
+  for (const gpu::AnyOperation& each : chain) {
+    if (const auto* const twiddle = std::get_if<gpu::Twiddle>(&each)) {
+      program.sort = ChainSort::twiddled;
+      program.twiddle = *twiddle;
+    } else if (const auto* const chirp = std::get_if<gpu::Chirp>(&each)) {
+      program.sort = ChainSort::chirped;
+      program.chirp = *chirp;
+    } else if (const auto* const half = std::get_if<gpu::HalfSpectrum>(&each);
+               half != nullptr && half->period == 1) {
+      program.sort = ChainSort::half_spectrum;
+      program.half_spectrum = *half;
+    }
+  }
+  return program;
+}
+
+Outline outline_of(const gpu::Pass& pass, int threads) {
+  const gpu::Shape& shape = pass.shape;
+  return {.threads = threads,
           .lines = shape.lines,
           .grid_axes = shape.grid_axes,
           .line_origin = shape.line_origin,
-          .root_order = shape.root_order,
-          .fine_bits = shape.fine_bits,
-          .coarse_table = shape.coarse_table,
-          .twiddle_slot = shape.twiddle_slot,
-          .chirp_table = shape.chirp_table,
           .spectrum_pitch = shape.spectrum_pitch,
-          .twiddled_radix = twiddled.radix,
-          .twiddled_point_stride = twiddled.point_stride};
+          .in = side_program(pass.task.in, shape.in, pass.loads),
+          .out = side_program(pass.task.out, shape.out, pass.stores)};
 }
 
 }  // namespace
 
 KernelSize kernel_size(const gpu::Shape& shape) {
-  const auto is_large = [](const Step& step) { return step.radix > gpu::max_general_radix; };
-  return shape.wide || std::ranges::any_of(std::span(shape.steps, shape.step_count), is_large)
+  const auto is_large = [](const Stage& stage) { return stage.radix > gpu::max_general_radix; };
+  return shape.wide || std::ranges::any_of(std::span(shape.stages, shape.stage_count), is_large)
              ? KernelSize::large
              : KernelSize::small;
 }
@@ -68,39 +85,38 @@ KernelSize kernel_size(const gpu::Shape& shape) {
 Program spell_out(const gpu::Pass& pass, int threads, int copied_items) {
   const gpu::Shape& shape = pass.shape;
   const std::vector<int> permutation = gpu::permutation(pass);
-  std::vector<device::Pair<float>> slots(shape.twiddle_slot);  // Only for its addresses.
+  std::vector<device::Pair<float>> slots(shape.tile_slots);  // Only for its addresses.
   const device::Tile<float> tile{slots.data(), nullptr, permutation.data()};
-  Program program{outline_of(shape, threads), {}, {}};
+  Program program{outline_of(pass, threads), {}, {}};
   const auto line_bits = static_cast<int>(std::bit_width(shape.lines - 1U));
 
-  for (int index = 0; index < shape.step_count; ++index) {
+  for (int index = 0; index < shape.stage_count; ++index) {
     const struct {
-      const Step& step;
-    } which{shape.steps[index]};
-    const Step& step = which.step;
-    const bool loads = index == 0, stores = index + 1 == shape.step_count;
-    const unsigned operations = operations_of(step);
-    const bool copies = operations == 0 && loads != stores;
+      const Stage& stage;
+    } code{shape.stages[index]};
+    const Stage& stage = code.stage;
+    const bool loads = index == 0, stores = index + 1 == shape.stage_count;
+    const unsigned instructions = instructions_of(stage);
+    const bool copies = instructions == 0 && loads != stores;
     const unsigned flags =
         (loads ? Round::loads : 0U) | (stores ? Round::stores : 0U) | (copies ? Round::copies : 0U);
     const int width = copies ? threads * copied_items : threads;
-    for (int done = 0; done < step.items; done += width) {
-      program.rounds.push_back({flags | (done == 0 && !loads ? Round::after_barrier : 0U), operations,
-                                std::min(width, step.items - done), step.radix, step.butterfly,
-                                step.slot_stride, step.point_stride, step.table, step.table_pitch,
-                                step.zero_slot, threads, line_bits});
+    for (int done = 0; done < stage.items; done += width) {
+      program.rounds.push_back({flags | (done == 0 && !loads ? Round::after_barrier : 0U), instructions,
+                                std::min(width, stage.items - done), stage.radix, stage.butterfly,
+                                stage.slot_stride, stage.point_stride, stage.table, stage.table_pitch,
+                                stage.zero_slot, threads, line_bits});
       for (int i = done; i < done + width; ++i) {
         // A work-item that runs out of items repeats its first.
-        const int own = i < step.items ? i : done + i % threads;
-        device::Item item = device::locate(step, std::min(own, step.items - 1));
-        if (!slots.empty()) item.slot = static_cast<int>(device::first_slot(which, tile, item) - tile.slots);
-        if (copies) item.entry = device::is_folded(which, item) ? 1 : 0;
-        program.places.emplace_back(item, line_bits);
+        const int own = i < stage.items ? i : done + i % threads;
+        device::Item item = device::locate(stage, std::min(own, stage.items - 1));
+        if (!slots.empty()) item.slot = static_cast<int>(device::first_slot(code, tile, item) - tile.slots);
+        if (copies) item.entry = device::is_folded(code, item) ? 1 : 0;
+        program.items.emplace_back(item, line_bits);
       }
     }
   }
-  if (shape.in.twiddled || shape.out.twiddled)
-    program.rounds.front().flags |= Round::prepares | Round::after_barrier;
+  if (is_twiddled(pass)) program.rounds.front().flags |= Round::prepares | Round::after_barrier;
   program.rounds.back().flags |= Round::ends;
   return program;
 }

@@ -12,7 +12,8 @@ KernelSize kernel_size(const gpu::Shape& shape);
 struct Program {
   Outline outline;
   std::vector<Round> rounds;
-  std::vector<Place> places;  // For each round in turn, a row or copied_items rows of one for each work-item.
+  std::vector<PackedItem>
+      items;  // For each round in turn, a row or copied_items rows of one for each work-item.
 };
 
 Program spell_out(const gpu::Pass& pass, int threads, int copied_items);

@@ -1,7 +1,7 @@
 // The time that a tiling takes, in clocks of a multiprocessor.
 #pragma once
 
-#include "gpu/plan/stages.hpp"
+#include "gpu/plan/sketch.hpp"
 #include "gpu/plan/task.hpp"
 
 namespace anyfft::detail::gpu {
@@ -26,24 +26,24 @@ struct Work {
   int tile_bytes = 0;
   double table_bytes = 0;
   bool prefetches_points = false;  // One by one, which doubles the requests.
-  bool holds = false;              // Some step loads all its items before it stores one.
+  bool holds = false;              // Some stage loads all its items before it stores one.
   double tiles = 0;
   double filled = 1;  // The share of the lines in all tiles that exist.
 };
 
 // The registers that a thread needs so as not to spill.
-int needed_registers(const Stages& stages, int real_bytes, int threads);
+int needed_registers(const Sketches& sketches, int real_bytes, int threads);
 
 // The registers that each thread can have while the tiling's groups are resident.
 int allowed_registers(const Tiling& tiling, const Limits& limits);
 
 // How many of a stage's items a thread loads at once.
-int held_items(const Stages& stages, int index, const Tiling& tiling, const Target& target);
+int held_items(const Sketches& sketches, int index, const Tiling& tiling, const Target& target);
 
 // The part of the work that does not depend on the threads, and then the rest.
-Work count_tile(const Task& task, const Tiling& tiling, const Stages& stages, const Target& target);
-Work count_steps(Work work, const Task& task, const Tiling& tiling, const Stages& stages,
-                 const Target& target);
+Work count_tile(const Task& task, const Tiling& tiling, const Sketches& sketches, const Target& target);
+Work count_stages(Work work, const Task& task, const Tiling& tiling, const Sketches& sketches,
+                  const Target& target);
 
 // A bound from below, which needs only the first part.
 double least_clocks(const Work& work, const Tiling& tiling, const Target& target);

@@ -22,7 +22,7 @@ struct Limits {
   std::int64_t scratch_bytes = 64'000'000;                // Not to be passed unless one transform needs more.
   std::int64_t max_groups = (std::int64_t{1} << 31) - 1;  // In a launch.
   // Kernels are compiled for their shapes. If not, a thread holds one butterfly at a time, no radix but a
-  // prime is above max_general_radix, and a side that is not plain has a copying step.
+  // prime is above max_general_radix, and a side that is not plain has a copying stage.
   bool specialised = true;
   bool prefetches_ranges = false;  // One instruction can prefetch a tile.
   int max_cluster = 1;             // Groups that can write to each other's memory.

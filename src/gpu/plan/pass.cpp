@@ -1,47 +1,48 @@
-// Spells a tiling out as a Shape: the order of each step's loops, the tile's padding, and the tables' places.
+// Spells a tiling out as a Shape: the order of each stage's loops, the tile's padding, and the tables'
+// places.
 #include "gpu/plan/pass.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstdlib>
 #include <span>
 #include <utility>
 
 #include "core/factors.hpp"
 #include "gpu/plan/cost.hpp"
-#include "gpu/plan/stages.hpp"
+#include "gpu/plan/sketch.hpp"
 
 namespace anyfft::detail::gpu {
 namespace {
 
 using device::Butterfly;
 using device::Loop;
-using device::Step;
+using device::Stage;
 using device::Twiddles;
 
 // The tile's dimensions are its digits and, after them, its lines.
 using PerDimension = std::array<int, max_digits + 1>;
 
 // Where a tile's points are in the group's memory.
-struct Layout {
+struct TileLayout {
   PerDimension order{};  // The dimensions, from the fastest on.
   PerDimension padding{}, strides{};
 };
 
-// A side with its strides. Its points run along the axis that its step transforms.
-Side placed(Side side, const Task& task, const Dimension& lines, bool along_rows,
-            std::int64_t Dimension::* stride) {
-  side.stride = (along_rows ? task.rows : task.axis).*stride / side.spacing;
-  side.row_stride = (along_rows ? task.axis : task.rows).*stride;
-  side.line_stride = lines.*stride;
-  return side;
+// A side's points run along the axis that its stage transforms.
+Layout layout_of(const Side& side, const Task& task, const Dimension& lines, bool along_rows,
+                 std::int64_t Dimension::* stride) {
+  return {.format = side.format,
+          .real_points = side.real_points,
+          .stride = (along_rows ? task.rows : task.axis).*stride / side.spacing(),
+          .row_stride = (along_rows ? task.axis : task.rows).*stride,
+          .line_stride = lines.*stride};
 }
 
-class StepWriter {
+class StageWriter {
  public:
-  StepWriter(const Task& task, const Tiling& tiling, const Stages& stages, const Target& target)
-      : task_(task), tiling_(tiling), stages_(stages), target_(target), line_(tiling.digit_count) {
-    for (Layout& layout : layouts_) {
+  StageWriter(const Task& task, const Tiling& tiling, const Sketches& sketches, const Target& target)
+      : task_(task), tiling_(tiling), sketches_(sketches), target_(target), line_(tiling.digit_count) {
+    for (TileLayout& layout : layouts_) {
       for (int i = 0; i <= line_; ++i) layout.order[i] = i < line_ ? line_ - 1 - i : line_;
     }
     if (tiling.cluster > 1) order_for_sending();
@@ -51,7 +52,7 @@ class StepWriter {
   void choose_layout(int most_slots) {
     const int banks = 64 / target_.real_bytes;
     double fewest = lay_out();
-    for (int sweep = 0; sweep < 2 && stages_.size() > 1; ++sweep) {
+    for (int sweep = 0; sweep < 2 && sketches_.size() > 1; ++sweep) {
       for (int i = 0; i < (tiling_.cluster > 1 ? 2 : 1) * (line_ + 1); ++i) {
         int& chosen = layouts_[i / (line_ + 1)].padding[i % (line_ + 1)];
         int best = chosen;
@@ -69,75 +70,76 @@ class StepWriter {
     lay_out();
   }
 
-  [[nodiscard]] Step step(int index) const {
-    const Stage& stage = stages_[index];
-    const PerDimension &strides = layout(stage).strides, &sent = layouts_[0].strides;
-    Step step{.radix = stage.radix,
-              .butterfly = stage.butterfly,
-              .twiddles = stage.twiddles,
-              .items = stage.items,
-              .held = held_items(stages_, index, tiling_, target_),
-              .slot_stride = stage.digit < 0 ? 0 : strides[stage.digit],
-              .point_stride = stage.digit < 0 ? 0 : weight(stage.digit, stage.digit > 0),
-              .table = 0,
-              .table_pitch = stage.twiddles != Twiddles::none ? weight(stage.digit, false) : 0,
-              .zero_slot =
-                  tiling_.method == Method::rader && stage.butterfly == Butterfly::convolve ? zero_slot_ : 0,
-              .loop_count = 0,
-              .loops = {},
-              .member = {},
-              .share = 0,
-              .sent_stride = 0};
-    if (stage.butterfly == Butterfly::permute) add_loop(step, {tiling_.length + 1, {0, 0, 0, 0, 1, 0}});
-    for (int digit = line_ - 1; digit >= 0 && stage.butterfly != Butterfly::permute; --digit) {
-      if (digit != stage.digit) add_loop(step, digit_loop(stage, digit));
+  [[nodiscard]] Stage stage(int index) const {
+    const Sketch& sketch = sketches_[index];
+    const PerDimension &strides = layout(sketch).strides, &sent = layouts_[0].strides;
+    Stage stage{.radix = sketch.radix,
+                .butterfly = sketch.butterfly,
+                .twiddles = sketch.twiddles,
+                .items = sketch.items,
+                .held = held_items(sketches_, index, tiling_, target_),
+                .slot_stride = sketch.digit < 0 ? 0 : strides[sketch.digit],
+                .point_stride = sketch.digit < 0 ? 0 : weight(sketch.digit, sketch.digit > 0),
+                .table = 0,
+                .table_pitch = sketch.twiddles != Twiddles::none ? weight(sketch.digit, false) : 0,
+                .zero_slot = tiling_.method == Method::rader && sketch.butterfly == Butterfly::convolve
+                                 ? zero_slot_
+                                 : 0,
+                .loop_count = 0,
+                .loops = {},
+                .member = {},
+                .share = 0,
+                .sent_stride = 0};
+    if (sketch.butterfly == Butterfly::permute) add_loop(stage, {tiling_.length + 1, {0, 0, 0, 0, 1, 0}});
+    for (int digit = line_ - 1; digit >= 0 && sketch.butterfly != Butterfly::permute; --digit) {
+      if (digit != sketch.digit) add_loop(stage, digit_loop(sketch, digit));
     }
-    add_loop(step, {tiling_.lines, {strides[line_], 0, 1, 0, 0, sent[line_]}});
-    if (stage.divided >= 0) {
-      const auto [extent, each] = digit_loop(stage, stage.divided);
-      step.member = {0, extent * each.entry, 0, extent * each.row, extent * each.point, extent * each.sent};
+    add_loop(stage, {tiling_.lines, {strides[line_], 0, 1, 0, 0, sent[line_]}});
+    if (sketch.divided >= 0) {
+      const auto [extent, each] = digit_loop(sketch, sketch.divided);
+      stage.member = {0, extent * each.entry, 0, extent * each.row, extent * each.point, extent * each.sent};
     }
-    if (stage.sends) {
-      step.share = stage.radix / tiling_.cluster;
-      step.sent_stride = sent[stage.digit];
+    if (sketch.sends) {
+      stage.share = sketch.radix / tiling_.cluster;
+      stage.sent_stride = sent[sketch.digit];
     }
-    std::stable_sort(step.loops, step.loops + step.loop_count,
+    std::stable_sort(stage.loops, stage.loops + stage.loop_count,
                      [&](const Loop& a, const Loop& b) { return distance(index, a) < distance(index, b); });
-    if (stage.butterfly == Butterfly::convolve) {
-      step.table_pitch = 1;
-      for (Loop& loop : std::span(step.loops, step.loop_count)) {
+    if (sketch.butterfly == Butterfly::convolve) {
+      stage.table_pitch = 1;
+      for (Loop& loop : std::span(stage.loops, stage.loop_count)) {
         if (loop.stride.line != 0) continue;
-        loop.stride.entry = step.table_pitch;
-        step.table_pitch *= loop.extent;
+        loop.stride.entry = stage.table_pitch;
+        stage.table_pitch *= loop.extent;
       }
     }
-    if (stage.butterfly == Butterfly::unfold) add_mirrors(step);
-    return step;
+    if (sketch.butterfly == Butterfly::unfold) add_mirrors(stage);
+    return stage;
   }
 
   [[nodiscard]] bool along_rows(int index) const {
-    return stages_[index].digit >= 0 && tiling_.digits[stages_[index].digit].of_rows;
+    return sketches_[index].digit >= 0 && tiling_.digits[sketches_[index].digit].of_rows;
   }
-  [[nodiscard]] int slots() const { return stages_.size() > 1 ? slots_ : 0; }
+  [[nodiscard]] int slots() const { return sketches_.size() > 1 ? slots_ : 0; }
   [[nodiscard]] std::vector<int> digit_strides() const {
     return {layouts_[0].strides.begin(), layouts_[0].strides.begin() + line_};
   }
 
  private:
   // A cluster's tile has a second layout until it is sent.
-  [[nodiscard]] const Layout& layout(const Stage& stage) const {
-    return layouts_[stage.divided != stages_[stages_.size() - 1].divided ? 1 : 0];
+  [[nodiscard]] const TileLayout& layout(const Sketch& sketch) const {
+    return layouts_[sketch.divided != sketches_[sketches_.size() - 1].divided ? 1 : 0];
   }
 
-  static void add_loop(Step& step, const Loop& loop) {
-    if (loop.extent > 1) step.loops[step.loop_count++] = loop;
+  static void add_loop(Stage& stage, const Loop& loop) {
+    if (loop.extent > 1) stage.loops[stage.loop_count++] = loop;
   }
 
   // Points reach another member quickly only in long runs. So the tile that receives them is in the order of
-  // the output, or of the input if the first step sends, but with the digits that members divide last.
+  // the output, or of the input if the first stage sends, but with the digits that members divide last.
   void order_for_sending() {
-    const Stage& sender = *std::ranges::find_if(stages_, &Stage::sends);
-    const bool first = &sender == stages_.begin(), of_bins = first == is_reversed(task_, tiling_);
+    const Sketch& sender = *std::ranges::find_if(sketches_, &Sketch::sends);
+    const bool first = &sender == sketches_.begin(), of_bins = first == is_reversed(task_, tiling_);
     const auto stride = first ? &Dimension::in_stride : &Dimension::out_stride;
     std::ranges::stable_sort(std::span(layouts_[0].order).first(line_ + 1), {}, [&](int dimension) {
       if (dimension == line_)
@@ -151,13 +153,13 @@ class StepWriter {
   }
 
   // The mirror of a bin has the first digit's negative, and every other digit's complement.
-  void add_mirrors(Step& step) const {
+  void add_mirrors(Stage& stage) const {
     const PerDimension& strides = layouts_[0].strides;
-    step.table_pitch = tiling_.digits[0].radix;
-    step.table = strides[0];
+    stage.table_pitch = tiling_.digits[0].radix;
+    stage.table = strides[0];
     for (int digit = 0; digit < line_; ++digit)
-      step.table += (tiling_.digits[digit].radix - 1) * strides[digit];
-    for (Loop& loop : std::span(step.loops, step.loop_count)) {
+      stage.table += (tiling_.digits[digit].radix - 1) * strides[digit];
+    for (Loop& loop : std::span(stage.loops, stage.loop_count)) {
       loop.stride.entry = loop.stride.line != 0 ? loop.stride.slot : -loop.stride.slot;
     }
   }
@@ -172,35 +174,35 @@ class StepWriter {
     return product;
   }
 
-  [[nodiscard]] Loop digit_loop(const Stage& stage, int digit) const {
+  [[nodiscard]] Loop digit_loop(const Sketch& sketch, int digit) const {
     const bool same_axis =
-        stage.digit < 0 || tiling_.digits[digit].of_rows == tiling_.digits[stage.digit].of_rows;
-    const int index = weight(digit, digit < stage.finished);
-    const bool turns = stage.twiddles != Twiddles::none && same_axis && digit > stage.digit;
-    return {stages_.extent(digit, stage),
-            {layout(stage).strides[digit], turns ? index : 0, 0, same_axis ? 0 : index, same_axis ? index : 0,
-             layouts_[0].strides[digit]}};
+        sketch.digit < 0 || tiling_.digits[digit].of_rows == tiling_.digits[sketch.digit].of_rows;
+    const int index = weight(digit, digit < sketch.finished);
+    const bool turns = sketch.twiddles != Twiddles::none && same_axis && digit > sketch.digit;
+    return {sketches_.extent(digit, sketch),
+            {layout(sketch).strides[digit], turns ? index : 0, 0, same_axis ? 0 : index,
+             same_axis ? index : 0, layouts_[0].strides[digit]}};
   }
 
-  // How far a loop moves in whatever is slowest to reach: memory if the step touches it, else the tile.
+  // How far a loop moves in whatever is slowest to reach: memory if the stage touches it, else the tile.
   [[nodiscard]] std::int64_t distance(int index, const Loop& loop) const {
-    if (index > 0 && index + 1 < stages_.size())
-      return stages_[index].sends ? loop.stride.sent : loop.stride.slot;
+    if (index > 0 && index + 1 < sketches_.size())
+      return sketches_[index].sends ? loop.stride.sent : loop.stride.slot;
     const auto in_memory = [&](std::int64_t Dimension::* stride) {
       const bool rows = along_rows(index);
       return std::abs(loop.stride.line * task_.lines[tiling_.line_axis].*stride +
                       loop.stride.row * (rows ? task_.axis : task_.rows).*stride +
                       loop.stride.point * (rows ? task_.rows : task_.axis).*stride);
     };
-    return in_memory(index + 1 == stages_.size() ? &Dimension::out_stride : &Dimension::in_stride);
+    return in_memory(index + 1 == sketches_.size() ? &Dimension::out_stride : &Dimension::in_stride);
   }
 
   // Sets the strides from the padding, and returns the slots that they span.
-  int place_digits(Layout& layout, const Stage& stage) {
+  int place_digits(TileLayout& layout, const Sketch& sketch) {
     int stride = 1;
     for (const int dimension : std::span(layout.order).first(line_ + 1)) {
       if (dimension == line_ && tiling_.method == Method::rader) zero_slot_ = stride++;
-      const int extent = dimension == line_ ? tiling_.lines : stages_.tile_extent(dimension, stage);
+      const int extent = dimension == line_ ? tiling_.lines : sketches_.tile_extent(dimension, sketch);
       layout.strides[dimension] = stride + (stride > 1 && extent > 1 ? layout.padding[dimension] : 0);
       stride = layout.strides[dimension] * extent;
     }
@@ -209,29 +211,29 @@ class StepWriter {
 
   // Returns the shared-memory cycles that a tile takes with the present padding.
   double lay_out() {
-    slots_ = place_digits(layouts_[0], stages_[stages_.size() - 1]);
-    if (tiling_.cluster > 1) slots_ = std::max(slots_, place_digits(layouts_[1], stages_[0])) + 1;
+    slots_ = place_digits(layouts_[0], sketches_[sketches_.size() - 1]);
+    if (tiling_.cluster > 1) slots_ = std::max(slots_, place_digits(layouts_[1], sketches_[0])) + 1;
     double cycles = 0.5 * slots_;  // So that padding has to earn its room.
-    for (int i = 0; i < stages_.size(); ++i) {
-      const Stage& stage = stages_[i];
-      if (stage.butterfly == Butterfly::permute) continue;
-      const Step written = step(i);
-      const int accesses = (i > 0 ? 1 : 0) + (i + 1 < stages_.size() && !stage.sends ? 1 : 0);
-      const double sending = stage.sends ? sending_factor(written) : 0;
-      cycles += (conflict_factor(written) * accesses + sending) * stage.items * stage.radix;
+    for (int i = 0; i < sketches_.size(); ++i) {
+      const Sketch& sketch = sketches_[i];
+      if (sketch.butterfly == Butterfly::permute) continue;
+      const Stage written = stage(i);
+      const int accesses = (i > 0 ? 1 : 0) + (i + 1 < sketches_.size() && !sketch.sends ? 1 : 0);
+      const double sending = sketch.sends ? sending_factor(written) : 0;
+      cycles += (conflict_factor(written) * accesses + sending) * sketch.items * sketch.radix;
     }
     return cycles;
   }
 
   // The banks serve 128 bytes of a warp's access at a time. Averages a few such groups of threads.
-  [[nodiscard]] double conflict_factor(const Step& step) const {
+  [[nodiscard]] double conflict_factor(const Stage& stage) const {
     const int banks = 64 / target_.real_bytes;
-    const int groups = std::min(6, static_cast<int>(ceil_div(step.items, banks)));
+    const int groups = std::min(6, static_cast<int>(ceil_div(stage.items, banks)));
     int cycles = 0;
     for (int group = 0; group < groups; ++group) {
       std::array<int, 16> uses{};
-      for (int i = group * banks; i < std::min(step.items, (group + 1) * banks); ++i) {
-        ++uses[device::locate(step, i).slot & (banks - 1)];
+      for (int i = group * banks; i < std::min(stage.items, (group + 1) * banks); ++i) {
+        ++uses[device::locate(stage, i).slot & (banks - 1)];
       }
       cycles += std::ranges::max(uses);
     }
@@ -239,12 +241,12 @@ class StepWriter {
   }
 
   // Between members, each aligned 128 bytes that a warp touches is a message, and costs several such cycles.
-  [[nodiscard]] double sending_factor(const Step& step) const {
+  [[nodiscard]] double sending_factor(const Stage& stage) const {
     constexpr double message_cycles = 4;
-    const int banks = 64 / target_.real_bytes, items = std::min(step.items, 4 * warp_threads);
+    const int banks = 64 / target_.real_bytes, items = std::min(stage.items, 4 * warp_threads);
     int messages = 0;
     for (int i = 0, previous = 0; i < items; ++i) {
-      const int line = (device::locate(step, i, 1).sent + (step.share - 1) * step.sent_stride) / banks;
+      const int line = (device::locate(stage, i, 1).sent + (stage.share - 1) * stage.sent_stride) / banks;
       if (std::exchange(previous, line) != line || i % warp_threads == 0) ++messages;
     }
     return message_cycles * messages * banks / items;
@@ -252,15 +254,15 @@ class StepWriter {
 
   const Task& task_;
   const Tiling& tiling_;
-  const Stages& stages_;
+  const Sketches& sketches_;
   const Target& target_;
   int line_;
-  std::array<Layout, 2> layouts_{};
+  std::array<TileLayout, 2> layouts_{};
   int slots_ = 0, zero_slot_ = 0;
 };
 
 // The grid runs through memory in order, so that groups which run together share its pages and sectors.
-// A side that has spaced positions gets from one origin to another through those, not by a stride.
+// On a side with an Interleave, that gets from one origin to another, and not a stride.
 std::vector<Dimension> grid_of(const Task& task, const Tiling& tiling) {
   std::vector<Dimension> grid = task.lines;
   std::swap(grid[0], grid[tiling.line_axis]);
@@ -269,123 +271,150 @@ std::vector<Dimension> grid_of(const Task& task, const Tiling& tiling) {
            std::min(std::abs(b.in_stride), std::abs(b.out_stride));
   });
   for (Dimension& each : grid) {
-    if (each.origin != 0 && task.in.side.spacing > 1) each.in_stride = 0;
-    if (each.origin != 0 && task.out.side.spacing > 1) each.out_stride = 0;
+    if (each.origin != 0 && task.in.has<Interleave>()) each.in_stride = 0;
+    if (each.origin != 0 && task.out.has<Interleave>()) each.out_stride = 0;
   }
   return grid;
 }
 
 // Far enough to hide the wait for memory. From three times as far, prefetched data is evicted unread. Groups
-// that have a multiprocessor each run in step, so theirs is for the next wave, and comes later.
+// that have a multiprocessor each run together, so theirs is for the next wave, and comes later.
 int tiles_ahead(const Task& task, const Tiling& tiling, const Target& target) {
   if (tiling.resident == 1)
     return static_cast<int>(ceil_div(target.limits.multiprocessors * 3, 5 * tiling.cluster));
   const std::int64_t kilobytes =
       prefetched_range(task, tiling, target.limits) != 0 ? 42 : 22;  // For each multiprocessor.
-  const bool real =
-      task.in.side.format == Format::real || (task.in.side.bins_of != 0 && task.in.side.spacing == 1);
+  const bool real = task.in.real_points || (task.in.has<HalfSpectrum>() && task.in.spacing() == 1);
   const std::int64_t bytes =
       task.axis.length * task.rows.length * tiling.lines * target.real_bytes * (real ? 1 : 2);
   return static_cast<int>(ceil_div(target.limits.multiprocessors * (kilobytes << 10), bytes));
 }
 
-// The tables that 32-bit offsets reach come first. Only one of the others is ever long.
-void place_tables(Pass& pass, const Stages& stages) {
+// Returns where the next so many entries of a pass's tables start.
+std::int64_t take_entries(Pass& pass, std::int64_t entries) {
+  return std::exchange(pass.table_entries, pass.table_entries + round_up(entries, 16));
+}
+
+// These come first, since a stage reaches them by a 32-bit offset. Only the last is ever long.
+void place_stage_tables(Pass& pass, const Sketches& sketches) {
   Shape& shape = pass.shape;
-  const auto take = [&](std::int64_t entries) {
-    return std::exchange(pass.table_entries, pass.table_entries + round_up(entries, 16));
-  };
   std::array<int, max_digits> of_digit{};
   of_digit.fill(-1);
-  for (int i = 0; i < stages.size(); ++i) {
-    Step& step = shape.steps[i];
-    if (step.twiddles == Twiddles::none) continue;
-    const int rows = device::twiddle_row_count(std::min(step.inputs(), step.outputs()));
-    int& table = of_digit[stages[i].digit];
-    if (table < 0) table = static_cast<int>(take(std::int64_t{rows} * step.table_pitch));
-    step.table = table;
-  }
-  if (shape.in.twiddled || shape.out.twiddled) {
-    shape.root_order = pass.task.root_order;
-    shape.fine_bits = std::max(
-        0,
-        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(shape.root_order / least_coarse_roots))) -
-            1);
-    shape.coarse_table = static_cast<int>(take(((pass.task.root_order - 1) >> shape.fine_bits) + 1));
+  for (int i = 0; i < sketches.size(); ++i) {
+    Stage& stage = shape.stages[i];
+    if (stage.twiddles == Twiddles::none) continue;
+    const int rows = device::twiddle_row_count(std::min(stage.inputs(), stage.outputs()));
+    int& table = of_digit[sketches[i].digit];
+    if (table < 0) table = static_cast<int>(take_entries(pass, std::int64_t{rows} * stage.table_pitch));
+    stage.table = table;
   }
   const bool whole_lines = pass.tiling.method != Method::convolution;
-  for (Step& step : std::span(shape.steps, shape.step_count)) {
-    if (step.butterfly != Butterfly::convolve) continue;
-    step.table = static_cast<int>(take(whole_lines ? pass.tiling.length : pass.task.chirp.padded));
+  for (Stage& stage : std::span(shape.stages, shape.stage_count)) {
+    if (stage.butterfly != Butterfly::convolve) continue;
+    stage.table =
+        static_cast<int>(take_entries(pass, whole_lines ? pass.tiling.length : pass.task.bluestein.padded));
     shape.spectrum_pitch = whole_lines ? 0 : pass.tiling.length;
   }
-  shape.chirp_table = take(std::max(shape.in.chirped, shape.out.chirped));
+}
+
+std::int64_t place_table(Pass& pass, const std::shared_ptr<const Table>& table) {
+  const auto placed = std::ranges::find(pass.operation_tables, table, &PlacedTable::table);
+  if (placed != pass.operation_tables.end()) return placed->first_entry;
+  pass.operation_tables.push_back({take_entries(pass, table->entries), table});
+  return pass.operation_tables.back().first_entry;
+}
+
+// A side's operations, with the fields that depend on the pass. `stage` is the one next to them.
+std::vector<AnyOperation> chain_of(Side side, const Stage& stage, Pass& pass) {
+  if (auto* const twiddle = side.find<Twiddle>()) {
+    twiddle->radix = stage.radix;
+    twiddle->point_stride = stage.point_stride;
+    twiddle->sets = pass.shape.line_origin != 0 ? pass.shape.lines : 1;
+    twiddle->first_slot = pass.shape.tile_slots;
+  }
+  std::vector<AnyOperation> chain;
+  for (PlannedOperation& planned : side.chain) {
+    const auto set_table = [&](auto& each) {
+      if constexpr (requires { each.table; }) each.table = place_table(pass, planned.table);
+    };
+    std::visit(set_table, planned.operation);
+    chain.push_back(planned.operation);
+  }
+  return chain;
+}
+
+// The largest number that a kernel works out for a side.
+std::int64_t reach(const Task& task, const Side& side) {
+  return std::max<std::int64_t>(task.axis.length * side.spacing(),
+                                side.has<Twiddle>() ? side.find<Twiddle>()->order : 0);
 }
 
 }  // namespace
 
 Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
   if (tiling.method == Method::bluestein) {
-    task.in.side.chirped = stored_points(task.in.side, task.axis.length);
-    task.out.side.chirped = stored_points(task.out.side, task.axis.length);
-    task.chirp = {task.axis.length, tiling.length, task.in.side.chirped, task.out.side.chirped};
+    const std::int64_t length = task.axis.length;
+    task.bluestein = {length, tiling.length, task.in.stored_points(length), task.out.stored_points(length)};
+    const auto chirp = chirp_table(length, std::max(task.bluestein.inputs, task.bluestein.outputs));
+    add_chirp(task.in, length, chirp);
+    add_chirp(task.out, length, chirp);
   }
-  if (is_halved(task, tiling) && !tiling.staged_last) task.out.side.period = tiling.digits[0].radix;
+  if (is_halved(task, tiling) && !is_reversed(task, tiling) && !tiling.copies_last)
+    task.out.find<HalfSpectrum>()->period = tiling.digits[0].radix;
 
   const Limits& limits = target.limits;
-  const Stages stages(task, tiling);
+  const Sketches sketches(task, tiling);
   const int slot_bytes = 2 * target.real_bytes;
   const int room =
       std::min(limits.shared_bytes, limits.resident_shared_bytes / tiling.resident - reserved_shared_bytes);
-  StepWriter writer(task, tiling, stages, target);
+  StageWriter writer(task, tiling, sketches, target);
   // Padding takes from the L1 cache, so a large tile has little.
   const int padded =
-      stages.tile_slots() + std::max(stages.tile_slots() / 7, (8 << 10) / tiling.resident / slot_bytes);
-  writer.choose_layout(std::min(padded, room / slot_bytes - stages.twiddle_slots()));
+      sketches.tile_slots() + std::max(sketches.tile_slots() / 7, (8 << 10) / tiling.resident / slot_bytes);
+  writer.choose_layout(std::min(padded, room / slot_bytes - sketches.twiddle_slots()));
 
   Pass pass{.task = task,
             .tiling = tiling,
             .shape = {},
             .grid = grid_of(task, tiling),
-            .shared_bytes = (writer.slots() + stages.twiddle_slots()) * slot_bytes,
+            .shared_bytes = (writer.slots() + sketches.twiddle_slots()) * slot_bytes,
             .slot_strides = writer.digit_strides()};
   std::int64_t groups = ceil_div(pass.grid[0].length, tiling.lines);
   for (std::size_t i = 1; i < pass.grid.size(); ++i) groups *= pass.grid[i].length;
-  pass.shape = {
-      .threads = tiling.threads,
-      .resident = tiling.resident,
-      .lines = tiling.lines,
-      .grid_axes = static_cast<int>(pass.grid.size()),
-      .wide = std::max<std::int64_t>({groups, task.root_order, task.chirp.padded,
-                                      task.axis.length * task.in.side.spacing,
-                                      task.axis.length * task.out.side.spacing}) > limits.max_groups,
-      .line_origin = pass.grid[0].origin,
-      .in = placed(task.in.side, task, pass.grid[0], writer.along_rows(0), &Dimension::in_stride),
-      .out = placed(task.out.side, task, pass.grid[0], writer.along_rows(stages.size() - 1),
-                    &Dimension::out_stride),
-      .twiddle_slot = writer.slots(),
-      .step_count = stages.size(),
-      .cluster = tiling.cluster};
-  pass.shape.in.unscaled = limits.specialised && !task.opens;
-  pass.shape.out.unscaled = limits.specialised && !task.closes && !task.rescales;
+  pass.shape = {.threads = tiling.threads,
+                .resident = tiling.resident,
+                .lines = tiling.lines,
+                .grid_axes = static_cast<int>(pass.grid.size()),
+                .wide = std::max<std::int64_t>({groups, task.bluestein.padded, reach(task, task.in),
+                                                reach(task, task.out)}) > limits.max_groups,
+                .line_origin = pass.grid[0].origin,
+                .in = layout_of(task.in, task, pass.grid[0], writer.along_rows(0), &Dimension::in_stride),
+                .out = layout_of(task.out, task, pass.grid[0], writer.along_rows(sketches.size() - 1),
+                                 &Dimension::out_stride),
+                .tile_slots = writer.slots(),
+                .stage_count = sketches.size(),
+                .cluster = tiling.cluster};
   if (tiling.prefetches) {
     pass.shape.ahead = tiles_ahead(task, tiling, target);
     pass.shape.range = prefetched_range(task, tiling, limits);
   }
-  if (tiling.gathers) {
-    pass.shape.gathered = static_cast<int>(stored_points(task.out.side, task.axis.length));
-    pass.shape.line_pitch = std::exchange(pass.shape.out.line_stride, 2 * pass.shape.gathered);
+  if (tiling.collects) {
+    pass.shape.collected = static_cast<int>(task.out.stored_points(task.axis.length));
+    pass.shape.out.is_collected = true;
+    pass.shape.line_pitch = std::exchange(pass.shape.out.line_stride, 2 * pass.shape.collected);
   }
-  for (int i = 0; i < stages.size(); ++i) pass.shape.steps[i] = writer.step(i);
-  place_tables(pass, stages);
+  for (int i = 0; i < sketches.size(); ++i) pass.shape.stages[i] = writer.stage(i);
+  place_stage_tables(pass, sketches);
+  pass.loads = chain_of(task.in, pass.shape.stages[0], pass);
+  pass.stores = chain_of(task.out, pass.shape.stages[sketches.size() - 1], pass);
   return pass;
 }
 
 std::string describe(const Pass& pass) {
   constexpr std::array methods{"", "rader ", "bluestein ", "convolve "};
   const Tiling& tiling = pass.tiling;
-  std::string text = pass.shape.in.chirped != 0 && tiling.method == Method::direct ? "chirp " : "";
-  if (pass.shape.in.format == Format::real || pass.shape.out.format == Format::real) text += "real ";
+  std::string text = pass.task.in.has<Chirp>() && tiling.method == Method::direct ? "chirp " : "";
+  if (pass.shape.in.real_points || pass.shape.out.real_points) text += "real ";
   text += methods.at(static_cast<std::size_t>(tiling.method));
   if (pass.task.rows.length > 1) text += std::to_string(pass.task.rows.length) + "x";
   text += std::to_string(pass.task.axis.length) + "(";

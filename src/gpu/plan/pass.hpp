@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -10,15 +11,27 @@
 
 namespace anyfft::detail::gpu {
 
+struct PlacedTable {
+  std::int64_t first_entry;
+  std::shared_ptr<const Table> table;
+};
+
 struct Pass {
   Task task;
   Tiling tiling;
   Shape shape;
-  std::vector<Dimension> grid;  // The tile's axis first.
+  std::vector<AnyOperation> loads{}, stores{};  // The chains of the task's sides.
+  std::vector<Dimension> grid;                  // The tile's axis first.
   int shared_bytes = 0;
   std::int64_t table_entries = 0;
+  std::vector<PlacedTable> operation_tables{};
   std::vector<int> slot_strides;  // Of each digit.
 };
+
+// Whether a group makes sets of twiddles before its first stage.
+inline bool is_twiddled(const Pass& pass) {
+  return pass.task.in.has<Twiddle>() || pass.task.out.has<Twiddle>();
+}
 
 Pass make_pass(Task task, const Tiling& tiling, const Target& target);
 

@@ -51,7 +51,7 @@ Task transposed(Task task) {
 Route one_pass(Task task, const Target& target) {
   merge_lines(task.lines);
   const Tiling tiling = choose_tiling(task, target);
-  return {.legs = {{std::move(task), tiling}}, .clocks = tiling.clocks};
+  return {.passes = {{std::move(task), tiling}}, .clocks = tiling.clocks};
 }
 
 // Some ways to write n as `count` factors, none far from the rest.
@@ -81,7 +81,7 @@ std::int64_t product(const Factors& factors, std::size_t begin, std::size_t end)
 
 // Where a route keeps its lines between passes.
 struct Middle {
-  End end;
+  Side side;
   std::int64_t stride = 0;
   std::vector<std::int64_t> line_strides;
   std::int64_t scratch_end = 0;
@@ -107,8 +107,7 @@ class Router {
       }
     }
     if (rough == 1) return std::move(best_);
-    const std::int64_t least =
-        least_padding(stored_points(task_.in.side, length), stored_points(task_.out.side, length));
+    const std::int64_t least = least_padding(task_.in.stored_points(length), task_.out.stored_points(length));
     for (int count = 2; count <= most_factors && is_promising(2 * count - 2, least); ++count) {
       for (const std::int64_t padded : paddings(least, 4)) {
         for (const Factors& factors : splits(padded, count, count == 2 ? 5 : 2))
@@ -125,75 +124,83 @@ class Router {
 
   // Whether merely copying lines of `length` so many times would beat the best so far.
   [[nodiscard]] bool is_promising(int passes, std::int64_t length) const {
-    const bool real = task_.in.side.bins_of != 0 || task_.out.side.bins_of != 0;
+    const bool real = task_.in.real_points || task_.out.real_points;
     double bytes =
         static_cast<double>(length) * target_.real_bytes * (real && length == task_.axis.length ? 1 : 2);
     for (const Dimension& each : task_.lines) bytes *= static_cast<double>(each.length);
     return passes * copy_clocks(bytes, target_) < best_.clocks;
   }
 
+  // Dense, with the dimensions in the order of the output's.
   [[nodiscard]] Middle in_scratch(const Task& task, std::int64_t points) const {
     std::vector<Dimension> dimensions = task.lines;
     dimensions.push_back({points, task.axis.in_stride, task.axis.out_stride});
-    const Packing packing = pack(dimensions, &Dimension::out_stride, 2);
+    std::vector<std::size_t> order(dimensions.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return std::abs(dimensions[i].out_stride); });
+    std::vector<std::int64_t> strides(dimensions.size());
+    std::int64_t size = 2;
+    for (const std::size_t i : order) strides[i] = std::exchange(size, size * dimensions[i].length);
     return {{Buffer::scratch, scratch_start_},
-            packing.strides.back(),
-            packing.strides,
-            scratch_start_ + packing.size};
+            strides.back(),
+            strides,
+            scratch_start_ + round_up(size, scratch_alignment)};
   }
 
   [[nodiscard]] static Middle in_output(const Task& task) {
-    Middle middle{task.out, task.axis.out_stride, {}};
+    Middle middle{{task.out.buffer, task.out.offset, task.out.format}, task.axis.out_stride, {}};
     for (const Dimension& each : task.lines) middle.line_strides.push_back(each.out_stride);
     return middle;
   }
 
   // A pass with the task's own lines, between any two of its input, the middle and its output.
-  [[nodiscard]] static Task leg_of(const Task& task, const Middle& middle, bool first, bool last) {
-    Task leg{.lines = task.lines, .in = first ? task.in : middle.end, .out = last ? task.out : middle.end};
-    for (std::size_t i = 0; i < leg.lines.size(); ++i) {
-      if (!first) leg.lines[i].in_stride = middle.line_strides[i];
-      if (!last) leg.lines[i].out_stride = middle.line_strides[i];
+  [[nodiscard]] static Task pass_of(const Task& task, const Middle& middle, bool first, bool last) {
+    Task pass{.lines = task.lines, .in = first ? task.in : middle.side, .out = last ? task.out : middle.side};
+    for (std::size_t i = 0; i < pass.lines.size(); ++i) {
+      if (!first) pass.lines[i].in_stride = middle.line_strides[i];
+      if (!last) pass.lines[i].out_stride = middle.line_strides[i];
     }
-    return leg;
+    return pass;
   }
 
   // Decimation in time. The first pass turns the input's slowest digit into the output's fastest, and puts
   // the other digits where their bins belong. Of a real input it keeps half the bins, and the last pass
   // stores those beyond the middle as their mirror images.
   [[nodiscard]] Route by_factors(const Factors& factors) const {
-    const bool to_real = task_.in.side.bins_of != 0;
+    const bool to_real = task_.in.has<HalfSpectrum>();
     const Task task = to_real ? transposed(task_) : task_;
-    const bool real = task.out.side.bins_of != 0;
+    const bool real = task.out.has<HalfSpectrum>();
     const std::size_t count = factors.size();
     const std::int64_t kept = real ? factors[0] / 2 + 1 : factors[0];
     const std::int64_t pitch = real && kept > 32 ? round_up(kept, sector_bytes / target_.real_bytes) : kept;
     const bool in_place = task.in.buffer == task.out.buffer && task.in.offset == task.out.offset;
-    const Middle middle =
-        real || in_place ? in_scratch(task, pitch * product(factors, 1, count)) : in_output(task);
+    const Middle middle = real || in_place || task.out.is_opaque
+                              ? in_scratch(task, pitch * product(factors, 1, count))
+                              : in_output(task);
 
-    Route route{.legs = {}, .scratch_end = middle.scratch_end};
+    Route route{.passes = {}, .scratch_end = middle.scratch_end};
     for (std::size_t i = 0; i < count && route.clocks < best_.clocks; ++i) {
       const bool first = i == 0, last = i + 1 == count;
-      Task leg = leg_of(task, middle, first, last);
+      Task pass = pass_of(task, middle, first, last);
+      // Operations need to know which point of the whole transform they have, where strides alone do not.
+      const bool counts_points = first && task.in.is_opaque;
+      const bool counts_bins = last && (real || task.out.is_opaque);
       for (std::size_t digit = 0; digit < count; ++digit) {
-        const std::int64_t bins = product(factors, 0, digit);
+        const std::int64_t bins = product(factors, 0, digit), points = product(factors, digit + 1, count);
+        const std::int64_t origin = digit < i ? bins : digit > i && counts_points ? points : 0;
         const std::int64_t between = middle.stride * (digit == 0 ? 1 : bins / factors[0] * pitch);
-        (digit == i ? leg.axis : leg.lines.emplace_back()) =
-            Dimension{digit == 0 && !first ? kept : factors[digit],
-                      first ? task.axis.in_stride * product(factors, digit + 1, count) : between,
-                      last ? task.axis.out_stride * bins : between, digit < i ? bins : 0};
+        (digit == i ? pass.axis : pass.lines.emplace_back()) = Dimension{
+            digit == 0 && !first ? kept : factors[digit], first ? task.axis.in_stride * points : between,
+            last ? task.axis.out_stride * bins : between, origin};
       }
-      leg.in.side.twiddled = !first;
-      leg.root_order = product(factors, 0, i + 1);
-      if (real && first) leg.out.side.bins_of = factors[0];
-      if (real && last) {
-        leg.out.side.spacing = product(factors, 0, i);
-        leg.out.side.period = factors[0];
-      }
-      route.append(one_pass(to_real ? transposed(leg) : leg, target_));
+      if (!first) add_twiddle(pass.in, product(factors, 0, i + 1));
+      if (real && first) pass.out.add({HalfSpectrum{{}, factors[0], 1}});
+      if (real && last) pass.out.find<HalfSpectrum>()->period = factors[0];
+      if (counts_points) pass.in.add({Interleave{{}, factors[i], product(factors, 1, count)}});
+      if (counts_bins) pass.out.add({Interleave{{}, factors[i], product(factors, 0, i)}});
+      route.append(one_pass(to_real ? transposed(pass) : pass, target_));
     }
-    if (to_real) std::ranges::reverse(route.legs);
+    if (to_real) std::ranges::reverse(route.passes);
     return route;
   }
 
@@ -202,35 +209,34 @@ class Router {
   [[nodiscard]] Route by_convolution(const Factors& factors) const {
     const std::size_t count = factors.size();
     const std::int64_t length = task_.axis.length;
-    const Bluestein chirp{length, product(factors, 0, count), stored_points(task_.in.side, length),
-                          stored_points(task_.out.side, length)};
-    const Middle middle = in_scratch(task_, chirp.padded);
-    const auto descent = [&](const Task& task, std::size_t i, std::int64_t stored) {
+    const Bluestein sizes{length, product(factors, 0, count), task_.in.stored_points(length),
+                          task_.out.stored_points(length)};
+    const Middle middle = in_scratch(task_, sizes.padded);
+    const auto descent = [&](const Task& task, std::size_t i) {
       const bool convolves = i + 1 == count;
-      Task leg = leg_of(task, middle, i == 0, false);
+      Task pass = pass_of(task, middle, i == 0, false);
       for (std::size_t digit = 0; digit < count; ++digit) {
         const std::int64_t points = product(factors, digit + 1, count);
-        (digit == i ? leg.axis : leg.lines.emplace_back()) = Dimension{
+        (digit == i ? pass.axis : pass.lines.emplace_back()) = Dimension{
             factors[digit], points * (i == 0 ? task.axis.in_stride : middle.stride), points * middle.stride,
             convolves   ? product(factors, 0, digit)
             : digit > i ? points
                         : 0};
       }
-      leg.out.side.twiddled = !convolves;
-      leg.root_order = product(factors, i, count);
-      leg.chirp = convolves ? chirp : Bluestein{.length = length};
+      if (convolves) pass.bluestein = sizes;
+      if (!convolves) add_twiddle(pass.out, product(factors, i, count));
       if (i == 0) {
-        leg.in.side.spacing = product(factors, 1, count);
-        leg.in.side.chirped = stored;
+        add_chirp(pass.in, length, chirp_table(length, pass.in.stored_points(length)));
+        pass.in.add({Interleave{{}, factors[0], product(factors, 1, count)}});
       }
-      return leg;
+      return pass;
     };
-    Route route{.legs = {}, .scratch_end = middle.scratch_end};
+    Route route{.passes = {}, .scratch_end = middle.scratch_end};
     for (std::size_t i = 0; i < count && route.clocks < best_.clocks; ++i) {
-      route.append(one_pass(descent(task_, i, chirp.inputs), target_));
+      route.append(one_pass(descent(task_, i), target_));
     }
     for (std::size_t i = count - 1; i-- > 0 && route.clocks < best_.clocks;) {
-      route.append(one_pass(transposed(descent(transposed(task_), i, chirp.outputs)), target_));
+      route.append(one_pass(transposed(descent(transposed(task_), i)), target_));
     }
     return route;
   }
@@ -244,27 +250,13 @@ class Router {
 }  // namespace
 
 void Route::append(const Route& next) {
-  legs.insert(legs.end(), next.legs.begin(), next.legs.end());
+  passes.insert(passes.end(), next.passes.begin(), next.passes.end());
   clocks += next.clocks;
   scratch_end = std::max(scratch_end, next.scratch_end);
 }
 
 Route choose_route(const Task& task, std::int64_t scratch_start, const Target& target) {
   return Router(task, scratch_start, target).choose();
-}
-
-Packing pack(const std::vector<Dimension>& dimensions, std::int64_t Dimension::* like,
-             std::int64_t element_reals) {
-  std::vector<std::size_t> order(dimensions.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return std::abs(dimensions[i].*like); });
-  Packing packing{std::vector<std::int64_t>(dimensions.size()), element_reals};
-  for (const std::size_t i : order) {
-    packing.strides[i] = packing.size;
-    packing.size *= dimensions[i].length;
-  }
-  packing.size = round_up(packing.size, scratch_alignment);
-  return packing;
 }
 
 }  // namespace anyfft::detail::gpu

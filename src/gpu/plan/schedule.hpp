@@ -29,9 +29,6 @@ struct Schedule {
   std::size_t scratch_bytes = 0;
 };
 
-// A scale below the normal floats would lose digits as an argument. This much of it gets a pass of its own.
-double late_scale(const Problem& problem);
-
 // Throws if the problem is too large for any device's memory.
 Schedule plan(const Problem& problem, const Limits& limits);
 

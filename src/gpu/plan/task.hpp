@@ -9,35 +9,24 @@
 #include "core/filters.hpp"
 #include "gpu/kernel/shape.hpp"
 #include "gpu/plan/limits.hpp"
+#include "gpu/plan/side.hpp"
 
 namespace anyfft::detail::gpu {
 
-enum class Buffer { in, out, scratch };
-
 struct Dimension {
   std::int64_t length = 1, in_stride = 0, out_stride = 0;
-  std::int64_t origin = 0;  // What one step along it adds to a line's origin.
+  std::int64_t origin = 0;  // What moving one along it adds to a line's origin.
   bool chunked = false;     // Its length shrinks in proportion for the last chunk of a batch.
-};
-
-// Where a pass reads or writes. The strides in `side` are filled in with the shape.
-struct End {
-  Buffer buffer = Buffer::in;
-  std::int64_t offset = 0;  // In reals.
-  Side side{};
 };
 
 // Forward transforms along `axis`, and along `rows` too if that is longer than 1.
 struct Task {
   Dimension axis{}, rows{};
   std::vector<Dimension> lines{};
-  End in{}, out{};
-  std::int64_t root_order = 0;  // Of the twiddles on a twiddled side.
-  // The middle pass of a long Bluestein transform, which convolves each line: the transform's length, its
-  // padded length, and how many points go in and come out. Passes with a chirp set the first alone.
-  Bluestein chirp{};
-  bool opens = false, closes = false;  // It is the first, or the last, to work on its part of the data.
-  bool rescales = false;               // It comes after the last, and only multiplies by late_scale().
+  Side in{}, out{};
+  // Set for the middle pass of a long Bluestein transform, which convolves each line with its part of the
+  // filter.
+  Bluestein bluestein{};
 };
 
 // What stays the same for all the passes of a problem.
@@ -65,8 +54,8 @@ struct Tiling {
   int length = 1;  // Along the axis, in the tile: a convolution's own.
   int digit_count = 0;
   std::array<Digit, max_digits> digits{};          // In the order of decimation in frequency.
-  bool staged_first = false, staged_last = false;  // A copying step comes before or after those.
-  bool gathers = false;  // The last step leaves the output in the tile, to be copied out in whole sectors.
+  bool copies_first = false, copies_last = false;  // A copying stage comes before or after those.
+  bool collects = false;  // The last stage leaves the output in the tile, to be copied out in whole sectors.
   bool prefetches = false;
   int line_axis = 0;  // Which of the task's lines a tile runs along.
   int lines = 1;
@@ -78,14 +67,13 @@ struct Tiling {
 
 // Whether the first digit's butterflies are real, so that half the tile is never made.
 inline bool is_halved(const Task& task, const Tiling& tiling) {
-  return tiling.method == Method::direct &&
-         ((task.in.side.format == Format::real && task.out.side.bins_of != 0) ||
-          (task.out.side.format == Format::real && task.in.side.bins_of != 0));
+  return tiling.method == Method::direct && ((task.in.real_points && task.out.has<HalfSpectrum>()) ||
+                                             (task.out.real_points && task.in.has<HalfSpectrum>()));
 }
 
-// Such a tile runs its steps in reverse when its output is real.
+// Such a tile runs its stages in reverse when its output is real.
 inline bool is_reversed(const Task& task, const Tiling& tiling) {
-  return task.out.side.format == Format::real && is_halved(task, tiling);
+  return task.out.real_points && is_halved(task, tiling);
 }
 
 // The cheapest way to do a task in one pass. Its clocks are `impossible` if there is none.
@@ -99,17 +87,11 @@ inline std::int64_t least_padding(std::int64_t inputs, std::int64_t outputs) {
   return inputs + outputs - (inputs == outputs ? 2 : 1);  // The chirp is even, so equal ends can coincide.
 }
 
-// How many positions of a transform of `length` are in memory on one side.
-inline std::int64_t stored_points(const Side& side, std::int64_t length) {
-  return side.bins_of != 0 ? length / 2 + 1 : length;
-}
-
 // The reals in a line if a tile's input is one range that the device can prefetch whole, and otherwise 0.
 inline int prefetched_range(const Task& task, const Tiling& tiling, const Limits& limits) {
-  const std::int64_t element = task.in.side.format == Format::real ? 1 : 2;
-  const std::int64_t row = element * stored_points(task.in.side, task.axis.length),
-                     line = row * task.rows.length;
-  const bool whole = task.in.side.spacing == 1 && task.axis.in_stride == element &&
+  const std::int64_t element = task.in.format == Format::real ? 1 : 2;
+  const std::int64_t row = element * task.in.stored_points(task.axis.length), line = row * task.rows.length;
+  const bool whole = !task.in.is_opaque && task.in.spacing() == 1 && task.axis.in_stride == element &&
                      (task.rows.length == 1 || task.rows.in_stride == row) &&
                      (tiling.lines == 1 || task.lines[tiling.line_axis].in_stride == line);
   return whole && limits.prefetches_ranges ? static_cast<int>(line) : 0;

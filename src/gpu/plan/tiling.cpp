@@ -6,7 +6,7 @@
 
 #include "core/factors.hpp"
 #include "gpu/plan/cost.hpp"
-#include "gpu/plan/stages.hpp"
+#include "gpu/plan/sketch.hpp"
 #include "gpu/plan/task.hpp"
 
 namespace anyfft::detail::gpu {
@@ -93,7 +93,7 @@ class Search {
     }
   }
 
-  // The rows' digits come first and last, where their steps can run across the whole of the other axis.
+  // The rows' digits come first and last, where their stages can run across the whole of the other axis.
   void try_plane() {
     const Limits& limits = target_.limits;
     if (task_.axis.length * task_.rows.length / cluster_ > limits.shared_bytes / slot_bytes_) return;
@@ -150,7 +150,7 @@ class Search {
   }
 
   void try_radices(Tiling tiling, const Radices& radices) {
-    // A step with few butterflies on each line reaches memory in short pieces, which a copy can gather.
+    // A stage with few butterflies on each line reaches memory in short pieces, which a copy can collect.
     constexpr int short_piece_bytes = 64;
     for (const int radix : radices) tiling.digits[tiling.digit_count++] = {radix, false};
     if (cluster_ > 1) {
@@ -161,32 +161,32 @@ class Search {
     const bool in_pieces = tiling.length / std::ranges::min(radices) * slot_bytes_ < short_piece_bytes;
     const bool halves =
         is_halved(task_, tiling) && !is_reversed(task_, tiling);  // So do a real radix's bins.
-    // A kernel that is not specialised has the whole loader and storer only in its copying steps.
-    const auto must_copy = [&](const End& end) {
-      return !target_.limits.specialised && (tiling.method == Method::bluestein || !is_plain(end.side));
+    // A kernel that is not specialised has most loads and stores only in its copying stages.
+    const auto must_copy = [&](const Side& side) {
+      return !target_.limits.specialised && (tiling.method == Method::bluestein || !side.is_plain());
     };
     const int needed = rader ? 3 : (must_copy(task_.in) ? 2 : 0) | (must_copy(task_.out) ? 1 : 0);
     const int allowed = needed | (in_pieces ? 3 : halves ? 1 : 0);
-    for (int staged = 0; staged < 4; ++staged) {
-      if ((staged & needed) != needed || (staged | allowed) != allowed) continue;
-      tiling.staged_last = (staged & 1) != 0;
-      tiling.staged_first = (staged & 2) != 0;
+    for (int copies = 0; copies < 4; ++copies) {
+      if ((copies & needed) != needed || (copies | allowed) != allowed) continue;
+      tiling.copies_last = (copies & 1) != 0;
+      tiling.copies_first = (copies & 2) != 0;
       try_lines(tiling);
-      if (tiling.staged_last || !is_worth_gathering(tiling)) continue;
-      tiling.gathers = true;
+      if (tiling.copies_last || !is_worth_collecting(tiling)) continue;
+      tiling.collects = true;
       try_lines(tiling);
-      tiling.gathers = false;
+      tiling.collects = false;
     }
   }
 
-  // Whether the output is contiguous, and the last step would write some of its sectors in parts.
-  [[nodiscard]] bool is_worth_gathering(const Tiling& tiling) const {
-    const Side& out = task_.out.side;
-    if (!target_.limits.specialised || tiling.digit_count == 1 || out.format != Format::pairs ||
-        out.spacing != 1 || task_.axis.out_stride != 2 || task_.chirp.padded != 0) {
+  // Whether the output is contiguous, and the last stage would write some of its sectors in parts.
+  [[nodiscard]] bool is_worth_collecting(const Tiling& tiling) const {
+    const Side& out = task_.out;
+    if (!target_.limits.specialised || tiling.digit_count == 1 || out.format != Format::interleaved ||
+        out.is_opaque || out.spacing() != 1 || task_.axis.out_stride != 2 || task_.bluestein.padded != 0) {
       return false;
     }
-    return out.bins_of != 0 || tiling.method != Method::direct ||
+    return out.has<HalfSpectrum>() || tiling.method != Method::direct ||
            tiling.length / tiling.digits[tiling.digit_count - 1].radix * slot_bytes_ % sector_bytes != 0;
   }
 
@@ -218,28 +218,28 @@ class Search {
   }
 
   void try_threads(Tiling tiling) {
-    const Stages stages(task_, tiling);
+    const Sketches sketches(task_, tiling);
     const Limits& limits = target_.limits;
-    const int bytes = (stages.tile_slots() + stages.twiddle_slots()) * slot_bytes_;
+    const int bytes = (sketches.tile_slots() + sketches.twiddle_slots()) * slot_bytes_;
     if (bytes > limits.shared_bytes || (cluster_ > 1 && bytes < limits.resident_shared_bytes / 16)) return;
-    const Work tile = count_tile(task_, tiling, stages, target_);
+    const Work tile = count_tile(task_, tiling, sketches, target_);
     if (least_clocks(tile, tiling, target_) >= best_.clocks) return;
     const auto most_warps = [&](int threads) {
-      const int registers = needed_registers(stages, target_.real_bytes, threads);
-      if (registers > 255 && (cluster_ > 1 || tiling.gathers)) return 0;
+      const int registers = needed_registers(sketches, target_.real_bytes, threads);
+      if (registers > 255 && (cluster_ > 1 || tiling.collects)) return 0;
       return std::min(limits.resident_threads / warp_threads,
                       limits.resident_registers / (4 * warp_threads * std::min(255, registers)) * 4);
     };
     int fewest = INT32_MAX, most = 0;
-    for (const Stage& stage : stages) {
-      if (stage.digit < 0) continue;
-      fewest = std::min(fewest, stage.items);
-      most = std::max(most, stage.items);
+    for (const Sketch& sketch : sketches) {
+      if (sketch.digit < 0) continue;
+      fewest = std::min(fewest, sketch.items);
+      most = std::max(most, sketch.items);
     }
     const int warp_limit = std::min(limits.max_threads / warp_threads, most_warps(most));
     if (warp_limit == 0) return;
     const int least_rounds = static_cast<int>(ceil_div(fewest, std::int64_t{warp_limit} * warp_threads));
-    // From a thread for each item of the largest step, to a few items each of the smallest.
+    // From a thread for each item of the largest stage, to a few items each of the smallest.
     std::array choices{ceil_div(most, least_rounds),       ceil_div(most, least_rounds + 1),
                        ceil_div(most, least_rounds + 2),   ceil_div(fewest, least_rounds),
                        ceil_div(fewest, least_rounds + 1), ceil_div(fewest, 2 * least_rounds + 2)};
@@ -261,9 +261,9 @@ class Search {
         const int resident = std::clamp(std::min(groups, fitting), 1, 16);
         if (resident == std::exchange(tiling.resident, resident)) continue;
         tiling.prefetches = false;
-        consider(tiling, stages, tile);
+        consider(tiling, sketches, tile);
         tiling.prefetches = true;
-        if (is_worth_prefetching(tiling)) consider(tiling, stages, tile);
+        if (is_worth_prefetching(tiling)) consider(tiling, sketches, tile);
       }
     }
   }
@@ -273,12 +273,12 @@ class Search {
     const Limits& limits = target_.limits;
     double groups = 1.0 * cluster_ / tiling.lines;
     for (const Dimension& each : task_.lines) groups *= static_cast<double>(each.length);
-    return limits.specialised && task_.in.side.format != Format::parts &&
+    return limits.specialised && task_.in.format != Format::split &&
            groups > 4.0 * limits.multiprocessors * tiling.resident;
   }
 
-  void consider(Tiling& tiling, const Stages& stages, const Work& tile) {
-    tiling.clocks = estimate_clocks(count_steps(tile, task_, tiling, stages, target_), tiling, target_);
+  void consider(Tiling& tiling, const Sketches& sketches, const Work& tile) {
+    tiling.clocks = estimate_clocks(count_stages(tile, task_, tiling, sketches, target_), tiling, target_);
     if (tiling.clocks < best_.clocks) best_ = tiling;
   }
 
@@ -314,7 +314,7 @@ Tiling choose_tiling(const Task& task, const Target& target) {
   if (task.rows.length > 1) {
     do search.try_plane();
     while (search.next_cluster());
-  } else if (task.chirp.padded != 0) {
+  } else if (task.bluestein.padded != 0) {
     search.try_length(Method::convolution, length);
   } else if (is_smooth(length)) {
     do search.try_length(Method::direct, length);
@@ -322,8 +322,7 @@ Tiling choose_tiling(const Task& task, const Target& target) {
   } else {
     if (is_smooth(length - 1) && prime_factors(length).size() == 1)
       search.try_length(Method::rader, length - 1);
-    const std::int64_t least =
-        least_padding(stored_points(task.in.side, length), stored_points(task.out.side, length));
+    const std::int64_t least = least_padding(task.in.stored_points(length), task.out.stored_points(length));
     for (const std::int64_t padded : paddings(least, 7)) search.try_length(Method::bluestein, padded);
   }
   return search.best();

@@ -30,22 +30,22 @@ struct ItemWork {
   double points, arithmetic, table_accesses;
 };
 
-ItemWork item_work(const Stage& stage) {
-  const int radix = stage.radix;
+ItemWork item_work(const Sketch& sketch) {
+  const int radix = sketch.radix;
   ItemWork work{static_cast<double>(radix), 0, 0};
-  if (has_reals(stage.butterfly)) {
+  if (has_reals(sketch.butterfly)) {
     const int half = radix / 2;
     work.points = half + 1;
     work.arithmetic =
         radix % 2 == 0 ? butterfly_instructions(half) + 3.0 * radix : 0.8 * butterfly_instructions(radix);
-  } else if (stage.butterfly == Butterfly::convolve) {
+  } else if (sketch.butterfly == Butterfly::convolve) {
     work.arithmetic = 2 * butterfly_instructions(radix) + 4.0 * radix;
     work.table_accesses = radix;
   } else {
     work.arithmetic = butterfly_instructions(radix);
-    work.table_accesses = stage.butterfly == Butterfly::permute ? 2 : 0;  // With the conflicts that follow.
+    work.table_accesses = sketch.butterfly == Butterfly::permute ? 2 : 0;  // With the conflicts that follow.
   }
-  if (stage.twiddles != Twiddles::none) {
+  if (sketch.twiddles != Twiddles::none) {
     const int count = static_cast<int>(work.points), loaded = device::twiddle_row_count(count);
     work.table_accesses += loaded;
     work.arithmetic += 4.0 * (2 * (count - 1) - loaded);
@@ -78,9 +78,9 @@ double member_run(const Tiling& tiling, int divided, bool folded) {
   return run;
 }
 
-Traffic count_traffic(const Task& task, const Tiling& tiling, const Stage& stage, bool output,
+Traffic count_traffic(const Task& task, const Tiling& tiling, const Sketch& sketch, bool output,
                       int real_bytes) {
-  const Side& side = (output ? task.out : task.in).side;
+  const Side& side = output ? task.out : task.in;
   const auto stride = [&](const Dimension& each) {
     return static_cast<double>(std::abs(output ? each.out_stride : each.in_stride) * real_bytes);
   };
@@ -90,34 +90,35 @@ Traffic count_traffic(const Task& task, const Tiling& tiling, const Stage& stage
   for (const Dimension& each : task.lines) {
     if (each.length > 1) element = std::min(element, stride(each));
   }
-  element = std::max(element, side.format == Format::pairs ? 2.0 * real_bytes : real_bytes);
+  element = std::max(element, side.format == Format::interleaved ? 2.0 * real_bytes : real_bytes);
 
-  const bool halved = side.bins_of != 0 && side.spacing == 1;
+  const bool halved = side.has<HalfSpectrum>() && side.spacing() == 1;
   auto points = static_cast<double>(halved ? task.axis.length / 2 + 1 : task.axis.length);
-  if (side.chirped != 0) points = static_cast<double>(ceil_div(side.chirped, side.spacing));
+  if (side.has<Chirp>()) points = static_cast<double>(ceil_div(side.find<Chirp>()->count, side.spacing()));
+  if (side.format == Format::real && !side.real_points) points *= 2;  // Each part is an element.
   std::array<Spread, 3> spreads{{{points, stride(task.axis)},
                                  {static_cast<double>(task.rows.length), stride(task.rows)},
                                  {static_cast<double>(tiling.lines), stride(task.lines[tiling.line_axis])}}};
   Traffic traffic;
-  traffic.bytes = points * spreads[1].count * tiling.lines * element * (side.format == Format::parts ? 2 : 1);
-  const bool folded = side.bins_of != 0 && is_halved(task, tiling) && tiling.digit_count > 1 &&
-                      stage.butterfly != Butterfly::unfold;
-  if (stage.divided >= 0) {
+  traffic.bytes = points * spreads[1].count * tiling.lines * element * (side.format == Format::split ? 2 : 1);
+  const bool folded = side.has<HalfSpectrum>() && is_halved(task, tiling) && tiling.digit_count > 1 &&
+                      sketch.butterfly != Butterfly::unfold;
+  if (sketch.divided >= 0) {
     traffic.bytes /= tiling.cluster;
-    spreads[tiling.digits[stage.divided].of_rows ? 1 : 0].count = member_run(tiling, stage.divided, folded);
+    spreads[tiling.digits[sketch.divided].of_rows ? 1 : 0].count = member_run(tiling, sketch.divided, folded);
   }
   traffic.runs = traffic.bytes / run_bytes(spreads, element);
 
-  if (output && tiling.gathers) {
+  if (output && tiling.collects) {
     traffic.requests = traffic.bytes / std::min(traffic.bytes / traffic.runs, warp_threads * element);
     traffic.sectors = traffic.bytes / sector_bytes + traffic.runs;
     return traffic;
   }
-  if (stage.radix > 1) {
-    const bool rows = tiling.digits[stage.digit].of_rows;
+  if (sketch.radix > 1) {
+    const bool rows = tiling.digits[sketch.digit].of_rows;
     const auto length = static_cast<double>(rows ? task.rows.length : tiling.length);
     double& count = spreads[rows ? 1 : 0].count;
-    count = stage.divided >= 0 ? std::min(count, length / stage.radix) : length / stage.radix;
+    count = sketch.divided >= 0 ? std::min(count, length / sketch.radix) : length / sketch.radix;
   }
   if (folded) {
     const int kept = tiling.digits[0].radix / 2 + 1;
@@ -128,7 +129,7 @@ Traffic count_traffic(const Task& task, const Tiling& tiling, const Stage& stage
   traffic.requests = traffic.bytes / request;
   traffic.folded = folded ? traffic.requests : 0;
   // Where a run starts within a sector is decided by the smallest stride that it does not cover.
-  bool aligned = std::fmod(run, sector_bytes) == 0 && side.bins_of == 0;
+  bool aligned = std::fmod(run, sector_bytes) == 0 && !side.has<HalfSpectrum>();
   for (const Spread& each : spreads) {
     aligned = aligned && (each.stride_bytes < run || std::fmod(each.stride_bytes, sector_bytes) == 0);
   }
@@ -136,24 +137,41 @@ Traffic count_traffic(const Task& task, const Tiling& tiling, const Stage& stage
   return traffic;
 }
 
-// What a loader or storer adds to each point.
+// What an operation adds to each point. One that is not listed counts as free.
+struct PointWork {
+  double arithmetic = 0, other_instructions = 0, shared_accesses = 0, table_accesses = 0;
+};
+
+PointWork work_of(const Operation& /*any*/) { return {}; }
+PointWork work_of(const Multiply& /*multiply*/) { return {.arithmetic = 4, .table_accesses = 1}; }
+PointWork work_of(const Segments& /*segments*/) { return {.arithmetic = 1, .other_instructions = 3}; }
+PointWork work_of(const HalfSpectrum& /*half*/) { return {.other_instructions = 2}; }
+PointWork work_of(const Twiddle& /*twiddle*/) { return {.arithmetic = 8, .shared_accesses = 1}; }
+PointWork work_of(const Chirp& /*chirp*/) {
+  return {.arithmetic = 3, .other_instructions = 1, .table_accesses = 0.5};
+}
+
 void count_side(const Side& side, double points, Work& work) {
-  work.arithmetic += points * (1 + (side.twiddled ? 8 : 0) + (side.chirped != 0 ? 3 : 0));
-  work.other_instructions += points * ((side.bins_of != 0 ? 2 : 0) + (side.chirped != 0 ? 1 : 0));
-  work.shared_accesses += side.twiddled ? points : 0;
-  work.table_accesses += side.chirped != 0 ? points / 2 : 0;
+  work.arithmetic += points;
+  for (const PlannedOperation& planned : side.chain) {
+    const PointWork each = std::visit([](const auto& any) { return work_of(any); }, planned.operation);
+    work.arithmetic += points * each.arithmetic;
+    work.other_instructions += points * each.other_instructions;
+    work.shared_accesses += points * each.shared_accesses;
+    work.table_accesses += points * each.table_accesses;
+  }
 }
 
 }  // namespace
 
-int needed_registers(const Stages& stages, int real_bytes, int threads) {
+int needed_registers(const Sketches& sketches, int real_bytes, int threads) {
   int most = 0;
-  for (const Stage& stage : stages) {
+  for (const Sketch& sketch : sketches) {
     // A large prime's sums and differences stay live until its last bin is made.
-    const bool large_prime = stage.radix > 13 && smallest_factor(stage.radix) == stage.radix;
-    const auto held = stage.holds ? ceil_div(stage.items, threads) : 1;
+    const bool large_prime = sketch.radix > 13 && smallest_factor(sketch.radix) == sketch.radix;
+    const auto held = sketch.holds ? ceil_div(sketch.items, threads) : 1;
     most = std::max(
-        most, data_registers(stage, real_bytes) * (static_cast<int>(held) * 8 + (large_prime ? 4 : 1)) / 8);
+        most, data_registers(sketch, real_bytes) * (static_cast<int>(held) * 8 + (large_prime ? 4 : 1)) / 8);
   }
   return static_cast<int>(round_up(most + 12 + 4 * real_bytes, 8));
 }
@@ -165,22 +183,22 @@ int allowed_registers(const Tiling& tiling, const Limits& limits) {
   return std::min(255, static_cast<int>(limits.resident_registers / threads) / 8 * 8);
 }
 
-int held_items(const Stages& stages, int index, const Tiling& tiling, const Target& target) {
-  const Stage& stage = stages[index];
-  if (!target.limits.specialised && stage.radix > 1) return 1;
-  const auto rounds = ceil_div(stage.items, tiling.threads);
-  if (stage.holds) return static_cast<int>(rounds);
+int held_items(const Sketches& sketches, int index, const Tiling& tiling, const Target& target) {
+  const Sketch& sketch = sketches[index];
+  if (!target.limits.specialised && sketch.radix > 1) return 1;
+  const auto rounds = ceil_div(sketch.items, tiling.threads);
+  if (sketch.holds) return static_cast<int>(rounds);
   // Loads from memory are worth every spare register. Loads from the tile need only a few in flight.
   const int room = index == 0 ? std::min(64, allowed_registers(tiling, target.limits) - 32) : 12;
-  const int most = std::clamp(room / data_registers(stage, target.real_bytes), 1, 16);
+  const int most = std::clamp(room / data_registers(sketch, target.real_bytes), 1, 16);
   return static_cast<int>(ceil_div(rounds, ceil_div(rounds, most)));
 }
 
-Work count_tile(const Task& task, const Tiling& tiling, const Stages& stages, const Target& target) {
-  const int last = stages.size() - 1;
-  Work work{.in = count_traffic(task, tiling, stages[0], false, target.real_bytes),
-            .out = count_traffic(task, tiling, stages[last], true, target.real_bytes)};
-  work.tile_bytes = (stages.tile_slots() + stages.twiddle_slots()) * 2 * target.real_bytes;
+Work count_tile(const Task& task, const Tiling& tiling, const Sketches& sketches, const Target& target) {
+  const int last = sketches.size() - 1;
+  Work work{.in = count_traffic(task, tiling, sketches[0], false, target.real_bytes),
+            .out = count_traffic(task, tiling, sketches[last], true, target.real_bytes)};
+  work.tile_bytes = (sketches.tile_slots() + sketches.twiddle_slots()) * 2 * target.real_bytes;
 
   // A convolution has a spectrum and a chirp. Of the twiddles, those of the first digit are by far the most.
   const double first_radix = tiling.digits[0].radix;
@@ -196,41 +214,41 @@ Work count_tile(const Task& task, const Tiling& tiling, const Stages& stages, co
   return work;
 }
 
-Work count_steps(Work work, const Task& task, const Tiling& tiling, const Stages& stages,
-                 const Target& target) {
+Work count_stages(Work work, const Task& task, const Tiling& tiling, const Sketches& sketches,
+                  const Target& target) {
   constexpr double instructions_to_locate = 16, root_instructions = 24;
   constexpr double instructions_to_interpret = 200;  // For a butterfly, in a kernel that is not specialised.
-  const int last = stages.size() - 1;
+  const int last = sketches.size() - 1;
   work.prefetches_points = tiling.prefetches && prefetched_range(task, tiling, target.limits) == 0;
   for (int i = 0; i <= last; ++i) {
-    const ItemWork item = item_work(stages[i]);
-    const auto warps = static_cast<double>(ceil_div(stages[i].items, warp_threads));
-    const auto rounds = ceil_div(stages[i].items, tiling.threads);
+    const ItemWork item = item_work(sketches[i]);
+    const auto warps = static_cast<double>(ceil_div(sketches[i].items, warp_threads));
+    const auto rounds = ceil_div(sketches[i].items, tiling.threads);
     const double before = work.arithmetic + work.other_instructions;
     work.arithmetic += warps * item.arithmetic;
     work.other_instructions += warps * (2 * item.points + item.table_accesses + instructions_to_locate);
-    if (!target.limits.specialised && stages[i].radix > 1)
+    if (!target.limits.specialised && sketches[i].radix > 1)
       work.other_instructions += warps * instructions_to_interpret;
     work.shared_accesses += warps * item.points * ((i > 0 ? 1 : 0) + (i < last ? 1 : 0));
     work.table_accesses += warps * item.table_accesses;
-    if (i == 0) count_side(task.in.side, warps * item.points, work);
-    if (i == last) count_side(task.out.side, warps * item.points, work);
-    if ((i == 0 && task.in.side.twiddled) || (i == last && task.out.side.twiddled)) {
-      const double roots = warps + 1.0 * stages.twiddle_slots() / warp_threads;
+    if (i == 0) count_side(task.in, warps * item.points, work);
+    if (i == last) count_side(task.out, warps * item.points, work);
+    if ((i == 0 && task.in.has<Twiddle>()) || (i == last && task.out.has<Twiddle>())) {
+      const double roots = warps + 1.0 * sketches.twiddle_slots() / warp_threads;
       work.table_accesses += 2 * roots;
       work.other_instructions += root_instructions * roots;
     }
     if (i == 0 && work.prefetches_points)
       work.other_instructions += warps * (item.points + instructions_to_locate);
-    if (i == last && tiling.gathers) {
+    if (i == last && tiling.collects) {
       work.shared_accesses += 2 * warps * item.points;
       work.other_instructions += 4 * warps * item.points;
     }
     const double instructions = work.arithmetic + work.other_instructions - before;
     work.serial_instructions += instructions / warps * static_cast<double>(rounds);
-    const int held = held_items(stages, i, tiling, target);
+    const int held = held_items(sketches, i, tiling, target);
     if (target.limits.specialised) work.code += instructions / warps * held;
-    work.holds = work.holds || stages[i].holds;
+    work.holds = work.holds || sketches[i].holds;
     if (i == 0) work.load_rounds = static_cast<double>(ceil_div(rounds, held));
   }
   return work;

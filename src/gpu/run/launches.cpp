@@ -11,8 +11,6 @@ struct Pointers {
   char *real, *imag;
 };
 
-Factor factor(double value) { return {value, static_cast<float>(value)}; }
-
 // Returns the number of groups.
 std::int64_t fill_grid(const Pass& pass, std::int64_t chunk, std::int64_t this_chunk,
                        Arguments<>& arguments) {
@@ -42,9 +40,6 @@ void launch_all(const Problem& problem, const Schedule& schedule, std::int64_t m
   };
   char* const aligned =
       static_cast<char*>(scratch) + -reinterpret_cast<std::uintptr_t>(scratch) % scratch_alignment_bytes;
-  // A backward transform is the conjugate of the forward transform of the conjugate.
-  const double sign = problem.is_backward() ? -1 : 1;
-  const double late = late_scale(problem);
   const std::int64_t pieces = ceil_div(schedule.chunked.length, schedule.chunk);
   const std::int64_t chunks = pieces * element_count(schedule.outer);
 
@@ -59,10 +54,11 @@ void launch_all(const Problem& problem, const Schedule& schedule, std::int64_t m
       out_offset += rest % axis->length * axis->out_stride;
     }
     launch.lane = static_cast<int>(index % schedule.lanes);
-    const auto pointers = [&](const End& end) {
-      if (end.buffer == Buffer::in) return caller(operands.in, operands.in_imag, in_offset + end.offset);
-      if (end.buffer == Buffer::out) return caller(operands.out, operands.out_imag, out_offset + end.offset);
-      return caller(aligned, nullptr, launch.lane * schedule.lane_scratch + end.offset);
+    const auto pointers = [&](const Side& side) {
+      if (side.buffer == Buffer::in) return caller(operands.in, operands.in_imag, in_offset + side.offset);
+      if (side.buffer == Buffer::out)
+        return caller(operands.out, operands.out_imag, out_offset + side.offset);
+      return caller(aligned, nullptr, launch.lane * schedule.lane_scratch + side.offset);
     };
 
     for (launch.pass = 0; launch.pass < schedule.passes.size(); ++launch.pass) {
@@ -73,10 +69,9 @@ void launch_all(const Problem& problem, const Schedule& schedule, std::int64_t m
       arguments.in_imag = from.imag;
       arguments.out = to.real;
       arguments.out_imag = to.imag;
-      arguments.in_imag_factor = factor(pass.task.opens ? sign : 1);
-      const double scale = pass.task.closes ? problem.scale / late : pass.task.rescales ? late : 1;
-      arguments.out_real_factor = factor(scale);
-      arguments.out_imag_factor = factor(pass.task.closes ? scale * sign : scale);
+      arguments.in_imag_factor = scalar(pass.task.in.imag_factor);
+      arguments.out_real_factor = scalar(pass.task.out.real_factor);
+      arguments.out_imag_factor = scalar(pass.task.out.imag_factor);
 
       const std::int64_t groups = fill_grid(
           pass, schedule.chunk, std::min(schedule.chunk, schedule.chunked.length - start), arguments);
@@ -96,17 +91,18 @@ std::vector<GridAxis> grid_axes(const Pass& pass) {
 }
 
 bool is_misaligned(const Shape& shape, const Launch& launch, std::size_t real_bytes) {
-  const auto off = [&](const Side& side, const void* pointer) {
-    return side.format == Format::pairs && (reinterpret_cast<std::uintptr_t>(pointer) & real_bytes) != 0;
+  const auto off = [&](const Layout& layout, const void* pointer) {
+    return layout.format == Format::interleaved &&
+           (reinterpret_cast<std::uintptr_t>(pointer) & real_bytes) != 0;
   };
   return off(shape.in, launch.arguments.in) || off(shape.out, launch.arguments.out);
 }
 
-Shape in_parts(Shape shape) {
-  for (Side* side : {&shape.in, &shape.out}) {
-    if (side->format == Format::pairs) side->format = Format::parts;
+Pass as_split(Pass pass) {
+  for (Layout* layout : {&pass.shape.in, &pass.shape.out}) {
+    if (layout->format == Format::interleaved) layout->format = Format::split;
   }
-  return shape;
+  return pass;
 }
 
 }  // namespace anyfft::detail::gpu

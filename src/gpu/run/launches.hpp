@@ -36,10 +36,10 @@ void launch_all(const Problem& problem, const Schedule& schedule, std::int64_t m
 // A pass's Arguments::axes, for a whole chunk.
 std::vector<GridAxis> grid_axes(const Pass& pass);
 
-// Whether the arguments put a side of pairs at an address that is aligned only to a real.
+// Whether the arguments put an interleaved side at an address that is aligned only to a real.
 bool is_misaligned(const Shape& shape, const Launch& launch, std::size_t real_bytes);
 
-// The kernel for that case, which moves the parts one at a time.
-Shape in_parts(Shape shape);
+// The pass for that case, which moves the parts one at a time.
+Pass as_split(Pass pass);
 
 }  // namespace anyfft::detail::gpu

@@ -1,15 +1,15 @@
 // How a group of threads transforms a tile: some lines, or some planes, held in the group's memory.
 //
 // A length is a product of radices, so an index is a list of digits and the tile is an array with one
-// dimension for each digit and one for the lines. A step runs butterflies along one digit, in place, with
-// the twiddles of decimation in frequency (Gentleman and Sande 1966). The first step reads the caller's
+// dimension for each digit and one for the lines. A stage runs butterflies along one digit, in place, with
+// the twiddles of decimation in frequency (Gentleman and Sande 1966). The first stage reads the caller's
 // data and the last writes it, each in the order that suits that data, so reordering and transposing cost
-// nothing. The same steps in reverse, with the twiddles first, are decimation in time.
+// nothing. The same stages in reverse, with the twiddles first, are decimation in time.
 //
-// A cluster of groups can share a tile, each member holding a range of one digit. One step sends its results
-// to the members, which divides the tile along that step's digit instead of the next one's.
-#ifndef ANYFFT_DEVICE_STEP_HPP
-#define ANYFFT_DEVICE_STEP_HPP
+// A cluster of groups can share a tile, each member holding a range of one digit. One stage sends its results
+// to the members, which divides the tile along that stage's digit instead of the next one's.
+#ifndef ANYFFT_DEVICE_STAGE_HPP
+#define ANYFFT_DEVICE_STAGE_HPP
 
 #include <anyfft/device/constants.hpp>
 
@@ -47,12 +47,12 @@ inline constexpr int max_loops = 6;
 // Where one butterfly's first point is.
 struct Item {
   int slot;   // In the tile.
-  int entry;  // In the step's table.
+  int entry;  // In the stage's table.
   int line, row, point;
   int sent;  // The slot at the members that it is sent to.
 };
 
-// A dimension that a step does not transform, and what moving one along it adds to an item.
+// A dimension that a stage does not transform, and what moving one along it adds to an item.
 struct Loop {
   int extent;
   Item stride;
@@ -60,7 +60,7 @@ struct Loop {
 
 enum class Butterfly {
   complex,
-  from_real,  // Gives bins 0 to radix / 2. Later steps work on those alone.
+  from_real,  // Gives bins 0 to radix / 2. Later stages work on those alone.
   to_real,    // The reverse.
   convolve,   // A butterfly, a product with the table, and a second butterfly.
   permute,    // Radix 1, with each point's slot taken from a list: the order of Rader's algorithm.
@@ -76,7 +76,7 @@ ANYFFT_INLINE constexpr bool has_reals(Butterfly butterfly) {
 enum class Twiddles { none, before, after };
 
 // Radix 1 only copies, which lets a tile of short lines be read or written as one run.
-struct Step {
+struct Stage {
   int radix;
   Butterfly butterfly;
   Twiddles twiddles;
@@ -88,7 +88,7 @@ struct Step {
   int loop_count;
   Loop loops[max_loops];  // Neighbouring threads are neighbours in the first.
   Item member;            // From one member's items to the next one's.
-  int share;              // If the step sends: how many of a butterfly's points go to each member,
+  int share;              // If the stage sends: how many of a butterfly's points go to each member,
   int sent_stride;        // and how far apart they are there.
 
   [[nodiscard]] ANYFFT_INLINE constexpr int inputs() const {
@@ -109,13 +109,13 @@ ANYFFT_INLINE constexpr int twiddle_row_count(int count) {
   return twiddle_split(count) - 1 + (count - 1) / twiddle_split(count);
 }
 
-ANYFFT_INLINE constexpr Item locate(const Step& step, unsigned index, int member = 0) {
-  const Item& each = step.member;
+ANYFFT_INLINE constexpr Item locate(const Stage& stage, unsigned index, int member = 0) {
+  const Item& each = stage.member;
   Item item{0, member * each.entry, 0, member * each.row, member * each.point, member * each.sent};
   ANYFFT_UNROLLED
-  for (int i = 0; i < step.loop_count; ++i) {
-    const Loop& loop = step.loops[i];
-    const auto at = static_cast<int>(i + 1 < step.loop_count ? index % loop.extent : index);
+  for (int i = 0; i < stage.loop_count; ++i) {
+    const Loop& loop = stage.loops[i];
+    const auto at = static_cast<int>(i + 1 < stage.loop_count ? index % loop.extent : index);
     index /= loop.extent;
     item.slot += at * loop.stride.slot;
     item.entry += at * loop.stride.entry;
@@ -129,4 +129,4 @@ ANYFFT_INLINE constexpr Item locate(const Step& step, unsigned index, int member
 
 }  // namespace anyfft::detail::device
 
-#endif  // ANYFFT_DEVICE_STEP_HPP
+#endif  // ANYFFT_DEVICE_STAGE_HPP
