@@ -1,3 +1,4 @@
+// The parts of this folder that most others use.
 #pragma once
 
 #include "os/cpus.hpp"

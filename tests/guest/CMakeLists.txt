@@ -1,6 +1,7 @@
 add_executable(pool_tests patience_test.cpp pool_test.cpp)
 target_link_libraries(pool_tests PRIVATE anyfft_objects GTest::gtest_main)
 add_test(NAME pool COMMAND pool_tests)
+set_tests_properties(pool PROPERTIES TIMEOUT 120)  # A lost worker makes it wait for ever.
 
 if(CMAKE_CROSSCOMPILING)  # The others start new processes.
   return()

@@ -10,6 +10,9 @@
 #include "guest/process.hpp"
 #include "guest/transforms.hpp"
 
+// A child's _exit() joins no threads, neither its own nor those that it has only heard of from its parent.
+extern "C" const char* __tsan_default_options() { return "report_thread_leaks=0"; }
+
 namespace anyfft::guest {
 namespace {
 
