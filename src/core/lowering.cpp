@@ -16,7 +16,7 @@ using Lengths = std::vector<std::int64_t>;
 std::vector<std::size_t> narrowest_first(const View& view, std::size_t count) {
   std::vector<std::size_t> order(count);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return std::abs(view.strides[i]); });
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(std::abs(view.strides[i]), i); });
   return order;
 }
 
@@ -27,6 +27,9 @@ class Lowering {
     out_.buffer = Buffer::out;
     in_.format = format(false);
     out_.format = format(true);
+    for (Lengths* each : {&lengths_, &in_.strides, &out_.strides})
+      each->reserve(rank_ + problem.batch.size());
+    lowered_.steps.reserve(rank_);
     for (const auto* axes : {&problem.axes, &problem.batch}) {
       for (const Axis& each : *axes) {
         lengths_.push_back(each.length);
@@ -34,8 +37,6 @@ class Lowering {
         out_.strides.push_back(each.out_stride);
       }
     }
-    complex_lengths_ = lengths_;
-    if (problem.is_real()) complex_lengths_[rank_ - 1] = lengths_[rank_ - 1] / 2 + 1;
   }
 
   Lowered run() && {
@@ -50,18 +51,25 @@ class Lowering {
     return problem_.split ? Format::split : Format::interleaved;
   }
 
-  [[nodiscard]] const Lengths& input_lengths() const {
-    return in_.format == Format::real ? lengths_ : complex_lengths_;
+  [[nodiscard]] Lengths complex_lengths() const {
+    Lengths lengths = lengths_;
+    if (problem_.is_real()) lengths[rank_ - 1] = lengths[rank_ - 1] / 2 + 1;
+    return lengths;
+  }
+
+  [[nodiscard]] Lengths input_lengths() const {
+    return in_.format == Format::real ? lengths_ : complex_lengths();
   }
 
   // Room for a dense copy of the input, with its dimensions in the same order.
   View scratch_like_input() {
     const bool real = in_.format == Format::real;
     View view{Buffer::scratch, real ? Format::real : Format::interleaved, 0, in_.strides};
+    const Lengths lengths = input_lengths();
     std::int64_t size = real ? 1 : 2;
     for (const std::size_t i : narrowest_first(in_, lengths_.size())) {
       view.strides[i] = size;
-      size *= input_lengths()[i];
+      size *= lengths[i];
     }
     lowered_.scratch_reals = size;
     return view;
@@ -74,7 +82,7 @@ class Lowering {
   }
 
   void add(std::size_t axis, const View& from, const View& to) {
-    Step& step = lowered_.steps.emplace_back(Step{from, to, complex_lengths_});
+    Step& step = lowered_.steps.emplace_back(Step{from, to, complex_lengths()});
     step.lengths[axis] = lengths_[axis];
     if (problem_.kind == kind::real_to_real) {
       lower_real_to_real(problem_.r2r_kinds[axis], problem_.orthonormal, axis, step);
@@ -105,7 +113,7 @@ class Lowering {
   const Problem& problem_;
   std::size_t rank_;
   View in_, out_;
-  Lengths lengths_, complex_lengths_;
+  Lengths lengths_;
   Lowered lowered_;
 };
 

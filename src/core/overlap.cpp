@@ -1,6 +1,6 @@
 // Two indices collide when their difference d, with |d[i]| < length[i] and not all zero, has
 // sum(d[i] * stride[i]) = 0. The search fixes d from the widest stride down, and tries only the values
-// that the narrower axes can still cancel. In a nested layout that is none but 0.
+// that the narrower axes can still cancel.
 #include "core/overlap.hpp"
 
 #include <algorithm>
@@ -9,6 +9,16 @@
 
 namespace anyfft::detail {
 namespace {
+
+// Whether each axis steps beyond all that the narrower ones reach. Most layouts do, and need no search.
+bool is_nested(const std::vector<Run>& runs) {
+  std::int64_t reach = 0;
+  for (const Run& run : runs) {
+    if (run.stride <= reach) return false;
+    reach += (run.length - 1) * run.stride;
+  }
+  return true;
+}
 
 class Search {
  public:
@@ -62,6 +72,7 @@ Overlap find_overlap(std::vector<Run> runs) {
     run.stride = std::abs(run.stride);
   }
   std::ranges::sort(runs, {}, &Run::stride);
+  if (is_nested(runs)) return Overlap::none;
   Search search(runs);
   for (std::size_t top = 0; top < runs.size(); ++top) {
     if (const Overlap result = search.collides(top); result != Overlap::none) return result;

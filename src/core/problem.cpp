@@ -222,16 +222,18 @@ Problem validated(const problem& request) {
 std::vector<Axis> merge_axes(std::vector<Axis> axes) {
   std::erase_if(axes, [](const Axis& each) { return each.length == 1; });
   std::ranges::sort(axes, std::greater{}, [](const Axis& each) { return std::abs(each.out_stride); });
-  std::vector<Axis> merged;
-  for (const Axis& inner : axes) {
-    if (!merged.empty() && merged.back().in_stride == inner.length * inner.in_stride &&
-        merged.back().out_stride == inner.length * inner.out_stride) {
-      merged.back() = {merged.back().length * inner.length, inner.in_stride, inner.out_stride};
+  if (axes.empty()) return axes;
+  auto outer = axes.begin();
+  for (const Axis& inner : std::span(axes).subspan(1)) {
+    if (outer->in_stride == inner.length * inner.in_stride &&
+        outer->out_stride == inner.length * inner.out_stride) {
+      *outer = {outer->length * inner.length, inner.in_stride, inner.out_stride};
     } else {
-      merged.push_back(inner);
+      *++outer = inner;
     }
   }
-  return merged;
+  axes.erase(outer + 1, axes.end());
+  return axes;
 }
 
 std::int64_t element_count(const std::vector<Axis>& axes) {

@@ -16,10 +16,11 @@ Axis axis_of(const Step& step, std::size_t dimension) {
 // Over the lines of a step, or over the elements of a copy.
 std::vector<Axis> loops_of(const Step& step) {
   std::vector<Axis> loops;
+  loops.reserve(step.lengths.size() - (step.transform ? 1 : 0));
   for (std::size_t i = 0; i < step.lengths.size(); ++i) {
     if (!step.transform || i != step.transform->dimension) loops.push_back(axis_of(step, i));
   }
-  return loops.empty() ? loops : merge_axes(std::move(loops));
+  return merge_axes(std::move(loops));
 }
 
 bool is_contiguous(const Axis& loop) { return loop.in_stride == 2 && loop.out_stride == 2; }

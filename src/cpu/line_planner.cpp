@@ -1,6 +1,7 @@
 #include "cpu/line_planner.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -26,6 +27,24 @@ LineRecipe undecided(std::int64_t length) { return {.length = length, .cycles = 
 void keep_cheaper(LineRecipe& best, LineRecipe candidate) {
   if (candidate.cycles < best.cycles) best = std::move(candidate);
 }
+
+// Those from 2 up that divide a length, rising.
+class Radices {
+ public:
+  explicit Radices(std::int64_t length) {
+    const std::int64_t largest = std::min<std::int64_t>(max_radix, length);
+    for (int radix = 2; radix <= largest; ++radix) {
+      if (length % radix == 0) radices_[count_++] = radix;
+    }
+  }
+
+  [[nodiscard]] const int* begin() const { return radices_.data(); }
+  [[nodiscard]] const int* end() const { return radices_.data() + count_; }
+
+ private:
+  std::array<int, max_radix> radices_{};
+  std::size_t count_ = 0;
+};
 
 double vectors(const Kernels& kernels, std::int64_t count) {
   return static_cast<double>(ceil_div(count, kernels.lanes));
@@ -74,10 +93,11 @@ const Kernels* LinePlanner::kernels_within(Bytes width) const {
 
 // The cheapest twiddled passes for a smooth length: one radix of them, and their whole cost.
 const LinePlanner::Chain& LinePlanner::twiddled_chain(std::int64_t length) {
+  static constexpr Chain no_pass{1, 0};
+  if (length == 1) return no_pass;
   if (const auto known = chains_.find(length); known != chains_.end()) return known->second;
-  Chain best{1, length == 1 ? 0 : never};
-  for (int radix = 2; radix <= std::min<std::int64_t>(max_radix, length); ++radix) {
-    if (length % radix != 0) continue;
+  Chain best{1, never};
+  for (const int radix : Radices(length)) {
     const double cycles = later_pass_cycles(radix) + twiddled_chain(length / radix).cycles;
     if (cycles < best.cycles) best = {radix, cycles};
   }
@@ -93,17 +113,20 @@ LinePlanner::Passes LinePlanner::passes(const Kernels& kernels, std::int64_t len
   int best_first = 1, best_last = 1;
   double best = length == 1 ? column_pass_cycles(1, false) : never;
   const bool must_copy = needs_second_pass(kernels, setting.row_width, setting.in_place);
-  for (int first = 2; first <= std::min<std::int64_t>(max_radix, length); ++first) {
-    if (length % first != 0) continue;
+  const auto offer = [&](int first, int last, double cycles) {
+    if (cycles < best) std::tie(best, best_first, best_last) = std::tuple(cycles, first, last);
+  };
+  const Radices radices(length);
+  std::array<double, max_radix + 1> ends{};
+  for (const int last : radices) ends[last] = later_pass_cycles(last) + conflict(last, setting.target_pitch);
+  for (const int first : radices) {
     const std::int64_t rest = length / first;
     const double start = column_pass_cycles(first, false) + conflict(first, setting.source_pitch);
-    for (int last = rest == 1 ? 1 : 2; last <= std::min<std::int64_t>(max_radix, rest); ++last) {
-      if (rest % last != 0) continue;
-      const double end = rest > 1    ? later_pass_cycles(last) + conflict(last, setting.target_pitch)
-                         : must_copy ? column_pass_cycles(1, false)
-                                     : conflict(first, setting.target_pitch);
-      const double cycles = start + twiddled_chain(rest / last).cycles + end;
-      if (cycles < best) std::tie(best, best_first, best_last) = std::tuple(cycles, first, last);
+    if (rest == 1)
+      offer(first, 1,
+            start + (must_copy ? column_pass_cycles(1, false) : conflict(first, setting.target_pitch)));
+    for (const int last : radices) {
+      if (rest % last == 0) offer(first, last, start + twiddled_chain(rest / last).cycles + ends[last]);
     }
   }
   Passes result{{best_first}, best};
@@ -144,9 +167,9 @@ void LinePlanner::offer_direct(LineRecipe& best, std::int64_t count) const {
 void LinePlanner::offer_mixed_radix(LineRecipe& best, const Kernels& kernels) {
   const std::int64_t length = best.length;
   const Bytes size = kernels.complex_bytes;
-  for (int radix = 2; radix <= max_radix; ++radix) {
+  for (const int radix : Radices(length)) {
     const std::int64_t rest = length / radix;
-    if (length % radix != 0 || kernels.first[radix] == nullptr || rest < std::max(kernels.lanes, 2)) continue;
+    if (kernels.first[radix] == nullptr || rest < std::max(kernels.lanes, 2)) continue;
     const double first = vectors(kernels, rest) * radix *
                          (first_pass_cycles(kernels, radix) + stride_cycles(kernels, radix, rest * size) +
                           memory_cycles(kernels, 4 * length * size));

@@ -64,8 +64,8 @@ Recipe repeat(const Blocks& blocks, int threads, const PlanBlock& plan_block) {
 
 // Neighbouring steps, on some or all of their lines.
 struct Task {
-  std::span<Step> steps;
-  std::span<Recipe> arithmetic;  // Of each.
+  std::span<const Step> steps;
+  std::span<const Recipe> arithmetic;  // Of each.
   int threads;
 
   [[nodiscard]] Task part(std::size_t first, std::size_t count) const {
@@ -78,7 +78,6 @@ struct Task {
   }
 };
 
-// Each function uses up the steps and the arithmetic of its task.
 class Planner {
  public:
   Planner(Bytes real_bytes, std::int64_t scratch_reals)
@@ -122,6 +121,7 @@ class Planner {
 
   [[nodiscard]] Recipe in_turn(Action action, const Task& task, std::size_t first_count) const {
     Recipe recipe{.action = action, .buffer_reals = action == Action::buffered ? scratch_reals_ : 0};
+    recipe.parts.reserve(2);
     recipe.parts.push_back(plan(task.part(0, first_count)));
     recipe.parts.push_back(plan(task.part(first_count, task.steps.size() - first_count)));
     return recipe;
@@ -138,17 +138,16 @@ class Planner {
         cut_into_blocks(axes, bytes, task.threads, [](const Axis& /*axis*/) { return std::int64_t{1}; });
     return repeat(blocks, task.threads, [&](std::int64_t length, int threads) {
       std::vector<Step> steps(task.steps.begin(), task.steps.end());
-      std::vector<Recipe> arithmetic(task.arithmetic.begin(), task.arithmetic.end());
       for (Step& step : steps) {
         for (std::size_t i = 0; i < blocks.loops.size(); ++i)
           step.lengths[dimensions[i]] = i + 1 == blocks.loops.size() ? length : 1;
       }
-      return plan({steps, arithmetic, threads});
+      return plan({steps, task.arithmetic, threads});
     });
   }
 
   [[nodiscard]] Recipe one_step(const Task& task) const {
-    Recipe recipe = std::move(task.arithmetic.front());
+    Recipe recipe = task.arithmetic.front();
     set_loops(recipe, task.steps.front());
     recipe.form.threads = task.threads;
     if (recipe.action == Action::lines && task.threads > 1) share_lines(recipe, task.threads);
@@ -169,7 +168,8 @@ class Planner {
   std::int64_t scratch_reals_;
 };
 
-Recipe plan_steps(Lowered lowered, std::vector<Recipe> arithmetic, Bytes real_bytes, int threads) {
+Recipe plan_steps(const Lowered& lowered, const std::vector<Recipe>& arithmetic, Bytes real_bytes,
+                  int threads) {
   return Planner(real_bytes, lowered.scratch_reals).plan({lowered.steps, arithmetic, threads});
 }
 
@@ -196,12 +196,11 @@ Lowered lower_block(Problem problem, const Blocks& blocks, std::int64_t length) 
 
 Recipe choose_recipe(const Problem& problem, const std::vector<Kernels>& available, int threads) {
   const auto real_bytes = static_cast<Bytes>(problem.real_bytes());
-  Lowered whole = lower(problem);
+  const Lowered whole = lower(problem);
   const Bytes scratch_bytes = whole.scratch_reals * real_bytes;
   const Blocks unshared = cut_batch(problem, scratch_bytes, 1);
   if (unshared.loops.empty()) {
-    std::vector<Recipe> arithmetic = choose_arithmetic(whole.steps, problem.scale, available);
-    return plan_steps(std::move(whole), std::move(arithmetic), real_bytes, threads);
+    return plan_steps(whole, choose_arithmetic(whole.steps, problem.scale, available), real_bytes, threads);
   }
 
   const std::vector<Recipe> arithmetic =

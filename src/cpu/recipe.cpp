@@ -43,19 +43,21 @@ int thread_count(const Recipe& recipe) {
 std::string describe(const LineRecipe& recipe) {
   const std::string part = recipe.parts.empty() ? "" : describe(recipe.parts[0]);
   const std::string columns = describe(recipe.columns);
-  const std::string one_sweep = std::to_string(recipe.first_radix) + "x" + columns;
-  const std::string middle =
-      recipe.middle_columns.radices.empty() ? "" : describe(recipe.middle_columns) + ", ";
-  const std::string sweeps = columns + ", " + middle + describe(recipe.second_columns);
+  const auto one_sweep = [&] { return std::to_string(recipe.first_radix) + "x" + columns; };
+  const auto sweeps = [&] {
+    const std::string middle =
+        recipe.middle_columns.radices.empty() ? "" : describe(recipe.middle_columns) + ", ";
+    return columns + ", " + middle + describe(recipe.second_columns);
+  };
   switch (recipe.method) {
     case Method::direct:
       return call("direct", recipe.length, "");
     case Method::whole:
-      return call("whole", recipe.length, one_sweep);
+      return call("whole", recipe.length, one_sweep());
     case Method::mixed_radix:
-      return call("radix", recipe.length, one_sweep);
+      return call("radix", recipe.length, one_sweep());
     case Method::four_step:
-      return call("four-step", recipe.length, sweeps);
+      return call("four-step", recipe.length, sweeps());
     case Method::rader:
       return call("rader", recipe.length, part);
     case Method::bluestein:
@@ -65,7 +67,7 @@ std::string describe(const LineRecipe& recipe) {
     case Method::real_half:
       return call("real-half", recipe.length, part);
     case Method::real_four_step:
-      return call("real-four-step", recipe.length, sweeps);
+      return call("real-four-step", recipe.length, sweeps());
     case Method::real_embedded:
       return call("real-embedded", recipe.length, part);
   }
