@@ -10,6 +10,11 @@ target_sources(anyfft_objects PRIVATE
 # The butterflies are written as products and sums, for the compiler to fuse. Nothing is reassociated.
 set_source_files_properties(${kernels} TARGET_DIRECTORY anyfft_objects PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
+# The loops of loads and stores branch on what does not change within them. At -O3 the compiler takes that out.
+if(NOT ANYFFT_SANITIZE)
+  set_property(SOURCE kernels/operations.cpp TARGET_DIRECTORY anyfft_objects APPEND PROPERTY COMPILE_OPTIONS -O3)
+endif()
+
 # Inline checks of every unrolled access would take many minutes to compile. Here AddressSanitizer checks the
 # same accesses through calls, and the stack, whose arrays only become registers, is left alone. operations.cpp
 # and sweep.cpp, which have the index arithmetic, are small enough for every check.

@@ -6,12 +6,22 @@
 #include <cstring>
 #include <utility>
 
+#include "cpu/kernels/available.hpp"
+
 namespace anyfft::detail::cpu {
 namespace {
 
 template <std::size_t Size>
 void copy_pieces(const Byte* source, Grid from, Byte* target, Grid to, std::int64_t rows,
                  std::int64_t columns) {
+  // A piece that has the size of a float or a double moves as one. Tiles narrower than 4 gain nothing.
+  if (constexpr Bytes size = Size; size <= 8 && std::min(rows, columns) >= 4) {
+    const TransposeKernel transpose = operation_kernels(2 * size).transpose;
+    if (from.column_stride == size && to.row_stride == size)
+      return transpose({source, target, rows, from.row_stride, to.column_stride}, columns);
+    if (from.row_stride == size && to.column_stride == size)
+      return transpose({source, target, columns, from.column_stride, to.row_stride}, rows);
+  }
   // The inner loop follows the side that has the wider gaps, so that each of its cache lines comes once.
   const auto widest = [](Bytes a, Bytes b) { return std::max(std::abs(a), std::abs(b)); };
   const bool source_wider =

@@ -23,6 +23,7 @@ struct Element {
   [[nodiscard]] Bytes bytes() const { return complex ? 2 * real_bytes : real_bytes; }
 };
 
+// Source and target do not overlap.
 void copy_grid(Element element, const Byte* source, Grid from, Byte* target, Grid to, std::int64_t rows,
                std::int64_t columns);
 

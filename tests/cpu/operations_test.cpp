@@ -5,6 +5,7 @@
 #include <complex>
 #include <cstring>
 #include <numbers>
+#include <numeric>
 
 #include "core/lowering.hpp"
 #include "cpu/arithmetic.hpp"
@@ -130,6 +131,20 @@ TEST(Operations, MultiplyTurnsEachPoint) {
     const auto expected =
         std::complex<double>(source[2 * i], source[2 * i + 1]) * multiply.factor * std::polar(1.0, angle);
     EXPECT_LT(std::abs(std::complex<double>(target[2 * i], target[2 * i + 1]) - expected), 1e-6) << i;
+  }
+}
+
+TEST(Operations, TranspositionTakesEveryShape) {
+  for (std::int64_t rows = 2; rows <= 35; ++rows) {
+    for (const std::int64_t columns : {2, 3, 4, 7, 8, 13, 16, 35}) {
+      std::vector<float> source(rows * columns), target(source.size());
+      std::iota(source.begin(), source.end(), 1.0F);
+      operation_kernels(8).transpose({reinterpret_cast<const Byte*>(source.data()),
+                                      reinterpret_cast<Byte*>(target.data()), rows, 4 * columns, 4 * rows},
+                                     columns);
+      for (std::int64_t i = 0; i < rows * columns; ++i)
+        ASSERT_EQ(target[i % columns * rows + i / columns], source[i]) << rows << " x " << columns;
+    }
   }
 }
 

@@ -88,9 +88,50 @@ void move_reals(const Move& move, const Bunch& bunch) {
                                             : move_by_vectors<T, 1>(move, bunch);
 }
 
+// A square of reals with a vector for each side. Neighbouring lines are first paired, as if they were
+// complex.
+template <class C>
+ANYFFT_INLINE void transpose_tile(const Byte* source, Bytes source_distance, Byte* target,
+                                  Bytes target_distance) {
+  C evens[C::lanes], odds[C::lanes];
+  unroll<C::lanes>([&](int l) ANYFFT_INLINE_LAMBDA {
+    const C a = C::load(source + 2 * l * source_distance),
+            b = C::load(source + (2 * l + 1) * source_distance);
+    evens[l].v = hn::InterleaveEven(typename C::Tag(), a.v, b.v);
+    odds[l].v = hn::InterleaveOdd(typename C::Tag(), a.v, b.v);
+  });
+  transpose(evens);
+  transpose(odds);
+  unroll<C::lanes>([&](int l) ANYFFT_INLINE_LAMBDA {
+    evens[l].store(target + 2 * l * target_distance);
+    odds[l].store(target + (2 * l + 1) * target_distance);
+  });
+}
+
+// The inner loop goes along the shorter side, so that both halves of a cache line come soon after each other.
+template <class T, int Lanes>
+void transpose_reals(const Bunch& lines, std::int64_t length) {
+  constexpr std::int64_t side = 2 * Lanes;
+  constexpr Bytes real_bytes = sizeof(T);
+  const Bunch bunch = lines;
+  const std::int64_t shorter = HWY_MIN(bunch.count, length), longer = HWY_MAX(bunch.count, length);
+  if constexpr (Lanes > 1) {
+    if (shorter < side) return transpose_reals<T, Lanes / 2>(lines, length);
+  }
+  for (std::int64_t outer = 0; outer < longer; outer += side) {
+    for (std::int64_t inner = 0; inner < shorter; inner += side) {
+      const std::int64_t along = HWY_MIN(outer, longer - side), across = HWY_MIN(inner, shorter - side);
+      const std::int64_t i = shorter == length ? along : across, j = shorter == length ? across : along;
+      transpose_tile<Pack<T, Lanes>>(bunch.source_line(i) + j * real_bytes, bunch.source_distance,
+                                     bunch.target_line(j) + i * real_bytes, bunch.target_distance);
+    }
+  }
+}
+
 template <class T>
 void add_family(OperationKernels& kernels) {
   kernels.move = move_reals<T>;
+  kernels.transpose = transpose_reals<T, full_lanes<T>>;
 }
 
 }  // namespace

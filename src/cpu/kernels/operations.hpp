@@ -1,5 +1,5 @@
-// The vector loops of loads and stores. They have a table of their own, so that adding one does not compile
-// the butterflies again.
+// The vector loops of loads, stores and copies of strided lines. They have a table of their own, so that
+// adding one does not compile the butterflies again.
 #pragma once
 
 #include <cstdint>
@@ -41,9 +41,14 @@ struct Move {
 };
 using MoveKernel = void (*)(const Move&, const Bunch&);
 
+// Real j of source line i becomes real i of target line j, for j below `length`. Both `length` and the
+// bunch's count are at least 2.
+using TransposeKernel = void (*)(const Bunch&, std::int64_t length);
+
 struct OperationKernels {
   Bytes complex_bytes = 0;
   MoveKernel move = nullptr;
+  TransposeKernel transpose = nullptr;
 };
 
 // `target` is one of Highway's.

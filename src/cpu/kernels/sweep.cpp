@@ -131,8 +131,9 @@ class Pairs {
       : low_at_(k * C::complex_bytes), high_at_((half - k - (C::lanes - 1)) * C::complex_bytes) {
     const C a = C::load(source + low_at_), mirror = reversed(C::load(source + high_at_));
     const C change = times_each(a - conjugated(mirror), factors + (k - first) * C::complex_bytes);
-    low_ = C{hn::Mul(mirror.v, C::parts(Gain, -Gain))} + change;
-    high_ = reversed(conjugated(a * typename C::Real{Gain} - change));
+    const auto conjugating_gain = C::parts(Gain, -Gain);
+    low_ = {hn::MulAdd(mirror.v, conjugating_gain, change.v)};
+    high_ = reversed(C{hn::MulAddSub(a.v, conjugating_gain, change.v)});
   }
 
   ANYFFT_INLINE void store(Byte* target) const {

@@ -5,6 +5,8 @@
 // The inner sum and its twiddle are the transposing first pass; the outer sum is a transform down the R
 // columns of its result, which leaves the bins in natural order.
 #include <algorithm>
+#include <array>
+#include <cstring>
 
 #include "core/roots.hpp"
 #include "cpu/columns.hpp"
@@ -39,7 +41,8 @@ class DirectLine final : public Line {
       : direct_{form.backward, form.scale},
         kernel_(
             (recipe.line_per_lane ? recipe.kernels->direct : recipe.kernels->direct_one_lane)[recipe.length]),
-        lanes_(recipe.line_per_lane ? recipe.kernels->lanes : 1) {}
+        lanes_(recipe.line_per_lane ? recipe.kernels->lanes : 1),
+        line_bytes_(recipe.length * recipe.kernels->complex_bytes) {}
 
   // With no distance between them, all the lanes take the one line.
   void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override {
@@ -48,22 +51,31 @@ class DirectLine final : public Line {
 
   void run_many(const Byte* in, Byte* out, Byte* scratch, std::int64_t count, Bytes in_distance,
                 Bytes out_distance) const override {
-    const std::int64_t done = count & -lanes_, last = count - lanes_;
-    if (done > 0) kernel_(direct_, in, out, done, in_distance, out_distance);
-    if (done == count) return;
-    if (done > 0 && in != out) {
-      kernel_(direct_, in + last * in_distance, out + last * out_distance, lanes_, in_distance, out_distance);
-    } else {
-      for (std::int64_t i = done; i < count; ++i) run(in + i * in_distance, out + i * out_distance, scratch);
-    }
+    if ((count & (lanes_ - 1)) == 0) return kernel_(direct_, in, out, count, in_distance, out_distance);
+    if (count > lanes_) return run_ragged(in, out, count, in_distance, out_distance);
+    for (std::int64_t i = 0; i < count; ++i) run(in + i * in_distance, out + i * out_distance, scratch);
   }
 
   [[nodiscard]] Bytes scratch_bytes() const override { return 0; }
 
  private:
+  // The last vector of lines overlaps the one before. In place it must be read first, so its bins wait on the
+  // stack.
+  [[gnu::noinline]] void run_ragged(const Byte* in, Byte* out, std::int64_t count, Bytes in_distance,
+                                    Bytes out_distance) const {
+    const std::int64_t whole = count & -lanes_, last = count - lanes_;
+    // NOLINTNEXTLINE(*-member-init): written before it is read.
+    alignas(cache_line) std::array<Byte, max_radix * cache_line> bins;
+    kernel_(direct_, in + last * in_distance, bins.data(), lanes_, in_distance, line_bytes_);
+    kernel_(direct_, in, out, whole, in_distance, out_distance);
+    for (std::int64_t i = whole; i < count; ++i)
+      std::memcpy(out + i * out_distance, &bins[(i - last) * line_bytes_], line_bytes_);
+  }
+
   Direct direct_;
   DirectKernel kernel_;
   std::int64_t lanes_;
+  Bytes line_bytes_;
 };
 
 class WholeLine final : public Line {

@@ -83,9 +83,9 @@ class RealHalfLine final : public Line {
         factors_(recipe, backward_, tables) {}
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
-    if (backward_) pair(in, out);
+    if (backward_) pair(in, out, 1, 0, 0);
     complex_->run(backward_ ? out : in, out, scratch);
-    if (!backward_) pair(out, out);
+    if (!backward_) pair(out, out, 1, 0, 0);
   }
 
   void run_many(const Byte* in, Byte* out, Byte* scratch, std::int64_t count, Bytes in_distance,
@@ -95,11 +95,11 @@ class RealHalfLine final : public Line {
       const Byte* const source = in + first * in_distance;
       Byte* const target = out + first * out_distance;
       if (backward_) {
-        pair_each(source, target, lines, in_distance, out_distance);
+        pair(source, target, lines, in_distance, out_distance);
         complex_->run_many(target, target, scratch, lines, out_distance, out_distance);
       } else {
         complex_->run_many(source, target, scratch, lines, in_distance, out_distance);
-        pair_each(target, target, lines, out_distance, out_distance);
+        pair(target, target, lines, out_distance, out_distance);
       }
     }
   }
@@ -110,16 +110,15 @@ class RealHalfLine final : public Line {
   // Short lines go together, so that they can share vectors, and stay in the first-level cache.
   static constexpr Bytes chunk_bytes = 4096;
 
-  void pair(const Byte* in, Byte* out) const {
+  // Inlined, so that one line costs no loop.
+  [[gnu::always_inline]] void pair(const Byte* in, Byte* out, std::int64_t count, Bytes in_distance,
+                                   Bytes out_distance) const {
     in_pieces(threads_, half_ / 2, [&](std::int64_t begin, std::int64_t end) {
       factors_.for_each_range(begin, end, [&](const Byte* factors, std::int64_t first, std::int64_t last) {
-        pair_(factors, in, out, half_, first, last);
+        for (std::int64_t i = 0; i < count; ++i)
+          pair_(factors, in + i * in_distance, out + i * out_distance, half_, first, last);
       });
     });
-  }
-
-  void pair_each(const Byte* in, Byte* out, std::int64_t count, Bytes in_distance, Bytes out_distance) const {
-    for (std::int64_t i = 0; i < count; ++i) pair(in + i * in_distance, out + i * out_distance);
   }
 
   bool backward_;
