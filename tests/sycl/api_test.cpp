@@ -103,6 +103,16 @@ TEST(Queue, IsCopiedAndOrdersPlainCalls) {
   EXPECT_TRUE(is_flat(data, 60));
 }
 
+TEST(Queue, TakesACosineTransform) {
+  problem cosine = in_place(4, kind::real_to_real);
+  cosine.r2r_kinds = {r2r_kind::dct1};
+  std::vector<float, sycl::usm_allocator<float, sycl::usm::alloc::shared>> data({1, 2, 3, 4},
+                                                                                default_queue());
+  submit(plan(cosine, on_queue()), data.data()).wait();
+  EXPECT_TRUE(std::ranges::equal(data, std::array{15.0F, -4.0F, 0.0F, -1.0F},
+                                 [](float a, float b) { return std::abs(a - b) < 1e-5F; }));
+}
+
 TEST(Scratch, IsThePlansOrTheGroupsOrTheCalls) {
   options grouped = on_queue(), external = on_queue();
   grouped.scratch_group = &grouped;

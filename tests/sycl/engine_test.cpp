@@ -113,6 +113,19 @@ TEST(Portable, DoublePrecisionWithoutFp64IsRefusedWithTheRemedies) {
   }
 }
 
+// The suite that takes every length is too slow for the CPU device.
+TEST(Portable, EachRealToRealKindAtEachSortOfLength) {
+  for (const r2r_kind each : r2r_kinds) {
+    for (const std::int64_t n : {2, 3, 8, 15, 30, 97, 194, 512}) {
+      for (const precision precision : precisions) {
+        problem rows = in_place(kind::real_to_real, {n}, (pooled_points + n - 1) / n, precision);
+        rows.r2r_kinds = {each};
+        ASSERT_TRUE(is_right(rows));
+      }
+    }
+  }
+}
+
 TEST(Portable, VideoAlongTimeInSinglePrecision) {
   problem video = interleaved(precision::f32, kind::forward, 75, 82944);
   video.placement = placement::in_place;

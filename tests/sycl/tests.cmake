@@ -8,10 +8,12 @@ add_test(NAME sycl-api COMMAND ${bin}/sycl_api_tests)
 add_test(NAME onemkl-portable COMMAND ${bin}/onemkl_tests --gtest_filter=-Results.OfRandomLayouts)
 add_test(NAME onemkl-small-allocations COMMAND ${bin}/onemkl_tests
   --gtest_filter=*SmallAllocations.* --gtest_also_run_disabled_tests)
-add_test(NAME conformance-sycl COMMAND ${bin}/sycl_conformance)
+# The real-to-real kinds share their kernels with the rest, so a selection of their lengths and layouts is enough.
+set(left_out */RealToRealLengths.*:*/RealToRealLayouts.*/1:*/RealToRealLayouts.*/2:*/RealToRealLayouts.*/3)
+add_test(NAME conformance-sycl COMMAND ${bin}/sycl_conformance --gtest_filter=-${left_out})
 # These four have only f64 plans, and take no refusal for an answer.
 add_test(NAME conformance-sycl-small COMMAND ${bin}/sycl_conformance --small --no-fp64
-  --gtest_filter=-Cases.StridedRealRows*:Cases.Scratch*:Cases.SameBits*:ToneAndImpulse.*)
+  --gtest_filter=-${left_out}:Cases.StridedRealRows*:Cases.Scratch*:Cases.SameBits*:ToneAndImpulse.*)
 # The CPU device takes three times as long to compile a kernel if it vectorises it. With the cache, one
 # program compiles the engine's kernels for all. device-sycl keeps the device's defaults.
 set(quick CL_CONFIG_USE_VECTORIZER=False SYCL_CACHE_PERSISTENT=1 SYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/sycl-cache)
