@@ -19,23 +19,23 @@ inline constexpr bool holds = std::is_same_v<T, Real> || std::is_same_v<T, std::
                               std::is_same_v<T, sycl::vec<Real, 2>> || std::is_same_v<T, sycl::vec<Real, 4>>;
 
 // Bindings for other languages compile every descriptor with every element type, and pick a pair at run time.
-// So the wrong precision is refused only if the call runs.
-template <Namespace Space, dft::precision Precision, class... T>
-void check_elements([[maybe_unused]] bool forward) {
+// So the wrong precision is refused only if the call runs. This gives the reason, or null.
+template <dft::precision Precision, class... T>
+constexpr const char* precision_mismatch() {
   static_assert(((holds<float, T> || holds<double, T>) && ...),
                 "the elements must be reals or complex numbers, of single or double precision");
   constexpr bool single = Precision == dft::precision::SINGLE;
-  if constexpr (!(holds<std::conditional_t<single, float, double>, T> && ...)) {
-    raise<Space>(Fault::invalid_argument, forward ? "compute_forward" : "compute_backward",
-                 single ? "PRECISION: is SINGLE, but a container's elements have double precision"
-                        : "PRECISION: is DOUBLE, but a container's elements have single precision",
-                 nullptr);
-  }
+  if ((holds<std::conditional_t<single, float, double>, T> && ...)) return nullptr;
+  return single ? "is SINGLE, but a container's elements have double precision"
+                : "is DOUBLE, but a container's elements have single precision";
 }
 
 template <class... T, Namespace Space, dft::precision Precision, dft::domain Domain>
 const Descriptor& library_for(const BasicDescriptor<Space, Precision, Domain>& descriptor, bool forward) {
-  check_elements<Space, Precision, std::remove_const_t<T>...>(forward);
+  if (const char* const reason = precision_mismatch<Precision, std::remove_const_t<T>...>()) {
+    raise<Space>(Fault::invalid_argument, forward ? "compute_forward" : "compute_backward",
+                 std::string("PRECISION: ") + reason, nullptr);
+  }
   return Access::library(descriptor);
 }
 

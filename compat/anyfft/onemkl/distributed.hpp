@@ -33,7 +33,7 @@ using Integers = std::vector<std::int64_t>;
 
 struct DistributedState;
 
-// Reports failures as the C API does, so that no exception class is part of the binary interface. Reading a
+// Reports failures as the C API does, so that a program need catch no class of the library's. Reading a
 // size before the commit is ANYFFT_UNAVAILABLE, of COMMIT_STATUS.
 class ANYFFT_API DistributedDescriptor {
  public:

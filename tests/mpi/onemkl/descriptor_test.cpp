@@ -1,4 +1,5 @@
 // oneMKL's distributed descriptor, on the default device and whichever engine serves it.
+#include <atomic>
 #include <chrono>
 #include <oneapi/mkl/experimental/distributed_dft.hpp>
 #include <thread>
@@ -172,6 +173,9 @@ TEST(Distributed, Parameters) {
   EXPECT_INVALID("deprecated", descriptor.set_value(Param::INPUT_STRIDES, {0, 8, 1}));
   EXPECT_INVALID("size 2", descriptor.set_value(Where::fwd_distribution, {0}, {8}, {1}));
   EXPECT_INVALID("strides", descriptor.set_value(Where::fwd_distribution, {0, 0}, {8, 8}, {1, 8}));
+  const std::atomic<double> quarter = 0.25;
+  descriptor.set_value(Param::FORWARD_SCALE, quarter);
+  EXPECT_EQ(get<double>(descriptor, Param::FORWARD_SCALE), 0.25);
   Integers lower(2), upper(2), strides(2);
   EXPECT_INVALID("not been set", descriptor.get_value(Where::bwd_distribution, &lower, &upper, &strides));
 
@@ -213,6 +217,9 @@ TEST(Distributed, Misuse) {
   descriptor.commit(queue());
   EXPECT_INVALID("PLACEMENT",
                  compute_forward(descriptor, first.data(), (is_last_rank() ? second : first).data()));
+  EXPECT_INVALID("PRECISION", is_last_rank()
+                                  ? compute_forward(descriptor, reinterpret_cast<float*>(first.data()))
+                                  : compute_forward(descriptor, first.data()));
   if (is_last_rank()) descriptor.set_value(Param::FORWARD_SCALE, 2);
   EXPECT_INVALID("UNCOMMITTED", compute_backward(descriptor, first.data()));
 }

@@ -18,8 +18,13 @@ namespace anyfft::detail::onemkl {
 // The members that do not depend on the precision and the domain.
 class BasicDistributed {
  public:
-  template <class T>
+  template <class T, std::enable_if_t<std::is_move_constructible_v<T>, int> = 0>
   void set_value(config_param param, T value) {
+    check("set_value", library_->set(param, to_value(value)));
+  }
+  // Such as a std::atomic.
+  template <class T, std::enable_if_t<std::is_class_v<T> && !std::is_move_constructible_v<T>, int> = 0>
+  void set_value(config_param param, const T& value) {
     check("set_value", library_->set(param, to_value(value)));
   }
   void set_value(config_param param, const Integers& values) {
@@ -83,13 +88,15 @@ struct DistributedAccess {
   template <class D, class In, class Out>
   static sycl::event compute(bool forward, D& descriptor, bool one_array, In* in, Out* out,
                              const Events& dependencies) {
-    static_assert(holds<typename D::Real, std::remove_const_t<In>> && holds<typename D::Real, Out>,
-                  "the elements must be reals or complex numbers of the descriptor's precision");
     BasicDistributed& self = descriptor;
     sycl::event done;
+    const auto await = [&] {
+      if (const char* const reason = precision_mismatch<D::element_precision, std::remove_const_t<In>, Out>())
+        throw error(errc::invalid_argument, "PRECISION", reason);
+      done = queue_turn(*self.queue_, dependencies);
+    };
     self.check(forward ? "compute_forward" : "compute_backward",
-               self.library_->compute(forward, one_array, in, out,
-                                      [&] { done = queue_turn(*self.queue_, dependencies); }));
+               self.library_->compute(forward, one_array, in, out, await));
     return done;
   }
 };
@@ -111,7 +118,7 @@ class distributed_descriptor : public ::anyfft::detail::onemkl::BasicDistributed
 
  private:
   friend struct ::anyfft::detail::onemkl::DistributedAccess;
-  using Real = std::conditional_t<Precision == oneapi::mkl::dft::precision::SINGLE, float, double>;
+  static constexpr oneapi::mkl::dft::precision element_precision = Precision;
 };
 
 // These are collective, and return when the result is there.
