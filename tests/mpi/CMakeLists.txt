@@ -10,7 +10,8 @@ target_link_libraries(mpi_tests PRIVATE anyfft_mpi_objects anyfft_mpi_harness)
 # Ranks that wait yield their core, and would lose whole time slices to a test that runs beside them.
 function(add_mpi_test name ranks)
   add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS} ${ARGN})
-  set_tests_properties(${name} PROPERTIES PROCESSORS ${ranks} TIMEOUT 300)
+  set_tests_properties(${name} PROPERTIES PROCESSORS ${ranks} TIMEOUT 300
+    ENVIRONMENT_MODIFICATION "ASAN_OPTIONS=string_append::suppressions=${CMAKE_CURRENT_SOURCE_DIR}/asan.supp")
 endfunction()
 
 # Users' programs, on the shared library.
