@@ -4,6 +4,7 @@
 
 #include "backends/sycl/kernels.hpp"
 #include "conformance/conformance.hpp"
+#include "support/sample.hpp"
 #include "sycl/stand_in.hpp"
 
 namespace anyfft::verify {
@@ -111,6 +112,25 @@ TEST(Portable, DoublePrecisionWithoutFp64IsRefusedWithTheRemedies) {
     EXPECT_NE(refusal.reason().find("f32"), std::string_view::npos);
     EXPECT_NE(refusal.reason().find("CPU queue"), std::string_view::npos);
   }
+}
+
+// The kernels hold several copies of the loads and stores, and an array's alignment takes part in the choice.
+TEST(Portable, BitsDoNotDependOnAlignment) {
+  for_each_transform([](precision precision, kind kind) {
+    if (!target().takes(precision)) return;
+    for (const std::int64_t n : {60, 97, 223, 446, 1000, 17 * 223, 1 << 16, 31 << 11, 19683 * 5, 100003}) {
+      problem rows = dense(precision, kind, {n}, 2);
+      rows.scale = 0.3;
+      const plan plan(rows, target().options());
+      const auto bits = [&](std::int64_t shift) {
+        Sample sample(rows, shift);
+        const Call call = sample.filled();
+        target().lend(call.block, [&](std::byte* memory, void* /*stream*/) { execute(plan, call, memory); });
+        return sample.output();
+      };
+      EXPECT_TRUE(bits(0) == bits(1)) << describe(rows) << '\n' << plan.recipe();
+    }
+  });
 }
 
 // The suite that takes every length is too slow for the CPU device.

@@ -159,10 +159,11 @@ class WorkItem {
           const gpu::HalfSpectrum half{{}, side.half_spectrum.length, 1};
           return access(group_of(shape, chain(Scale{}, half)), common);
         }
-        if (small && side.sort == ChainSort::chirped)
-          return access(group_of(shape, chain(side.chirp, Scale{})), std::false_type{});
       }
       layout.format = format;
+      // At any alignment: the interpreted chain may fuse the other product of a sum, and give other bits.
+      if (small && side.sort == ChainSort::chirped && given.format == Format::interleaved)
+        return access(group_of(shape, chain(side.chirp, Scale{})), std::false_type{});
       layout.real_points = given.real_points;
       access(group_of(shape, side.chain()), std::false_type{});
     } else {
