@@ -6,7 +6,7 @@
 #include "mpi/runner/runner.hpp"
 #include "verify/timing.hpp"
 
-int main() {
+int main() try {
   using namespace anyfft;
   struct Case {
     const char* name;
@@ -29,4 +29,7 @@ int main() {
                   1e-9 * runner.workspace_bytes().scratch, 1e3 * seconds);
     }
   }
+} catch (const std::exception& failure) {
+  std::puts(failure.what());
+  return 1;
 }

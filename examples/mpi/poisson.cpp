@@ -80,7 +80,7 @@ double solve(MPI_Comm comm) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   MPI_Init(&argc, &argv);
   int rank = 0, ranks = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -90,4 +90,7 @@ int main(int argc, char** argv) {
   if (rank == 0) std::printf("Poisson's equation on %d ranks: the largest error is %.1e\n", ranks, error);
   MPI_Finalize();
   return error < 1e-12 ? 0 : 1;
+} catch (const std::exception& failure) {
+  std::puts(failure.what());
+  return 1;
 }

@@ -55,7 +55,7 @@ void mistakes_of_one_rank(int rank) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   MPI_Init(&argc, &argv);
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -63,4 +63,7 @@ int main(int argc, char** argv) {
   boxes(rank);
   mistakes_of_one_rank(rank);
   MPI_Finalize();
+} catch (const std::exception& failure) {
+  std::puts(failure.what());
+  return 1;
 }

@@ -73,7 +73,7 @@ WATCH(Test, (MPI_Request * request, int* flag, MPI_Status* status), (request, fl
 WATCH(Testall, (int count, MPI_Request requests[], int* flag, MPI_Status statuses[]),
       (count, requests, flag, statuses))
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const std::map<std::string, int> levels{{"single", MPI_THREAD_SINGLE},
                                           {"funneled", MPI_THREAD_FUNNELED},
                                           {"serialized", MPI_THREAD_SERIALIZED},
@@ -91,4 +91,7 @@ int main(int argc, char** argv) {
               calls_by_others.load());
   if (calls_by_caller == 0 || calls_by_others != 0) return 1;
   return workers > 0 ? 0 : 77;  // With one CPU there is no worker to watch, and the test has not run.
+} catch (const std::exception& failure) {
+  std::puts(failure.what());
+  return 1;
 }
