@@ -260,6 +260,23 @@ TEST(Plan, TakesExternalScratch) {
   EXPECT_EQ(scratch.back(), 7);
 }
 
+TEST(Plan, GivesTheSameBitsAtAnyThreadCount) {
+  EXPECT_EQ(inner::make_host_device(1, ranks())->chunk_bytes(),
+            inner::make_host_device(2, ranks())->chunk_bytes());
+  for (const Lengths& lengths : {Lengths{48, 40, 90}, {1000, 250}, {30, 7000}, {9000, 24}}) {
+    const auto result = [&](int threads) {
+      const mpi::plan plan(MPI_COMM_WORLD, usual(lengths, kind::real_forward), {.threads = threads});
+      std::vector<double> in(plan.in_bytes() / sizeof(double));
+      std::vector<Complex> out(plan.out_bytes() / sizeof(Complex));
+      std::ranges::generate(in,
+                            [generator = std::mt19937(rank())]() mutable { return generator() * 0x1p-32; });
+      plan.execute(in.data(), out.data());
+      return out;
+    };
+    EXPECT_TRUE(result(1) == result(2)) << lengths[0];
+  }
+}
+
 TEST(Plan, KeepsToItsCommunicatorAndOutlivesMpi) {
   int mail = 0, arrived = 0;
   MPI_Request request = MPI_REQUEST_NULL;

@@ -26,10 +26,10 @@ void copy_spans(const CopyShape& shape, const std::byte* source, std::byte* targ
 
 class HostDevice final : public Device {
  public:
-  explicit HostDevice(int threads) : threads_(threads) {}
+  HostDevice(int threads, int own_cpus) : threads_(threads), own_cpus_(own_cpus) {}
 
-  // It is sent, or copied, from the cache.
-  [[nodiscard]] std::int64_t chunk_bytes() const override { return threads_ * (std::int64_t{256} << 10); }
+  // It is sent, or copied, from the cache. Its size changes the rounding, so it must not follow the threads.
+  [[nodiscard]] std::int64_t chunk_bytes() const override { return own_cpus_ * (std::int64_t{256} << 10); }
   [[nodiscard]] Reach reach_of_mpi() const override { return Reach::certain; }
 
   LocalPlan make_plan(const problem& problem) override {
@@ -66,15 +66,15 @@ class HostDevice final : public Device {
   bool is_idle() override { return true; }
 
  private:
-  int threads_;
+  int threads_, own_cpus_;
 };
 
 }  // namespace
 
 std::shared_ptr<Device> make_host_device(int wanted_threads, int cpu_sharers) {
   const int allowed = os::allowed_threads(wanted_threads);
-  const int fair = std::max(std::min(os::usable_cpus(), os::cgroups::cpu_quota()) / cpu_sharers, 1);
-  return std::make_shared<HostDevice>(wanted_threads != 0 ? allowed : std::min(allowed, fair));
+  const int own_cpus = std::max(std::min(os::usable_cpus(), os::cgroups::cpu_quota()) / cpu_sharers, 1);
+  return std::make_shared<HostDevice>(wanted_threads != 0 ? allowed : std::min(allowed, own_cpus), own_cpus);
 }
 
 }  // namespace anyfft::detail::distributed
