@@ -51,7 +51,7 @@ void expect_every_family_compiles(Limits limits, int architecture) {
   }
   // A new operation needs a sample.
   const auto expect_compiled = [&]<class... Operations>(const std::variant<Operations...>& /*any*/) {
-    for (const std::string name : {Operations::name...})
+    for (const std::string& name : {std::string(Operations::name)...})
       EXPECT_TRUE(covered.contains("load " + name) || covered.contains("store " + name)) << name;
   };
   expect_compiled(gpu::AnyOperation{});

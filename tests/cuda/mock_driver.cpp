@@ -1,5 +1,6 @@
 #include "cuda/mock_driver.hpp"
 
+#include <algorithm>
 #include <map>
 #include <memory>
 
@@ -26,7 +27,7 @@ const std::map<int, int> attributes{
     {39, 1024}, {75, 7},         {76, 5},       {81, 1 << 16}, {82, 1 << 16}, {87, 32},  {97, 1 << 16}};
 
 template <class T>
-int give(T* to, T value) {
+int give(T* to, const T& value) {
   *to = value;
   return success;
 }
@@ -40,8 +41,9 @@ Device& device() {
 
 bool is_allocated(const void* address) {
   const auto* const byte = static_cast<const std::byte*>(address);
-  auto block = blocks.upper_bound(byte);
-  return block != blocks.begin() && (--block, byte < block->first + block->second.size());
+  return std::ranges::any_of(blocks, [&](const auto& block) {
+    return byte >= block.first && byte < block.first + block.second.size();
+  });
 }
 
 extern "C" {

@@ -36,9 +36,9 @@ struct AnyChain {
     for (int i = 0; i < count && going; ++i) {
       with_type(operations[i], [&]<class Each>(const Each& each) ANYFFT_INLINE_LAMBDA {
         if constexpr (Each::reaches_memory) {
-          if (each.reads(at)) x = each.fetch(line, at);
+          if (each.reads(line, at)) x = each.fetch(line, at);
         }
-        going = each.reads(at) && !Each::reaches_memory;
+        going = each.reads(line, at) && !Each::reaches_memory;
         if (going) at = each.toward_memory(line, at);
       });
     }
@@ -53,7 +53,7 @@ struct AnyChain {
       bool read = true;
       for (int i = 0; i <= depth && read; ++i) {
         with_type(operations[i], [&](const auto& each) ANYFFT_INLINE_LAMBDA {
-          read = each.reads(there);
+          read = each.reads(line, there);
           if (read && i == depth) x = each.load(line, there, x);
           if (read && i < depth) there = each.toward_memory(line, there);
         });
@@ -67,7 +67,7 @@ struct AnyChain {
     bool going = true;
     for (int i = 0; i < count && going; ++i) {
       with_type(operations[i], [&]<class Each>(const Each& each) ANYFFT_INLINE_LAMBDA {
-        going = each.writes(at);
+        going = each.writes(line, at);
         if (!going) return;
         x = each.store(line, at, x);
         if constexpr (Each::reaches_memory) each.put(line, at, x);

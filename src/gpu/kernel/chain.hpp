@@ -37,7 +37,7 @@ struct Chain<First, Rest...> {
 
   template <class Line>
   [[nodiscard]] ANYFFT_DEVICE typename Line::Complex fetch(const Line& line, Point at) const {
-    if (!first.reads(at)) return {};
+    if (!first.reads(line, at)) return {};
     if constexpr (First::reaches_memory) {
       return first.fetch(line, at);
     } else {
@@ -47,13 +47,13 @@ struct Chain<First, Rest...> {
 
   template <class Line, class Complex>
   [[nodiscard]] ANYFFT_DEVICE Complex load(const Line& line, Point at, Complex x) const {
-    if (!first.reads(at)) return {};
+    if (!first.reads(line, at)) return {};
     return first.load(line, at, rest.load(line, first.toward_memory(line, at), x));
   }
 
   template <class Line, class Complex>
   ANYFFT_DEVICE void store(const Line& line, Point at, Complex x) const {
-    if (!first.writes(at)) return;
+    if (!first.writes(line, at)) return;
     if constexpr (First::reaches_memory) {
       first.put(line, at, first.store(line, at, x));
     } else {

@@ -62,8 +62,8 @@ class Group : Kernel {
       }
     }
     // One Line serves both sides. No load writes to it.
-    in_ = static_cast<Real*>(const_cast<void*>(arguments.in)) + in_offset;
-    in_imag_ = static_cast<Real*>(const_cast<void*>(arguments.in_imag)) + in_offset;
+    in_ = const_cast<Real*>(static_cast<const Real*>(arguments.in)) + in_offset;
+    in_imag_ = const_cast<Real*>(static_cast<const Real*>(arguments.in_imag)) + in_offset;
     out_ = static_cast<Real*>(arguments.out) + out_offset;
     out_imag_ = static_cast<Real*>(arguments.out_imag) + out_offset;
   }

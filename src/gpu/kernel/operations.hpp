@@ -14,8 +14,14 @@ namespace anyfft::detail::gpu {
 // `at` counts points on the transform's side of the operation.
 struct Operation {
   // A point that is not read is 0, and one that is not written is dropped. Nothing else is asked of it.
-  [[nodiscard]] ANYFFT_DEVICE bool reads(Point /*at*/) const { return true; }
-  [[nodiscard]] ANYFFT_DEVICE bool writes(Point /*at*/) const { return true; }
+  template <class Line>
+  [[nodiscard]] ANYFFT_DEVICE bool reads(const Line& /*line*/, Point /*at*/) const {
+    return true;
+  }
+  template <class Line>
+  [[nodiscard]] ANYFFT_DEVICE bool writes(const Line& /*line*/, Point /*at*/) const {
+    return true;
+  }
 
   // The same point, as it is counted on memory's side of the operation.
   template <class Line>
@@ -90,34 +96,30 @@ struct Segments : Operation {
   };
   Segment segments[most];
 
-  template <class Line>
+  // Each of these does segment I and then the rest. A loop would take NVRTC ten times as long.
+  template <int I = 0, class Line>
   [[nodiscard]] ANYFFT_DEVICE typename Line::Complex fetch(const Line& line, Point at) const {
     typename Line::Complex x{};
-    ANYFFT_UNROLLED
-    for (const Segment& each : segments) {
-      if (each.has(at) && each.is_imag == 0) x.re = line.real_at(each.position(at));
-      if (each.has(at) && each.is_imag != 0) x.im = line.real_at(each.position(at));
-    }
-    return x;
+    if constexpr (I + 1 < most) x = fetch<I + 1>(line, at);
+    const Segment& each = segments[I];
+    if (!each.has(at)) return x;
+    const auto part = line.real_at(each.position(at));
+    return {each.is_imag != 0 ? x.re : part, each.is_imag != 0 ? part : x.im};
   }
-  template <class Line, class Complex>
-  [[nodiscard]] ANYFFT_DEVICE Complex load(const Line& /*line*/, Point at, Complex x) const {
-    ANYFFT_UNROLLED
-    for (const Segment& each : segments) {
-      if (!each.has(at)) continue;
-      const auto factor = each.factor.as<typename Line::Real>();
-      x = each.is_imag != 0 ? Complex{x.re, x.im * factor} : Complex{x.re * factor, x.im};
-    }
-    return x;
+  template <int I = 0, class Line, class Complex>
+  [[nodiscard]] ANYFFT_DEVICE Complex load(const Line& line, Point at, Complex x) const {
+    if constexpr (I + 1 < most) x = load<I + 1>(line, at, x);
+    const Segment& each = segments[I];
+    const auto factor = each.has(at) ? each.factor.as<typename Line::Real>() : 1;
+    return each.is_imag != 0 ? Complex{x.re, x.im * factor} : Complex{x.re * factor, x.im};
   }
-  template <class Line, class Complex>
+  template <int I = 0, class Line, class Complex>
   ANYFFT_DEVICE void put(const Line& line, Point at, Complex x) const {
-    ANYFFT_UNROLLED
-    for (const Segment& each : segments) {
-      if (!each.has(at)) continue;
-      line.real_at(each.position(at)) =
-          (each.is_imag != 0 ? x.im : x.re) * each.factor.as<typename Line::Real>();
-    }
+    if constexpr (I + 1 < most) put<I + 1>(line, at, x);
+    const Segment& each = segments[I];
+    if (!each.has(at)) return;
+    line.real_at(each.position(at)) =
+        (each.is_imag != 0 ? x.im : x.re) * each.factor.as<typename Line::Real>();
   }
 };
 
@@ -137,7 +139,8 @@ struct HalfSpectrum : Operation {
 
   [[nodiscard]] ANYFFT_DEVICE bool is_stored(Point at) const { return at.is_below(length / 2 + 1); }
 
-  [[nodiscard]] ANYFFT_DEVICE bool writes(Point at) const {
+  template <class Line>
+  [[nodiscard]] ANYFFT_DEVICE bool writes(const Line& /*line*/, Point at) const {
     const long long phase =
         at.is_narrow() ? static_cast<unsigned>(at.rest) % static_cast<unsigned>(period) : at.rest % period;
     return is_stored(at) || (phase != 0 && 2 * phase != period);
@@ -164,8 +167,14 @@ struct Chirp : Operation {
   static constexpr const char* name = "Chirp";
   long long count, table;
 
-  [[nodiscard]] ANYFFT_DEVICE bool reads(Point at) const { return at.is_below(count); }
-  [[nodiscard]] ANYFFT_DEVICE bool writes(Point at) const { return at.is_below(count); }
+  template <class Line>
+  [[nodiscard]] ANYFFT_DEVICE bool reads(const Line& /*line*/, Point at) const {
+    return at.is_below(count);
+  }
+  template <class Line>
+  [[nodiscard]] ANYFFT_DEVICE bool writes(const Line& /*line*/, Point at) const {
+    return at.is_below(count);
+  }
 
   template <class Line, class Complex>
   [[nodiscard]] ANYFFT_DEVICE Complex load(const Line& line, Point at, Complex x) const {
