@@ -64,7 +64,8 @@ void check_sizes(const Problem& problem) {
 }
 
 void check_lines(const Problem& problem, const Recipe& recipe, bool external_scratch) {
-  const Bytes least = least_bytes(recipe.line);
+  const Bytes buffers = recipe.is_fused() ? 2 * recipe.line.length * recipe.line.kernels->real_bytes() : 0;
+  const Bytes least = least_bytes(recipe.line) + buffers;
   if (!host_holds(static_cast<double>(least))) refuse_length(recipe.axis.length);
   if (!external_scratch) check_room_for_data(problem, least);
   for (const Recipe& part : recipe.parts) check_lines(problem, part, external_scratch);

@@ -19,7 +19,7 @@ std::string call(const char* name, std::int64_t length, const std::string& insid
 }
 
 std::string describe_lines(const Recipe& recipe) {
-  if (recipe.loads.empty() && recipe.stores.empty()) return cpu::describe(recipe.line);
+  if (!recipe.is_fused()) return cpu::describe(recipe.line);
   const auto name = [](const auto& operation) { return std::string(operation.name); };
   std::string parts;
   for (const Load& load : recipe.loads) parts += std::visit(name, load) + ", ";

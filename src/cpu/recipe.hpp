@@ -84,6 +84,8 @@ struct Recipe {
   ColumnRecipe columns{};
   std::int64_t buffer_reals = 0;
   std::vector<Recipe> parts{};
+
+  [[nodiscard]] bool is_fused() const { return !loads.empty() || !stores.empty(); }
 };
 
 // The most that work at once.

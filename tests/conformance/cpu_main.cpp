@@ -108,7 +108,7 @@ bool machine_has(std::string_view isa) {
 }  // namespace
 }  // namespace anyfft::verify
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   testing::InitGoogleTest(&argc, argv);
   if (const char* isa = std::getenv("ANYFFT_ISA")) {
     constexpr int skipped = 77;
@@ -123,4 +123,7 @@ int main(int argc, char** argv) {
     }
   }
   return RUN_ALL_TESTS();
+} catch (const std::exception& failure) {
+  std::cout << failure.what() << '\n';
+  return EXIT_FAILURE;
 }

@@ -178,7 +178,8 @@ std::unique_ptr<Operation> make_operation(const Rotate& rotate, const OperationS
 
 TEST(Operations, TheManualsExampleRotates) {
   const std::vector<float> source{1, 2, 3, 4, 5, 6, 7, 8, 9};
-  EXPECT_EQ(applied(Rotate{1}, 3, false, source, 3), (std::vector<float>{2, 3, 1, 5, 6, 4, 8, 9, 7}));
+  EXPECT_EQ(applied(Rotate{1}, 3, false, source, 3), (std::vector<float>{2, 3, 1, 5, 6, 4, 8, 9, 7}))
+      << Rotate::name;
 }
 
 // Checks the one step of a problem, with these loads and stores, against the problem's reference.

@@ -89,7 +89,7 @@ class FusedLine final : public Line {
 }  // namespace
 
 std::unique_ptr<Line> make_fused(const Recipe& recipe, const LineForm& form, Tables& tables) {
-  if (recipe.loads.empty() && recipe.stores.empty()) return make_line(recipe.line, form, tables);
+  if (!recipe.is_fused()) return make_line(recipe.line, form, tables);
   return std::make_unique<FusedLine>(recipe, form, tables);
 }
 
