@@ -64,7 +64,7 @@ class Lowering {
   // Room for a dense copy of the input, with its dimensions in the same order.
   View scratch_like_input() {
     const bool real = in_.format == Format::real;
-    View view{Buffer::scratch, real ? Format::real : Format::interleaved, 0, in_.strides};
+    View view{Buffer::scratch, real ? Format::real : Format::interleaved, in_.strides};
     const Lengths lengths = input_lengths();
     std::int64_t size = real ? 1 : 2;
     for (const std::size_t i : narrowest_first(in_, lengths_.size())) {

@@ -13,7 +13,7 @@ namespace anyfft::detail {
 // free. An engine may also merge neighbouring steps, and run them on a part of the lines at a time.
 struct Lowered {
   std::vector<Step> steps;
-  std::int64_t scratch_reals = 0;  // What the views of Buffer::scratch take. They start at offset 0.
+  std::int64_t scratch_reals = 0;  // What the views of Buffer::scratch take.
 };
 
 // The scratch grows with the batch. So an engine cuts a large batch into chunks, and lowers a problem whose

@@ -24,11 +24,11 @@ enum class Format {
   split,        // Complex, with a pointer for each part.
 };
 
-// An array as a step reads or writes it. The offset and the strides count reals.
+// An array as a step reads or writes it. It starts at the buffer's element with every index 0, and its
+// strides count reals.
 struct View {
   Buffer buffer = Buffer::in;
   Format format = Format::interleaved;
-  std::int64_t offset = 0;              // From the buffer's element with every index 0.
   std::vector<std::int64_t> strides{};  // For each dimension: the problem's axes, then its batch axes.
 
   bool operator==(const View&) const = default;

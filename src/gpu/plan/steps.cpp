@@ -17,7 +17,6 @@ constexpr std::size_t no_dimension = SIZE_MAX;
 
 Side side_of(const View& view) {
   return {.buffer = view.buffer,
-          .offset = view.offset,
           .format = view.format == detail::Format::real    ? Format::real
                     : view.format == detail::Format::split ? Format::split
                                                            : Format::interleaved,
