@@ -190,9 +190,14 @@ const auto& expected_for(const problem& problem, Doubles& input) {
     Doubles input;
     std::conditional_t<single, Doubles, std::vector<Halves>> output;
   } last;
-  anyfft::problem transform{
-      .kind = problem.kind, .r2r_kinds = problem.r2r_kinds, .orthonormal = problem.orthonormal};
-  for (const axis& each : problem.axes) transform.axes.push_back({each.length});
+  // Every option reaches the reference but the layout and the scale.
+  anyfft::problem transform = problem;
+  for (axis& each : transform.axes) each.in_stride = each.out_stride = 0;
+  transform.batch.clear();
+  transform.in_offset = transform.out_offset = 0;
+  transform.placement = placement::out_of_place;
+  transform.storage = storage::interleaved;
+  transform.scale = 1;
   if (last.transform != transform || last.input != input) {
     last = {transform, std::move(input), {}};
     if constexpr (single) {

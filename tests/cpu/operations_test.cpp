@@ -34,7 +34,7 @@ std::vector<float> random_lines(Random& random, std::int64_t reals) {
 template <class LoadOrStore>
 std::vector<float> applied(const LoadOrStore& operation, std::int64_t points, bool complex,
                            const std::vector<float>& source, std::int64_t target_reals) {
-  Tables tables(8);
+  Tables tables(sizeof(std::complex<float>));
   std::vector<float> target(lines * target_reals, untouched);
   make_operation(operation, {available_kernels(precision::f32)[0], points, complex, 3}, tables)
       ->run({reinterpret_cast<const Byte*>(source.data()), reinterpret_cast<Byte*>(target.data()), lines,
@@ -183,6 +183,7 @@ TEST(Operations, TheManualsExampleRotates) {
 }
 
 // Checks the one step of a problem, with these loads and stores, against the problem's reference.
+// That knows nothing of them, so they must cancel or amount to the problem's scale.
 testing::AssertionResult is_right_with(const problem& request, const std::vector<Load>& loads,
                                        const std::vector<Store>& stores) {
   Lowered lowered = lower(validated(request));
@@ -191,8 +192,8 @@ testing::AssertionResult is_right_with(const problem& request, const std::vector
   step.stores = stores;
   Recipe recipe = choose_arithmetic(lowered.steps, 1, available_kernels(precision::f64)).at(0);
   set_loops(recipe, step);
-  Tables tables(16);
-  const auto stage = make_stage(recipe, 8, tables);
+  Tables tables(sizeof(std::complex<double>));
+  const auto stage = make_stage(recipe, sizeof(double), tables);
   const Block scratch = allocate_block(stage->scratch_bytes());
   const auto run = [&](const Call& call) {
     auto* const block = reinterpret_cast<Byte*>(call.block.data());
