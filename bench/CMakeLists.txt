@@ -36,5 +36,5 @@ set(ANYFFT_MATHDX "" CACHE PATH "The folder of NVIDIA's MathDx, for the benchmar
 if(ANYFFT_NVCC AND ANYFFT_MATHDX)
   anyfft_cuda_program(anyfft-bench-filter filter.cu -std=c++20 -O2 -arch=sm_90 -I${PROJECT_SOURCE_DIR}/src
     -I${ANYFFT_MATHDX}/include -I${ANYFFT_MATHDX}/external/cutlass/include
-    $<TARGET_FILE:anyfft_verify> -Xlinker $<TARGET_FILE:anyfft> -lcufft)
+    $<TARGET_FILE:anyfft_verify> $<TARGET_FILE:anyfft_os> -Xlinker $<TARGET_FILE:anyfft> -lcufft)
 endif()

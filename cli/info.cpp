@@ -42,14 +42,20 @@ Json cuda_device(const verify::Library& driver, int ordinal) {
   return device;
 }
 
+Json cuda_devices() try {
+  const verify::Library driver(detail::cuda::open_driver());
+  int count = 0;
+  driver("cuDeviceGetCount", &count);
+  Json devices = Json::array();
+  for (int ordinal = 0; ordinal < count; ++ordinal) devices.push_back(cuda_device(driver, ordinal));
+  return devices;
+} catch (const error&) {
+  return Json::array();  // The engine's status says why.
+}
+
 Json cuda_engine() {
   Json engine = status(why_no_plan(0));
-  engine["devices"] = Json::array();
-  if (dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) == nullptr) return engine;
-  const verify::Library driver("libcuda.so.1");
-  int count = 0;
-  if (driver.status("cuDeviceGetCount", &count) != 0) return engine;
-  for (int ordinal = 0; ordinal < count; ++ordinal) engine["devices"].push_back(cuda_device(driver, ordinal));
+  engine["devices"] = cuda_devices();
   return engine;
 }
 

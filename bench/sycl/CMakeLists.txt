@@ -20,5 +20,5 @@ add_executable(anyfft-bench-portable ../gpu.cpp gpu_engine.cpp)
 target_compile_definitions(anyfft-bench-portable PRIVATE ANYFFT_CASES="${root}bench")
 target_link_libraries(anyfft-bench-portable PRIVATE
   ${ANYFFT_BINARY_DIR}/bench/libanyfft_bench_suite.a ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a
-  ${ANYFFT_LIBRARY} ${CMAKE_DL_LIBS})
+  ${ANYFFT_OS_LIBRARY} ${ANYFFT_LIBRARY} ${CMAKE_DL_LIBS})
 add_dependencies(anyfft-bench-portable anyfft_sycl)  # libanyfft loads it.

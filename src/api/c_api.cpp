@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <anyfft/detail/c_boundary.hpp>
+#include <anyfft/detail/giving_way.hpp>
 #include <chrono>
 #include <cstdio>
 #include <optional>
@@ -109,7 +110,9 @@ void run(const anyfft_plan& handle, const anyfft_array& in, const anyfft_array& 
 [[gnu::always_inline]] inline anyfft_status execute(const anyfft_plan* plan, const anyfft_array* in,
                                                     const anyfft_array* out,
                                                     const anyfft_resources* resources) {
-  if (plan != nullptr && out != nullptr && (resources == nullptr || resources->submission == nullptr)) {
+  const bool has_plain_resources =
+      resources == nullptr || (resources->size == sizeof(*resources) && resources->submission == nullptr);
+  if (plan != nullptr && out != nullptr && has_plain_resources) {
     const anyfft_array& input = in != nullptr ? *in : *out;
     if (const Plan& native = *plan->plan; native.accepts(input, *out, in == nullptr))
       return native.take_shortcut(input, *out) ? ANYFFT_OK : run_accepted(native, input, *out, resources);

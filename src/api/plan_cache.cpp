@@ -1,6 +1,8 @@
 #include "api/plan_cache.hpp"
 
 #include <algorithm>
+#include <anyfft/detail/giving_way.hpp>
+#include <cfenv>
 #include <cstdint>
 #include <vector>
 
@@ -50,6 +52,21 @@ struct DeleteInOwnProcess {
   unsigned generation = os::fork_generation();
 };
 
+// Plans are shared, so their tables must not depend on how the thread that made them rounds or traps.
+class DefaultFloatingPointMode {
+ public:
+  DefaultFloatingPointMode() {
+    std::fegetenv(&callers_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  DefaultFloatingPointMode(const DefaultFloatingPointMode&) = delete;
+  DefaultFloatingPointMode& operator=(const DefaultFloatingPointMode&) = delete;
+  ~DefaultFloatingPointMode() { std::fesetenv(&callers_); }
+
+ private:
+  std::fenv_t callers_{};
+};
+
 template <class Matches>
 std::shared_ptr<const Plan> find(const Matches& matches) {
   auto plan = caches().small.find(matches);
@@ -88,6 +105,7 @@ std::shared_ptr<const Plan> find_or_make_plan(problem request, const options& gi
   });
   if (plan != nullptr) return plan;
 
+  const DefaultFloatingPointMode mode;
   make_room_for(most_planning_bytes(request));
   plan.reset(with_caches_giving_way([&] { return new Plan(request, options, sycl_device); }),
              DeleteInOwnProcess{});
@@ -106,10 +124,10 @@ void keep_plan(const std::shared_ptr<const Plan>& plan) {
     hold(caches().kept, plan);
 }
 
-bool drop_cached_plans() {
+void drop_cached_plans() {
   caches().large.clear();
-  const bool had_small = caches().small.clear();
-  return caches().kept.clear() || had_small;
+  caches().small.clear();
+  caches().kept.clear();
 }
 
 }  // namespace anyfft::detail

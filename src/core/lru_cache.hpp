@@ -44,13 +44,11 @@ class LruCache {
     }
   }
 
-  // Returns whether there was anything.
-  bool clear() {
+  void clear() {
     std::list<Entry> evicted;
     const std::lock_guard lock(os::fork_safe_mutex());
     evicted.swap(entries_);
     bytes_ = 0;
-    return !evicted.empty();
   }
 
  private:

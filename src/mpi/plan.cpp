@@ -1,5 +1,6 @@
 #include "mpi/plan.hpp"
 
+#include <anyfft/detail/giving_way.hpp>
 #include <bit>
 #include <cstdio>
 
@@ -49,8 +50,11 @@ void Plan::allocate() {
     scratch = std::max(scratch, task.runner.workspace_bytes().scratch);
     host_buffers = std::max(host_buffers, task.runner.workspace_bytes().host_buffers);
   }
-  if (scratch != 0 && !external_scratch_) workspace_.scratch = device_->allocate_scratch(scratch);
-  if (host_buffers != 0) workspace_.host_buffers = device_->allocate_host_buffers(host_buffers);
+  if (scratch != 0 && !external_scratch_)
+    workspace_.scratch = with_caches_giving_way([&] { return device_->allocate_scratch(scratch); });
+  if (host_buffers != 0)
+    workspace_.host_buffers =
+        with_caches_giving_way([&] { return device_->allocate_host_buffers(host_buffers); });
 }
 
 void Plan::report() const {

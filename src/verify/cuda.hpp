@@ -1,13 +1,13 @@
-// CUDA's libraries for tests and benchmarks, opened at run time so that building needs no toolkit.
+// CUDA's libraries for the command, the tests and the benchmarks, opened at run time so that building needs
+// no toolkit.
 #pragma once
-
-#include <dlfcn.h>
 
 #include <cstddef>
 #include <memory>
 #include <stdexcept>
 #include <string>
 
+#include "os/cuda_driver.hpp"
 #include "verify/check.hpp"
 #include "verify/timing.hpp"
 
@@ -16,14 +16,22 @@ namespace anyfft::verify {
 // Calls functions that return 0 for success. The arguments must have the parameters' exact sizes.
 class Library {
  public:
-  explicit Library(const char* name) : handle_(dlopen(name, RTLD_NOW)) {
-    if (handle_ == nullptr) throw std::runtime_error(std::string(name) + " is not on the library path");
+  explicit Library(const detail::cuda::Symbols& symbols) : symbols_(symbols) {}
+  explicit Library(const char* name) : symbols_{detail::os::open_library(name), name} {
+    if (symbols_.library == nullptr)
+      throw std::runtime_error(std::string(name) + " is not on the library path");
+  }
+
+  template <class Function>
+  [[nodiscard]] Function* find(const char* name) const {
+    Function* function = nullptr;
+    symbols_(function, name);
+    return function;
   }
 
   template <class... Arguments>
   int status(const char* name, Arguments... arguments) const {
-    const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(handle_, name));
-    return function != nullptr ? function(arguments...) : -1;
+    return find<int(Arguments...)>(name)(arguments...);
   }
 
   template <class... Arguments>
@@ -33,21 +41,15 @@ class Library {
     }
   }
 
-  template <class Function>
-  [[nodiscard]] Function* find(const char* name) const {
-    return reinterpret_cast<Function*>(dlsym(handle_, name));
-  }
-
  private:
-  void* handle_;
+  detail::cuda::Symbols symbols_;
 };
 
 // The driver API, with the first device's primary context current on the calling thread.
 inline const Library& cuda_driver() {
-  static const Library driver("libcuda.so.1");
+  static const Library driver(detail::cuda::open_driver());
   thread_local void* context = nullptr;
   if (context == nullptr) {
-    driver("cuInit", 0);
     driver("cuDevicePrimaryCtxRetain", &context, 0);
     driver("cuCtxSetCurrent", context);
   }

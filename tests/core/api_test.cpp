@@ -1,5 +1,6 @@
 // The one-line API, dense layouts and the plan cache.
 #include <anyfft/anyfft.hpp>
+#include <cfenv>
 
 #include "support/expect.hpp"
 #include "verify/problems.hpp"
@@ -90,6 +91,21 @@ TEST(PlanCache, ReturnsTheSamePlanUntilCleared) {
   std::vector<std::complex<double>> data{3, 1};
   kept.execute(data.data());
   EXPECT_EQ(data, (std::vector<std::complex<double>>{4, 2}));
+}
+
+TEST(PlanCache, TablesDoNotFollowTheRoundingMode) {
+  const auto bins_of_plan_made_in = [](int mode) {
+    clear_plan_cache();
+    std::fesetround(mode);
+    const plan made(dense(precision::f64, kind::forward, {1009}, 1, placement::in_place));
+    EXPECT_EQ(std::fegetround(), mode);
+    std::fesetround(FE_TONEAREST);
+    std::vector<std::complex<double>> data(1009);
+    data[5] = 1;
+    made.execute(data.data());
+    return data;
+  };
+  EXPECT_TRUE(bins_of_plan_made_in(FE_TOWARDZERO) == bins_of_plan_made_in(FE_TONEAREST));
 }
 
 TEST(PlanCache, IsBoundedInNumber) {

@@ -15,5 +15,6 @@ set_tests_properties(cuda-mock PROPERTIES ENVIRONMENT ANYFFT_CACHE_DIR=${CMAKE_C
 add_executable(cuda_conformance bits_test.cpp device_test.cpp main.cpp)
 target_link_libraries(cuda_conformance PRIVATE anyfft_conformance anyfft_objects)
 # The whole suite compiles kernels for hours, and is run by hand.
-add_test(NAME conformance-cuda COMMAND cuda_conformance --gtest_filter=SameBits.*:Families.*:Streams.*:NoPools.*:Errors.*:Cases.*)
+add_test(NAME conformance-cuda COMMAND cuda_conformance
+  --gtest_filter=SameBits.*:Families.*:Streams.*:NoPools.*:Errors.*:Cases.*:Orthonormal.*:RealToRealValues.*:Kind/RealToReal.*:EqualEntries.*)
 set_tests_properties(conformance-cuda PROPERTIES SKIP_RETURN_CODE 77  TIMEOUT 0)

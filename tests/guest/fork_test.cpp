@@ -1,7 +1,9 @@
 // A child plans and computes, whatever its parent's other threads were doing.
 #include <gtest/gtest.h>
 #include <link.h>
+#include <mkl_dfti.h>
 
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
@@ -36,6 +38,18 @@ namespace {
 
 bool plans_and_computes() { return dfti({61, 1}).is_right() && dfti({64, 256}).is_right(); }
 
+// Its layout serves only the forward direction, though the input's first stride is the smaller.
+bool commits_real_columns() {
+  const std::array<MKL_LONG, 2> lengths{8, 8};
+  const std::array<MKL_LONG, 3> in_strides{0, 1, 8}, out_strides{0, 5, 1};
+  DFTI_DESCRIPTOR_HANDLE handle = nullptr;
+  DftiCreateDescriptor(&handle, DFTI_DOUBLE, DFTI_REAL, 2, lengths.data());
+  DftiSetValue(handle, DFTI_PLACEMENT, DFTI_NOT_INPLACE);
+  DftiSetValue(handle, DFTI_INPUT_STRIDES, in_strides.data());
+  DftiSetValue(handle, DFTI_OUTPUT_STRIDES, out_strides.data());
+  return DftiCommitDescriptor(handle) == DFTI_NO_ERROR && DftiFreeDescriptor(&handle) == DFTI_NO_ERROR;
+}
+
 TEST(Fork, WhileTheLoaderIsLocked) {
   in_new_process("", [] {
     ASSERT_TRUE(plans_and_computes());
@@ -51,6 +65,7 @@ TEST(Fork, WhileTheLoaderIsLocked) {
     });
     locked.wait();
     EXPECT_TRUE(holds_in_child(plans_and_computes));
+    EXPECT_TRUE(holds_in_child(commits_real_columns));
     forked.count_down();
   });
 }

@@ -1,11 +1,13 @@
 // What the library keeps, and when it gives that back. A prime length takes about 75 bytes for each point.
 #include <gtest/gtest.h>
 #include <malloc.h>
+#include <mkl_dfti.h>
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include <anyfft/anyfft.hpp>
+#include <array>
 #include <fstream>
 #include <vector>
 
@@ -106,6 +108,19 @@ TEST(AddressLimit, CacheGivesWayToACallThatOverlapsAnother) {
       EXPECT_NO_THROW(transform.run(in.data(), out.data()));
     });
     EXPECT_NEAR(out[0].real(), 200003, 1e-6);
+  });
+}
+
+TEST(AddressLimit, CacheGivesWayToAPackedFormat) {
+  in_new_process(without_slack, [] {
+    DFTI_DESCRIPTOR_HANDLE handle = nullptr;
+    const std::array<MKL_LONG, 2> lengths{1024, 1024};
+    ASSERT_EQ(DftiCreateDescriptor(&handle, DFTI_DOUBLE, DFTI_REAL, 2, lengths.data()), DFTI_NO_ERROR);
+    DftiSetValue(handle, DFTI_CONJUGATE_EVEN_STORAGE, DFTI_COMPLEX_REAL);
+    DftiSetValue(handle, DFTI_PACKED_FORMAT, DFTI_PACK_FORMAT);
+    make_small_plans(20);
+    limit_address_space(4 * megabyte);
+    EXPECT_EQ(DftiCommitDescriptor(handle), DFTI_NO_ERROR);
   });
 }
 

@@ -141,12 +141,18 @@ static void structs_of_other_releases(void) {
   REQUIRE(refused(anyfft_validate(&later.known), "problem.size"));
 
   // The sizes that release 0.2 gave them, which every later one must take.
-  REQUIRE(sizeof(anyfft_problem) >= 104 && sizeof(anyfft_options) >= 32 && sizeof(anyfft_resources) >= 24);
+  REQUIRE(sizeof(anyfft_problem) >= 104 && sizeof(anyfft_options) >= 40 && sizeof(anyfft_resources) >= 32);
   anyfft_options options = ANYFFT_OPTIONS_INIT;
   anyfft_plan* plan = NULL;
   later.known.size = 104;
-  options.size = 32;
+  options.size = 40;
   REQUIRE(anyfft_plan_create(&later.known, &options, &plan) == ANYFFT_OK);
+  double in[8] = {0}, out[8];
+  anyfft_resources resources = ANYFFT_RESOURCES_INIT;
+  resources.size = 32;
+  REQUIRE(anyfft_execute(plan, in, out, &resources) == ANYFFT_OK);
+  resources.size = 0;
+  REQUIRE(refused(anyfft_execute(plan, in, out, &resources), "resources.size"));
   anyfft_plan_destroy(plan);
 }
 

@@ -12,6 +12,23 @@
 
 namespace anyfft::detail {
 
+inline bool is_pointer_to_reals(const void* pointer, std::int64_t real_bytes) {
+  return pointer != nullptr && (reinterpret_cast<std::uintptr_t>(pointer) & (real_bytes - 1)) == 0;
+}
+
+inline void check_pointer(const char* name, const void* pointer, std::int64_t real_bytes) {
+  if (is_pointer_to_reals(pointer, real_bytes)) return;
+  if (pointer == nullptr) throw error(errc::invalid_argument, name, "is a null pointer");
+  throw error(errc::invalid_argument, name,
+              "is not aligned to " + std::to_string(real_bytes) + " bytes, the size of one real");
+}
+
+// How many bytes after the second the first is. They need not point into one array.
+inline std::int64_t gap_between(const void* first, const void* second) {
+  return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(first) -
+                                   reinterpret_cast<std::uintptr_t>(second));
+}
+
 // What one side's array must be. One with an empty footprint may be a null pointer.
 class ArrayRule {
  public:
@@ -50,22 +67,21 @@ class ArrayRule {
   }
 
  private:
-  [[nodiscard]] bool accepts(const void* pointer) const {
-    return pointer != nullptr && (reinterpret_cast<std::uintptr_t>(pointer) & (real_bytes_ - 1)) == 0;
-  }
+  [[nodiscard]] bool accepts(const void* pointer) const { return is_pointer_to_reals(pointer, real_bytes_); }
 
   [[gnu::cold]] void explain(const char* name, const anyfft_array& array) const {
-    const auto refuse = [&](const std::string& reason) { throw error(errc::invalid_argument, name, reason); };
     if ((array.holds & holds_) != holds_) {
       const std::string real = real_bytes_ == 4 ? "float" : "double";
-      refuse("has the wrong element type: this plan takes " +
-             (is_split()  ? "an anyfft::split<" + real + ">, or in C two pointers to anyfft_execute_split"
-              : is_real() ? "a pointer to " + real
-                          : "a pointer to std::complex<" + real + ">"));
+      throw error(
+          errc::invalid_argument, name,
+          "has the wrong element type: this plan takes " +
+              (is_split()  ? "an anyfft::split<" + real + ">, or in C two pointers to anyfft_execute_split"
+               : is_real() ? "a pointer to " + real
+                           : "a pointer to std::complex<" + real + ">"));
     }
     if (is_empty()) return;
-    if (array.data == nullptr || (is_split() && array.imag == nullptr)) refuse("is a null pointer");
-    refuse("is not aligned to " + std::to_string(real_bytes_) + " bytes, the size of one real");
+    check_pointer(name, array.data, real_bytes_);
+    check_pointer(name, array.imag, real_bytes_);
   }
 
   std::uint32_t holds_;
@@ -116,9 +132,7 @@ class ArrayChecks {
   }
 
   [[nodiscard]] bool shares_memory(const ArrayRule& rule, const void* array, const void* out) const {
-    const auto gap = static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(array) -
-                                               reinterpret_cast<std::uintptr_t>(out));
-    return collide(rule.footprint(), out_.footprint(), gap);
+    return collide(rule.footprint(), out_.footprint(), gap_between(array, out));
   }
 
   void refuse_shared(const void* in, const void* out) const {

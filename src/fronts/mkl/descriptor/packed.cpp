@@ -1,6 +1,8 @@
 #include "fronts/mkl/descriptor/packed.hpp"
 
 #include <algorithm>
+#include <anyfft/detail/array_checks.hpp>
+#include <anyfft/detail/giving_way.hpp>
 #include <memory>
 
 namespace anyfft::detail::descriptor {
@@ -137,7 +139,11 @@ Packed::Packed(const Configuration& configuration, const Layout& layout, const o
       chunk_(staged_problem(configuration, chunk_count_), options) {
   if (count_ % chunk_count_ != 0)
     remainder_.emplace(staged_problem(configuration, count_ % chunk_count_), options);
-  if (!options.external_scratch) spare_ = new Staging(staging_bytes_ / sizeof(double));
+  if (!options.external_scratch) spare_ = make_staging().release();
+}
+
+std::unique_ptr<Packed::Staging> Packed::make_staging() const {
+  return with_caches_giving_way([&] { return std::make_unique<Staging>(staging_bytes_ / sizeof(double)); });
 }
 
 problem Packed::staged_problem(const Configuration& configuration, std::int64_t count) const {
@@ -156,18 +162,19 @@ std::size_t Packed::scratch_bytes() const {
 }
 
 void Packed::run(const void* in, void* out, void* scratch) const {
-  if (in == nullptr || out == nullptr)
-    throw error(errc::invalid_argument, in == nullptr ? "in" : "out", "is a null pointer");
+  const bool single = chunk_.problem().precision == precision::f32;
+  check_pointer("in", in, single ? 4 : 8);
+  check_pointer("out", out, single ? 4 : 8);
   std::unique_ptr<Staging> lease;
   void* staging = scratch;
   if (scratch == nullptr) {
     lease.reset(spare_.exchange(nullptr));
-    if (lease == nullptr) lease = std::make_unique<Staging>(staging_bytes_ / sizeof(double));
+    if (lease == nullptr) lease = make_staging();
     staging = lease->data();
   } else {
     scratch = static_cast<std::byte*>(scratch) + staging_bytes_;
   }
-  if (chunk_.problem().precision == precision::f32) {
+  if (single) {
     run(static_cast<const float*>(in), static_cast<float*>(out), static_cast<float*>(staging), scratch);
   } else {
     run(static_cast<const double*>(in), static_cast<double*>(out), static_cast<double*>(staging), scratch);

@@ -31,6 +31,7 @@ class Packed {
   using Staging = std::vector<double>;
 
   [[nodiscard]] problem staged_problem(const Configuration& configuration, std::int64_t count) const;
+  [[nodiscard]] std::unique_ptr<Staging> make_staging() const;
   template <class Real>
   void run(const Real* in, Real* out, Real* staging, void* scratch) const;
 

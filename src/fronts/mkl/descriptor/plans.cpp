@@ -1,6 +1,7 @@
 #include "fronts/mkl/descriptor/plans.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <exception>
 #include <vector>
 
@@ -19,6 +20,17 @@ std::unique_ptr<const Packed> packed_if_needed(const Configuration& configuratio
   return std::make_unique<const Packed>(configuration, layout, options);
 }
 
+bool output_has_room_for_reals(const Configuration& configuration) {
+  const Strides strides = configuration.strides(Param::OUTPUT_STRIDES);
+  double room = 1, reals = 1;
+  for (std::size_t i = 0; i < configuration.lengths().size(); ++i) {
+    const auto length = static_cast<double>(configuration.lengths()[i]);
+    room += (length - 1) * std::abs(static_cast<double>(strides[i + 1]));
+    reals *= length;
+  }
+  return room >= reals;
+}
+
 // Where strides follow the direction, a real descriptor is usually set up for one direction only. Its input
 // takes fewer elements than its output if that direction is backward.
 Direction likely_direction(const Configuration& configuration) {
@@ -26,8 +38,10 @@ Direction likely_direction(const Configuration& configuration) {
   const auto less = [](std::int64_t in, std::int64_t out) { return 0 < in && in < out; };
   const bool backward =
       configuration.lengths().size() > 1
-          ? configuration.strides_follow_direction() && less(configuration.strides(Param::INPUT_STRIDES)[1],
-                                                             configuration.strides(Param::OUTPUT_STRIDES)[1])
+          ? configuration.strides_follow_direction() &&
+                less(configuration.strides(Param::INPUT_STRIDES)[1],
+                     configuration.strides(Param::OUTPUT_STRIDES)[1]) &&
+                output_has_room_for_reals(configuration)
           : configuration.distances_follow_direction() &&
                 less(configuration.integer(input_distance), configuration.integer(output_distance));
   return backward ? Direction::backward : Direction::forward;

@@ -1,5 +1,6 @@
 #include "fronts/mkl/sycl/call.hpp"
 
+#include <anyfft/detail/array_checks.hpp>
 #include <anyfft/error.hpp>
 #include <cstdint>
 #include <optional>
@@ -15,10 +16,7 @@ using descriptor::Plans;
 using descriptor::refuse;
 
 // How many bytes after the second the first starts, if the two can overlap at all.
-std::optional<std::int64_t> gap(const void* first, const void* second) {
-  return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(first) -
-                                   reinterpret_cast<std::uintptr_t>(second));
-}
+std::optional<std::int64_t> gap(const void* first, const void* second) { return gap_between(first, second); }
 
 std::optional<std::int64_t> gap(Buffer* first, Buffer* second) {
   if (*first != *second) return std::nullopt;
@@ -39,11 +37,7 @@ const char* argument_name(std::size_t count, std::size_t index, bool split) {
 }
 
 void check_container(const char* name, const void* pointer, std::int64_t real_bytes) {
-  if (pointer == nullptr) throw error(errc::invalid_argument, name, "is a null pointer");
-  if ((reinterpret_cast<std::uintptr_t>(pointer) & (real_bytes - 1)) != 0) {
-    throw error(errc::invalid_argument, name,
-                "is not aligned to " + std::to_string(real_bytes) + " bytes, the size of one real");
-  }
+  check_pointer(name, pointer, real_bytes);
 }
 
 void check_container(const char* name, const Buffer* buffer, std::int64_t /*real_bytes*/) {
