@@ -39,6 +39,9 @@ class PairFactors {
     }
   }
 
+  // Null if the factors are made a block at a time.
+  [[nodiscard]] const Byte* whole_table() const { return block_roots_ == nullptr ? stored_ : nullptr; }
+
   // Calls visit(factors, first, last) for ranges of k that cover `begin + 1` to `end`.
   template <class Visit>
   void for_each_range(std::int64_t begin, std::int64_t end, const Visit& visit) const {
@@ -110,13 +113,23 @@ class RealHalfLine final : public Line {
   // Short lines go together, so that they can share vectors, and stay in the first-level cache.
   static constexpr Bytes chunk_bytes = 4096;
 
-  // Inlined, so that one line costs no loop.
+  // Short lines would feel the cost of gathering the arguments for pair_in_pieces().
   [[gnu::always_inline]] void pair(const Byte* in, Byte* out, std::int64_t count, Bytes in_distance,
                                    Bytes out_distance) const {
+    const Byte* const factors = factors_.whole_table();
+    for (std::int64_t i = 0; i < count; ++i) {
+      if (factors != nullptr && threads_ == 1) {
+        pair_(factors, in + i * in_distance, out + i * out_distance, half_, 1, half_ / 2);
+      } else {
+        pair_in_pieces(in + i * in_distance, out + i * out_distance);
+      }
+    }
+  }
+
+  [[gnu::noinline]] void pair_in_pieces(const Byte* in, Byte* out) const {
     in_pieces(threads_, half_ / 2, [&](std::int64_t begin, std::int64_t end) {
       factors_.for_each_range(begin, end, [&](const Byte* factors, std::int64_t first, std::int64_t last) {
-        for (std::int64_t i = 0; i < count; ++i)
-          pair_(factors, in + i * in_distance, out + i * out_distance, half_, first, last);
+        pair_(factors, in, out, half_, first, last);
       });
     });
   }

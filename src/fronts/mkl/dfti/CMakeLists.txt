@@ -2,6 +2,7 @@ add_library(anyfft_dfti SHARED descriptor.cpp handles.cpp status.cpp values.cpp)
 anyfft_public_library(anyfft_dfti Dfti*)
 add_library(AnyFFT::dfti ALIAS anyfft_dfti)
 target_compile_options(anyfft_dfti PRIVATE -Wno-varargs)  # Intel's signatures have an enum before the "...".
+target_compile_options(anyfft_dfti PRIVATE -fno-plt)  # One jump less in each transform.
 
 # Apart, so that a program which has Intel's library too keeps Intel's.
 add_library(anyfft_service SHARED service.cpp)
