@@ -77,9 +77,11 @@ TEST(Threshold, TabledRoots) {
 }
 
 TEST(Memory, LongLinesTakeLittleMoreThanTheirData) {
+  // A line that is short beside the caches keeps its roots in a table.
+  const int factor = static_cast<int>(detail::ceil_div(max_tabled_bytes(), 2 << 20));
   for (const precision precision : precisions) {
-    for (const auto& [each, length] : {std::pair{kind::forward, 1000000},
-                                       {kind::forward, 1 << 20},
+    for (const auto& [each, length] : {std::pair{kind::forward, factor * 1000000},
+                                       {kind::forward, factor << 20},
                                        {kind::forward, 1 << 23},
                                        {kind::real_backward, 25000000}}) {
       const detail::Problem problem =
@@ -91,7 +93,7 @@ TEST(Memory, LongLinesTakeLittleMoreThanTheirData) {
 }
 
 TEST(Threshold, FarMatrix) {
-  constexpr std::int64_t length = 75;
+  constexpr std::int64_t length = 200;  // No first-level cache holds wide strips of so many rows.
   const std::int64_t count = detail::ceil_div(far_matrix_bytes(), 16 * length);
   expect_threshold(interleaved(precision::f64, kind::backward, length, count - 1),
                    interleaved(precision::f64, kind::backward, length, count),
