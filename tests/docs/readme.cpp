@@ -1,3 +1,4 @@
+// NOLINTBEGIN(bugprone-exception-escape): the README keeps its example short.
 #include <anyfft/anyfft.hpp>
 #include <iostream>
 
@@ -7,3 +8,4 @@ int main() {
   anyfft::forward(image.data(), bins.data(), {480, 640});
   std::cout << bins[0] << '\n';  // (307200,0)
 }
+// NOLINTEND(bugprone-exception-escape)

@@ -72,7 +72,7 @@ void errors() {
 
 }  // namespace
 
-int main() {
+int main() {  // NOLINT(bugprone-exception-escape): that fails the test too.
   one_line();
   plans();
   errors();
