@@ -34,6 +34,7 @@ add_custom_target(anyfft_libraries)  # What gets installed.
 add_custom_target(anyfft_lint_inputs)  # What clang-tidy needs: generated headers and compile commands.
 add_subdirectory(src)
 add_subdirectory(src/verify)
+add_subdirectory(src/fronts/fftw)
 add_subdirectory(src/fronts/mkl/descriptor)
 add_subdirectory(src/fronts/mkl/dfti)
 if(ANYFFT_MPI)
