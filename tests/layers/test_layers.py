@@ -30,6 +30,7 @@ MAY_USE = {
     "src/api": GPU | {"src/cpu", "src/backends/cuda", "src/backends/sycl"},
     "src/legacy": {API, MPI_API, "compat"},
     "src/mpi": OVER_THE_API | {MPI_API},
+    "src/fronts/fftw": OVER_THE_API,
     "src/fronts/mkl": OVER_THE_API | {MPI_API, "compat", "src/mpi"},
     "src/verify": OVER_THE_API,
     "cli": OVER_THE_API | {"src/verify"},

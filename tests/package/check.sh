@@ -66,6 +66,8 @@ outside alone/dfti
 user_project beside beside_intel "$stand_in" -DMKL_ROOT="$intel"
 outside beside/beside_intel
 
+"$source_dir/fftw/check.sh" "$work/prefix"
+
 "$source_dir/mkl_variables/check.sh" "$work/prefix" "$intel"
 
 # shellcheck disable=SC2046 # The flags are several words.
