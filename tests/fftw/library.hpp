@@ -1,5 +1,5 @@
-// One precision of FFTW, or of our stand-in, opened at run time. The functions of the two precisions differ only
-// in their pointers' types, so double's declarations serve for both.
+// One precision of FFTW, or of our stand-in, opened at run time. The functions of the two precisions differ
+// only in their pointers' types, so double's declarations serve for both.
 #pragma once
 
 #include <dlfcn.h>

@@ -36,7 +36,8 @@ TEST(Library, IsOurs) {
 
 TEST(NewArrays, APlanOnNullArraysRunsOutOfPlace) {
   const int n = 4;
-  const Plan plan(fftw_plan_many_dft_r2c(1, &n, 2, nullptr, nullptr, 1, 4, nullptr, nullptr, 1, 3, FFTW_ESTIMATE));
+  const Plan plan(
+      fftw_plan_many_dft_r2c(1, &n, 2, nullptr, nullptr, 1, 4, nullptr, nullptr, 1, 3, FFTW_ESTIMATE));
   Reals rows{1, 2, 3, 4, 0, 1, 0, 0}, bins(12);
   fftw_execute_dft_r2c(plan.get(), rows.data(), as_complex(bins));
   EXPECT_EQ(bins, (Reals{10, 0, -2, 2, -2, 0, 1, 0, 0, -1, -1, 0}));
@@ -72,7 +73,8 @@ TEST(Layouts, InPlaceWithOtherStrides) {
   const fftw_iodim dim{4, 1, 2};
   Reals data = ramp;
   data.resize(14);
-  fftw_execute(Plan(fftw_plan_guru_dft(1, &dim, 0, nullptr, as_complex(data), as_complex(data), -1, 0)).get());
+  fftw_execute(
+      Plan(fftw_plan_guru_dft(1, &dim, 0, nullptr, as_complex(data), as_complex(data), -1, 0)).get());
   for (int i = 0; i < 8; ++i) EXPECT_EQ(data[i / 2 * 4 + i % 2], ramp_bins[i]);
 }
 
@@ -110,7 +112,8 @@ TEST(Planning, LeavesTheArraysAloneAndSoDoesC2r) {
   Reals bins(24), reals(16);
   std::iota(bins.begin(), bins.end(), 1);
   const Reals before = bins;
-  const Plan plan(fftw_plan_dft_c2r_2d(4, 4, as_complex(bins), &reals[0], FFTW_PATIENT | FFTW_PRESERVE_INPUT));
+  const Plan plan(
+      fftw_plan_dft_c2r_2d(4, 4, as_complex(bins), &reals[0], FFTW_PATIENT | FFTW_PRESERVE_INPUT));
   EXPECT_EQ(reals, Reals(16));
   fftw_execute(plan.get());
   EXPECT_EQ(bins, before);
@@ -137,13 +140,16 @@ TEST(Planning, BadArgumentsGiveANullPlanAndAReason) {
   expect_refusal("rank: is -1", [&] { return fftwf_plan_dft_r2c(-1, &n, none, none, 0); });
   expect_refusal("howmany: is -2",
                  [&] { return fftw_plan_many_dft_c2r(1, &n, -2, none, none, 1, 1, none, none, 1, 1, 0); });
-  expect_refusal("dims[0].n: is -1", [&] { return fftw_plan_guru_dft(1, &negative, 0, none, none, none, 1, 0); });
+  expect_refusal("dims[0].n: is -1",
+                 [&] { return fftw_plan_guru_dft(1, &negative, 0, none, none, none, 1, 0); });
   expect_refusal("howmany_dims[0].n: is -1",
                  [&] { return fftw_plan_guru_dft(1, &good, 1, &negative, none, none, 1, 0); });
   expect_refusal("strides:", [&] { return fftw_plan_guru64_dft(1, &far, 0, none, none, none, 1, 0); });
-  expect_refusal("kind[0]: is FFTW_REDFT00", [&] { return fftw_plan_r2r_1d(1, none, none, FFTW_REDFT00, 0); });
+  expect_refusal("kind[0]: is FFTW_REDFT00",
+                 [&] { return fftw_plan_r2r_1d(1, none, none, FFTW_REDFT00, 0); });
   expect_refusal("kind: is a null", [&] { return fftw_plan_r2r(1, &n, none, none, none, 0); });
-  expect_refusal("io:", [&] { return fftw_plan_guru_split_dft(1, &good, 0, none, &a[0], &a[1], &a[0], &a[2], 0); });
+  expect_refusal("io:",
+                 [&] { return fftw_plan_guru_split_dft(1, &good, 0, none, &a[0], &a[1], &a[0], &a[2], 0); });
   expect_refusal("flags:", [&] { return fftw_plan_dft_1d(777, none, none, 1, FFTW_WISDOM_ONLY); });
 }
 

@@ -22,9 +22,12 @@ void choose_lengths(Trial& trial, std::mt19937& random) {
   for (int i = 0; i < rank; ++i) {
     trial.n.push_back(between(random, 1, one_in(random, 4) ? std::min(longest, 4) : longest));
     const int kind = between(random, 0, 10);
-    trial.kinds.push_back(kind == FFTW_REDFT00 && trial.n[i] == 1 ? FFTW_DHT : static_cast<fftw_r2r_kind>(kind));
+    trial.kinds.push_back(kind == FFTW_REDFT00 && trial.n[i] == 1 ? FFTW_DHT
+                                                                  : static_cast<fftw_r2r_kind>(kind));
   }
-  const int loops = trial.level < Level::advanced ? 0 : trial.level == Level::advanced ? 1 : between(random, 0, 3);
+  const int loops = trial.level < Level::advanced    ? 0
+                    : trial.level == Level::advanced ? 1
+                                                     : between(random, 0, 3);
   for (int i = 0; i < loops; ++i) trial.howmany.push_back(one_in(random, 50) ? 0 : between(random, 1, 4));
 
   for (Side* const side : {&trial.in, &trial.out}) {
@@ -80,7 +83,8 @@ void lay_out_freely(Trial& trial, std::mt19937& random) {
   scatter(trial.in, rank, random);
   scatter(trial.out, rank, random);
   if (!trial.in_place) {
-    if (!trial.howmany.empty() && trial.family == Family::dft && one_in(random, 6)) trial.in.strides.back() = 0;
+    if (!trial.howmany.empty() && trial.family == Family::dft && one_in(random, 6))
+      trial.in.strides.back() = 0;
   } else if (!one_in(random, 4)) {  // The same places on both sides.
     Side &bins = trial.family == Family::c2r ? trial.in : trial.out,
          &other = trial.family == Family::c2r ? trial.out : trial.in;
@@ -114,7 +118,8 @@ void place(Trial& trial, std::mt19937& random) {
 struct Pointers {
   Pointers(const Trial& trial, void* memory, std::size_t real_bytes) {
     const auto at = [&](std::ptrdiff_t place) { return static_cast<char*>(memory) + place * real_bytes; };
-    in = at(trial.in.real), in_imag = at(trial.in.imag), out = at(trial.out.real), out_imag = at(trial.out.imag);
+    in = at(trial.in.real), in_imag = at(trial.in.imag), out = at(trial.out.real),
+    out_imag = at(trial.out.imag);
   }
   void *in, *in_imag, *out, *out_imag;
 };
@@ -149,7 +154,8 @@ std::vector<std::ptrdiff_t> Side::places() const {
 
 std::string Trial::planner() const {
   constexpr std::array levels{"", "", "many_", "guru_", "guru64_", "guru_split_", "guru64_split_"};
-  return std::string("plan_") + levels.at(static_cast<int>(level)) + family_names.at(static_cast<int>(family)) +
+  return std::string("plan_") + levels.at(static_cast<int>(level)) +
+         family_names.at(static_cast<int>(family)) +
          (level == Level::fixed_rank ? "_" + std::to_string(n.size()) + "d" : "");
 }
 
@@ -166,8 +172,8 @@ fftw_plan Trial::plan(const Library& library, void* memory, std::size_t real_byt
   const Pointers at(*this, memory, real_bytes);
   const int rank = static_cast<int>(n.size()), loops = static_cast<int>(howmany.size());
   const auto call = [&](auto... arguments) {
-    return library.find<fftw_plan(decltype(arguments)..., unsigned)>(planner())(arguments...,
-                                                                                FFTW_ESTIMATE | FFTW_UNALIGNED);
+    return library.find<fftw_plan(decltype(arguments)..., unsigned)>(planner())(
+        arguments..., FFTW_ESTIMATE | FFTW_UNALIGNED);
   };
   const auto with_family = [&](auto... arguments) {
     if (family == Family::dft) return call(arguments..., sign);
@@ -218,8 +224,8 @@ void Trial::execute_on(const Library& library, fftw_plan plan, void* memory, std
 
 Trial random_trial(std::mt19937& random) {
   const auto family = static_cast<Family>(between(random, 0, 3));
-  Trial trial{family, static_cast<Level>(between(random, 0, family == Family::r2r ? 4 : 6)), one_in(random, 3),
-              one_in(random, 2) ? FFTW_FORWARD : FFTW_BACKWARD};
+  Trial trial{family, static_cast<Level>(between(random, 0, family == Family::r2r ? 4 : 6)),
+              one_in(random, 3), one_in(random, 2) ? FFTW_FORWARD : FFTW_BACKWARD};
   trial.in.complex = family == Family::dft || family == Family::c2r;
   trial.out.complex = family == Family::dft || family == Family::r2c;
   choose_lengths(trial, random);

@@ -85,7 +85,8 @@ TEST_F(Wisdom, OfFormat1IsStillRead) {
 }
 
 TEST_F(Wisdom, OfALaterFormatKeepsOnlyItsBlock) {
-  ASSERT_EQ(fftw_import_wisdom_from_string((block + ";anyfft-wisdom 2\n;0123456789abcdef 1\n;end\n").c_str()), 1);
+  ASSERT_EQ(fftw_import_wisdom_from_string((block + ";anyfft-wisdom 2\n;0123456789abcdef 1\n;end\n").c_str()),
+            1);
   EXPECT_EQ(exported(), block + ";anyfft-wisdom 1\n;end\n");
 }
 

@@ -16,7 +16,9 @@ using detail::holds_reals;
 
 constexpr std::int64_t real_bytes = sizeof(Real);
 
-void* after(void* address, std::int64_t reals) { return static_cast<std::byte*>(address) + reals * real_bytes; }
+void* after(void* address, std::int64_t reals) {
+  return static_cast<std::byte*>(address) + reals * real_bytes;
+}
 
 void copy_reals(std::span<const axis> dimensions, void* from, void* to) {
   const auto [length, from_stride, to_stride] = dimensions.front();
@@ -95,7 +97,8 @@ void Buffered::execute(const Arrays& arrays) const {
   copy_reals(to_buffer_, arrays.in, data);
   if (!holds_reals(kind_, false))
     copy_reals(to_buffer_, arrays.split ? arrays.in_imag : after(arrays.in, 1), data + 1);
-  for (const NativePlan& pass : passes_) detail::throw_if_failed(anyfft_execute(pass.get(), data, data, nullptr));
+  for (const NativePlan& pass : passes_)
+    detail::throw_if_failed(anyfft_execute(pass.get(), data, data, nullptr));
   copy_reals(from_buffer_, data, arrays.out);
   if (!holds_reals(kind_, true))
     copy_reals(from_buffer_, data + 1, arrays.split ? arrays.out_imag : after(arrays.out, 1));

@@ -1,5 +1,5 @@
-// The slow way, for what FFTW takes and the C API does not: ranks above 7, an output that overlaps itself or a
-// part of the input, and split bins in place. The input is copied to a dense buffer, transformed there, and
+// The slow way, for what FFTW takes and the C API does not: ranks above 7, an output that overlaps itself or
+// a part of the input, and split bins in place. The input is copied to a dense buffer, transformed there, and
 // copied to the output.
 #pragma once
 

@@ -79,7 +79,8 @@ Plan::Storage Plan::storage_of(const Arrays& arrays) const {
   if ((real_in || is_next_real(arrays.in, arrays.in_imag)) &&
       (real_out || is_next_real(arrays.out, arrays.out_imag)))
     return interleaved;
-  const bool imag_first = is_next_real(arrays.in_imag, arrays.in) && is_next_real(arrays.out_imag, arrays.out);
+  const bool imag_first =
+      is_next_real(arrays.in_imag, arrays.in) && is_next_real(arrays.out_imag, arrays.out);
   return shape_.kind == kind::forward && imag_first ? exchanged : split;
 }
 

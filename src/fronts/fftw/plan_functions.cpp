@@ -11,7 +11,8 @@ using namespace ANYFFT_FFTW_NAMESPACE;
 namespace {
 
 const Plan& checked(FFTW(plan) plan) {
-  if (plan == nullptr) abort_with("anyfft: plan: is a null pointer. ANYFFT_VERBOSE=1 says why planning failed");
+  if (plan == nullptr)
+    abort_with("anyfft: plan: is a null pointer. ANYFFT_VERBOSE=1 says why planning failed");
   return *plan;
 }
 

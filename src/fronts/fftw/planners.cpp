@@ -1,4 +1,5 @@
-// FFTW's planners. Each has a level, which says how lengths and strides are given, and a family of transforms.
+// FFTW's planners. Each has a level, which says how lengths and strides are given, and a family of
+// transforms.
 #include <anyfft/detail/footprint.hpp>
 #include <array>
 #include <cstdint>
@@ -68,7 +69,8 @@ std::vector<r2r_kind> r2r_kinds_of(const Kind* kinds, const std::vector<axis>& a
   std::vector<r2r_kind> result;
   for (int i = 0; i < rank; ++i) {
     const auto value = static_cast<unsigned>(kinds[i]);
-    if (value >= by_value.size()) refuse(entry("kind", i), std::to_string(value) + " is not a kind of FFTW's");
+    if (value >= by_value.size())
+      refuse(entry("kind", i), std::to_string(value) + " is not a kind of FFTW's");
     if (value == FFTW_REDFT00 && axes[i].length == 1)
       refuse(entry("kind", i), "is FFTW_REDFT00, which needs at least 2 points");
     result.push_back(by_value[value]);
@@ -95,7 +97,8 @@ void count_strides_in_reals(Shape& shape, bool split) {
 
 // `lay_out` gives the axes and the loops.
 template <class LayOut>
-FFTW(plan) plan_or_null(const Request& request, const LayOut& lay_out) try {
+FFTW(plan)
+plan_or_null(const Request& request, const LayOut& lay_out) try {
   const Arrays& arrays = request.arrays;
   Shape shape{request.kind};
   lay_out(shape);
@@ -143,8 +146,8 @@ void set_strides(Shape& shape, const Layout& layout, bool output, bool in_place)
   }
 }
 
-FFTW(plan) advanced(int rank, const int* n, int howmany, const Layout& in, const Layout& out,
-                    const Request& request) {
+FFTW(plan)
+advanced(int rank, const int* n, int howmany, const Layout& in, const Layout& out, const Request& request) {
   return plan_or_null(request, [&](Shape& shape) {
     check_list("rank", rank, "n", n);
     if (howmany < 0) refuse_below("howmany", howmany, 0);
@@ -168,7 +171,8 @@ FFTW(plan) basic(std::initializer_list<int> n, const Request& request) {
 }
 
 template <class Dim>
-FFTW(plan) guru(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims, const Request& request) {
+FFTW(plan)
+guru(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims, const Request& request) {
   return plan_or_null(request, [&](Shape& shape) {
     check_list("rank", rank, "dims", dims);
     check_list("howmany_rank", howmany_rank, "howmany_dims", howmany_dims);
@@ -207,19 +211,26 @@ Handle FFTW(plan_dft_3d)(int n0, int n1, int n2, Complex* in, Complex* out, int 
 Handle FFTW(plan_dft)(int rank, const int* n, Complex* in, Complex* out, int sign, unsigned flags) {
   return basic(rank, n, dft(in, out, sign, flags));
 }
-Handle FFTW(plan_many_dft)(int rank, const int* n, int howmany, Complex* in, const int* inembed, int istride, int idist, Complex* out, const int* onembed, int ostride, int odist, int sign, unsigned flags) {
-  return advanced(rank, n, howmany, {inembed, istride, idist}, {onembed, ostride, odist}, dft(in, out, sign, flags));
+Handle FFTW(plan_many_dft)(int rank, const int* n, int howmany, Complex* in, const int* inembed, int istride,
+                           int idist, Complex* out, const int* onembed, int ostride, int odist, int sign,
+                           unsigned flags) {
+  return advanced(rank, n, howmany, {inembed, istride, idist}, {onembed, ostride, odist},
+                  dft(in, out, sign, flags));
 }
-Handle FFTW(plan_guru_dft)(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims, Complex* in, Complex* out, int sign, unsigned flags) {
+Handle FFTW(plan_guru_dft)(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims, Complex* in,
+                           Complex* out, int sign, unsigned flags) {
   return guru(rank, dims, howmany_rank, howmany_dims, dft(in, out, sign, flags));
 }
-Handle FFTW(plan_guru64_dft)(int rank, const Dim64* dims, int howmany_rank, const Dim64* howmany_dims, Complex* in, Complex* out, int sign, unsigned flags) {
+Handle FFTW(plan_guru64_dft)(int rank, const Dim64* dims, int howmany_rank, const Dim64* howmany_dims,
+                             Complex* in, Complex* out, int sign, unsigned flags) {
   return guru(rank, dims, howmany_rank, howmany_dims, dft(in, out, sign, flags));
 }
-Handle FFTW(plan_guru_split_dft)(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims, Real* ri, Real* ii, Real* ro, Real* io, unsigned flags) {
+Handle FFTW(plan_guru_split_dft)(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims,
+                                 Real* ri, Real* ii, Real* ro, Real* io, unsigned flags) {
   return guru(rank, dims, howmany_rank, howmany_dims, split_dft(ri, ii, ro, io, flags));
 }
-Handle FFTW(plan_guru64_split_dft)(int rank, const Dim64* dims, int howmany_rank, const Dim64* howmany_dims, Real* ri, Real* ii, Real* ro, Real* io, unsigned flags) {
+Handle FFTW(plan_guru64_split_dft)(int rank, const Dim64* dims, int howmany_rank, const Dim64* howmany_dims,
+                                   Real* ri, Real* ii, Real* ro, Real* io, unsigned flags) {
   return guru(rank, dims, howmany_rank, howmany_dims, split_dft(ri, ii, ro, io, flags));
 }
 
@@ -237,19 +248,27 @@ Handle FFTW(plan_dft_r2c_3d)(int n0, int n1, int n2, Real* in, Complex* out, uns
 Handle FFTW(plan_dft_r2c)(int rank, const int* n, Real* in, Complex* out, unsigned flags) {
   return basic(rank, n, r2c(in, out, flags));
 }
-Handle FFTW(plan_many_dft_r2c)(int rank, const int* n, int howmany, Real* in, const int* inembed, int istride, int idist, Complex* out, const int* onembed, int ostride, int odist, unsigned flags) {
-  return advanced(rank, n, howmany, {inembed, istride, idist}, {onembed, ostride, odist}, r2c(in, out, flags));
+Handle FFTW(plan_many_dft_r2c)(int rank, const int* n, int howmany, Real* in, const int* inembed, int istride,
+                               int idist, Complex* out, const int* onembed, int ostride, int odist,
+                               unsigned flags) {
+  return advanced(rank, n, howmany, {inembed, istride, idist}, {onembed, ostride, odist},
+                  r2c(in, out, flags));
 }
-Handle FFTW(plan_guru_dft_r2c)(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims, Real* in, Complex* out, unsigned flags) {
+Handle FFTW(plan_guru_dft_r2c)(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims, Real* in,
+                               Complex* out, unsigned flags) {
   return guru(rank, dims, howmany_rank, howmany_dims, r2c(in, out, flags));
 }
-Handle FFTW(plan_guru64_dft_r2c)(int rank, const Dim64* dims, int howmany_rank, const Dim64* howmany_dims, Real* in, Complex* out, unsigned flags) {
+Handle FFTW(plan_guru64_dft_r2c)(int rank, const Dim64* dims, int howmany_rank, const Dim64* howmany_dims,
+                                 Real* in, Complex* out, unsigned flags) {
   return guru(rank, dims, howmany_rank, howmany_dims, r2c(in, out, flags));
 }
-Handle FFTW(plan_guru_split_dft_r2c)(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims, Real* in, Real* ro, Real* io, unsigned flags) {
+Handle FFTW(plan_guru_split_dft_r2c)(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims,
+                                     Real* in, Real* ro, Real* io, unsigned flags) {
   return guru(rank, dims, howmany_rank, howmany_dims, split_r2c(in, ro, io, flags));
 }
-Handle FFTW(plan_guru64_split_dft_r2c)(int rank, const Dim64* dims, int howmany_rank, const Dim64* howmany_dims, Real* in, Real* ro, Real* io, unsigned flags) {
+Handle FFTW(plan_guru64_split_dft_r2c)(int rank, const Dim64* dims, int howmany_rank,
+                                       const Dim64* howmany_dims, Real* in, Real* ro, Real* io,
+                                       unsigned flags) {
   return guru(rank, dims, howmany_rank, howmany_dims, split_r2c(in, ro, io, flags));
 }
 
@@ -267,19 +286,27 @@ Handle FFTW(plan_dft_c2r_3d)(int n0, int n1, int n2, Complex* in, Real* out, uns
 Handle FFTW(plan_dft_c2r)(int rank, const int* n, Complex* in, Real* out, unsigned flags) {
   return basic(rank, n, c2r(in, out, flags));
 }
-Handle FFTW(plan_many_dft_c2r)(int rank, const int* n, int howmany, Complex* in, const int* inembed, int istride, int idist, Real* out, const int* onembed, int ostride, int odist, unsigned flags) {
-  return advanced(rank, n, howmany, {inembed, istride, idist}, {onembed, ostride, odist}, c2r(in, out, flags));
+Handle FFTW(plan_many_dft_c2r)(int rank, const int* n, int howmany, Complex* in, const int* inembed,
+                               int istride, int idist, Real* out, const int* onembed, int ostride, int odist,
+                               unsigned flags) {
+  return advanced(rank, n, howmany, {inembed, istride, idist}, {onembed, ostride, odist},
+                  c2r(in, out, flags));
 }
-Handle FFTW(plan_guru_dft_c2r)(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims, Complex* in, Real* out, unsigned flags) {
+Handle FFTW(plan_guru_dft_c2r)(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims,
+                               Complex* in, Real* out, unsigned flags) {
   return guru(rank, dims, howmany_rank, howmany_dims, c2r(in, out, flags));
 }
-Handle FFTW(plan_guru64_dft_c2r)(int rank, const Dim64* dims, int howmany_rank, const Dim64* howmany_dims, Complex* in, Real* out, unsigned flags) {
+Handle FFTW(plan_guru64_dft_c2r)(int rank, const Dim64* dims, int howmany_rank, const Dim64* howmany_dims,
+                                 Complex* in, Real* out, unsigned flags) {
   return guru(rank, dims, howmany_rank, howmany_dims, c2r(in, out, flags));
 }
-Handle FFTW(plan_guru_split_dft_c2r)(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims, Real* ri, Real* ii, Real* out, unsigned flags) {
+Handle FFTW(plan_guru_split_dft_c2r)(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims,
+                                     Real* ri, Real* ii, Real* out, unsigned flags) {
   return guru(rank, dims, howmany_rank, howmany_dims, split_c2r(ri, ii, out, flags));
 }
-Handle FFTW(plan_guru64_split_dft_c2r)(int rank, const Dim64* dims, int howmany_rank, const Dim64* howmany_dims, Real* ri, Real* ii, Real* out, unsigned flags) {
+Handle FFTW(plan_guru64_split_dft_c2r)(int rank, const Dim64* dims, int howmany_rank,
+                                       const Dim64* howmany_dims, Real* ri, Real* ii, Real* out,
+                                       unsigned flags) {
   return guru(rank, dims, howmany_rank, howmany_dims, split_c2r(ri, ii, out, flags));
 }
 
@@ -291,18 +318,24 @@ Handle FFTW(plan_r2r_1d)(int n0, Real* in, Real* out, Kind kind0, unsigned flags
 Handle FFTW(plan_r2r_2d)(int n0, int n1, Real* in, Real* out, Kind kind0, Kind kind1, unsigned flags) {
   return basic({n0, n1}, r2r(in, out, std::array{kind0, kind1}.data(), flags));
 }
-Handle FFTW(plan_r2r_3d)(int n0, int n1, int n2, Real* in, Real* out, Kind kind0, Kind kind1, Kind kind2, unsigned flags) {
+Handle FFTW(plan_r2r_3d)(int n0, int n1, int n2, Real* in, Real* out, Kind kind0, Kind kind1, Kind kind2,
+                         unsigned flags) {
   return basic({n0, n1, n2}, r2r(in, out, std::array{kind0, kind1, kind2}.data(), flags));
 }
 Handle FFTW(plan_r2r)(int rank, const int* n, Real* in, Real* out, const Kind* kind, unsigned flags) {
   return basic(rank, n, r2r(in, out, kind, flags));
 }
-Handle FFTW(plan_many_r2r)(int rank, const int* n, int howmany, Real* in, const int* inembed, int istride, int idist, Real* out, const int* onembed, int ostride, int odist, const Kind* kind, unsigned flags) {
-  return advanced(rank, n, howmany, {inembed, istride, idist}, {onembed, ostride, odist}, r2r(in, out, kind, flags));
+Handle FFTW(plan_many_r2r)(int rank, const int* n, int howmany, Real* in, const int* inembed, int istride,
+                           int idist, Real* out, const int* onembed, int ostride, int odist, const Kind* kind,
+                           unsigned flags) {
+  return advanced(rank, n, howmany, {inembed, istride, idist}, {onembed, ostride, odist},
+                  r2r(in, out, kind, flags));
 }
-Handle FFTW(plan_guru_r2r)(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims, Real* in, Real* out, const Kind* kind, unsigned flags) {
+Handle FFTW(plan_guru_r2r)(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims, Real* in,
+                           Real* out, const Kind* kind, unsigned flags) {
   return guru(rank, dims, howmany_rank, howmany_dims, r2r(in, out, kind, flags));
 }
-Handle FFTW(plan_guru64_r2r)(int rank, const Dim64* dims, int howmany_rank, const Dim64* howmany_dims, Real* in, Real* out, const Kind* kind, unsigned flags) {
+Handle FFTW(plan_guru64_r2r)(int rank, const Dim64* dims, int howmany_rank, const Dim64* howmany_dims,
+                             Real* in, Real* out, const Kind* kind, unsigned flags) {
   return guru(rank, dims, howmany_rank, howmany_dims, r2r(in, out, kind, flags));
 }

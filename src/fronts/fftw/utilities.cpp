@@ -25,7 +25,8 @@ Complex* FFTW(alloc_complex)(std::size_t count) {
 void FFTW(free)(void* memory) { std::free(memory); }
 int FFTW(alignment_of)(Real* address) { return reinterpret_cast<std::uintptr_t>(address) % 16; }
 
-// A program holds copies of these, of the sizes that they had in the FFTW it was linked with. So they are short.
+// A program holds copies of these, of the sizes that they had in the FFTW it was linked with. So they are
+// short.
 const char FFTW(version)[] = "fftw-3.3.11-anyfft";
 const char FFTW(cc)[] = "";
 const char FFTW(codelet_optim)[] = "";

@@ -16,12 +16,17 @@ namespace {
 
 using File = std::unique_ptr<FILE, decltype([](FILE* file) { (void)std::fclose(file); })>;
 
-// The process's wisdom is never destroyed, since programs export it as they exit.
+// It is never destroyed, since programs export it as they exit.
+Wisdom& process_wisdom() {
+  static auto* const wisdom = new Wisdom;
+  return *wisdom;
+}
+
 template <class Action>
 auto with_wisdom(const Action& action) {
-  static auto* const wisdom = new Wisdom;
+  Wisdom& wisdom = process_wisdom();
   const std::scoped_lock lock(detail::os::fork_safe_mutex());
-  return action(*wisdom);
+  return action(wisdom);
 }
 
 Wisdom copy_of_wisdom() {
@@ -121,7 +126,8 @@ void FFTW(export_wisdom)(FFTW(write_char_func) write_char, void* data) {
 }
 
 void FFTW(export_wisdom_to_file)(FILE* file) {
-  FFTW(export_wisdom)([](char character, void* to) { (void)std::putc(character, static_cast<FILE*>(to)); }, file);
+  FFTW(export_wisdom)([](char character, void* to) { (void)std::putc(character, static_cast<FILE*>(to)); },
+                      file);
 }
 
 int FFTW(export_wisdom_to_filename)(const char* filename) try {

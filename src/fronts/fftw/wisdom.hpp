@@ -1,5 +1,5 @@
-// No plan depends on wisdom, since nothing is timed. But programs rely on what FFTW_WISDOM_ONLY answers, so the
-// process remembers what it has planned.
+// No plan depends on wisdom, since nothing is timed. But programs rely on what FFTW_WISDOM_ONLY answers, so
+// the process remembers what it has planned.
 #pragma once
 
 #include <cstdint>

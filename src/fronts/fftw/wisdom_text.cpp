@@ -33,7 +33,8 @@ std::optional<std::string> read_block(const Source& source) {
   constexpr std::string_view start = "(fftw-";
   int character = source.get();
   while (is_space(character)) character = source.get();
-  // If a callback gives two blocks in a row, the search for our records after the first took this parenthesis.
+  // If a callback gives two blocks in a row, the search for our records after the first took this
+  // parenthesis.
   if (character == '(') character = source.get();
 
   std::string block = "(";

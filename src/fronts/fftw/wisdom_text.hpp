@@ -1,4 +1,5 @@
-// Wisdom as text: a block of FFTW's, which is kept for FFTW's sake, and then records of ours, which FFTW ignores.
+// Wisdom as text: a block of FFTW's, which is kept for FFTW's sake, and then records of ours, which FFTW
+// ignores.
 //
 //   (fftw-3.3.11 fftw_wisdom #x1 #x2 #x3 #x4
 //     (a record of FFTW's)
@@ -19,7 +20,7 @@
 namespace ANYFFT_FFTW_NAMESPACE {
 
 struct Wisdom {
-  std::string fftw_block;                // From its first parenthesis to its last. Empty if it has no records.
+  std::string fftw_block;  // From its first parenthesis to its last. Empty if it has no records.
   std::map<std::uint64_t, int> efforts;  // The most that each transform was planned with, by its hash.
 
   void add(std::uint64_t hash, int effort);
@@ -30,8 +31,8 @@ struct Source {
   std::function<void(int)> put_back = [](int /*character*/) {};
 };
 
-// Nothing, unless the text starts with a block of this precision. Reads no further than the end of our records,
-// or else two characters after the block.
+// Nothing, unless the text starts with a block of this precision. Reads no further than the end of our
+// records, or else two characters after the block.
 std::optional<Wisdom> read_wisdom(const Source& source);
 
 std::string text_of(const Wisdom& wisdom);
