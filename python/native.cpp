@@ -19,15 +19,18 @@ namespace {
 
 using Extents = std::span<const std::int64_t>;
 
+std::int64_t real_bytes(anyfft::precision precision) { return precision == anyfft::precision::f32 ? 4 : 8; }
+
 struct View {
   // Whether strides in whole elements describe it, from an address that the engines accept.
   [[nodiscard]] bool is_regular(anyfft::precision precision) const {
-    const std::uintptr_t real_bytes = precision == anyfft::precision::f32 ? 4 : 8;
     for (std::size_t i = 0; i < shape.size(); ++i) {
       if (shape[i] > 1 && strides[i] % element_bytes != 0) return false;
     }
-    return reinterpret_cast<std::uintptr_t>(data) % real_bytes == 0;
+    return reinterpret_cast<std::uintptr_t>(data) % real_bytes(precision) == 0;
   }
+
+  [[nodiscard]] void* imaginary_parts() const { return static_cast<char*>(data) + element_bytes / 2; }
 
   void* data;
   Extents shape, strides;  // Strides count bytes.
@@ -138,10 +141,18 @@ struct Layout {
 
 // A problem but for its layout. Along a transformed axis the arrays may be longer than it needs.
 struct Transform {
+  // A real-to-real transform of complex numbers runs once on each part. As a batch of two, the parts of short
+  // rows take three times as long.
+  [[nodiscard]] bool takes_parts(const View& in) const {
+    return kind == anyfft::kind::real_to_real && in.element_bytes != real_bytes(precision);
+  }
+
   [[nodiscard]] Layout layout_of(const View& in, const View& out) const {
+    const std::int64_t parts = takes_parts(in) ? 2 : 1;
     Layout layout{.axes = {}, .in_place = in.data == out.data};
     const auto add = [&](std::size_t i, std::int64_t length) {
-      layout.axes.push_back({length, in.strides[i] / in.element_bytes, out.strides[i] / out.element_bytes});
+      layout.axes.push_back(
+          {length, in.strides[i] / in.element_bytes * parts, out.strides[i] / out.element_bytes * parts});
     };
     layout.axes.reserve(out.shape.size());
     for (std::size_t i = 0; i < axes.size(); ++i) add(axes[i], lengths[i]);
@@ -162,6 +173,11 @@ struct Transform {
     problem.batch = problem.axes + problem.rank;
     problem.placement = layout.in_place ? ANYFFT_IN_PLACE : ANYFFT_OUT_OF_PLACE;
     problem.scale = scale;
+    if (kind == anyfft::kind::real_to_real) {
+      problem.r2r_kind_count = 1;
+      problem.r2r_kinds = &r2r_kind;
+      problem.orthonormal = orthonormal ? 1 : 0;
+    }
     return problem;
   }
 
@@ -194,12 +210,17 @@ struct Transform {
     anyfft_resources resources = ANYFFT_RESOURCES_INIT;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): Python has streams as integers.
     resources.stream = reinterpret_cast<void*>(stream);
+    const auto execute = [&](const anyfft_plan* plan) {
+      const anyfft_status status = anyfft_execute(plan, in.data, out.data, &resources);
+      if (status != ANYFFT_OK || !takes_parts(in)) return status;
+      return anyfft_execute(plan, in.imaginary_parts(), out.imaginary_parts(), &resources);
+    };
     if (!keeps) {
       raise_if_failed(without_gil([&] {
         OwnedPlan plan;
         if (const anyfft_status status = make_plan(layout, device, plan); status != ANYFFT_OK) return status;
         anyfft_plan_keep(plan.get());
-        return anyfft_execute(plan.get(), in.data, out.data, &resources);
+        return execute(plan.get());
       }));
       return true;
     }
@@ -211,7 +232,7 @@ struct Transform {
       kept_layout = std::move(layout);
     }
     const std::shared_ptr<const anyfft_plan> plan = kept;  // Another thread may replace it meanwhile.
-    raise_if_failed(without_gil([&] { return anyfft_execute(plan.get(), in.data, out.data, &resources); }));
+    raise_if_failed(without_gil([&] { return execute(plan.get()); }));
     return true;
   }
 
@@ -222,6 +243,8 @@ struct Transform {
   double scale;
   int threads;
   bool keeps;  // Holds its latest plan. Otherwise only the library's bounded cache does.
+  anyfft_r2r_kind r2r_kind;
+  bool orthonormal;
   // The GIL guards these two.
   std::shared_ptr<const anyfft_plan> kept{};
   Layout kept_layout{};
@@ -244,11 +267,14 @@ NB_MODULE(_native, module) {     // NOLINT(performance-unnecessary-value-param)
       .value("forward", anyfft::kind::forward)
       .value("backward", anyfft::kind::backward)
       .value("real_forward", anyfft::kind::real_forward)
-      .value("real_backward", anyfft::kind::real_backward);
+      .value("real_backward", anyfft::kind::real_backward)
+      .value("real_to_real", anyfft::kind::real_to_real);
+  module.attr("dct1") = +ANYFFT_DCT1;  // Types 2 to 4 follow each of these.
+  module.attr("dst1") = +ANYFFT_DST1;
 
   nb::class_<Transform>(module, "Transform")
       .def(nb::init<anyfft::precision, anyfft::kind, std::vector<std::size_t>, std::vector<std::int64_t>,
-                    double, int, bool>())
+                    double, int, bool, anyfft_r2r_kind, bool>())
       .def("run_buffers",
            [](Transform& self, nb::handle in, nb::handle out) {
              return self.run(Buffer(in, 0).view(), Buffer(out, PyBUF_WRITABLE).view(), -1, 0);

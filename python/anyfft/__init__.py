@@ -1,6 +1,7 @@
 """Fast Fourier transforms of NumPy, CuPy and PyTorch arrays, with the arguments of scipy.fft."""
 
 from . import _native, scipy_backend
+from . import numpy as numpy  # Not in __all__, where it would hide NumPy itself.
 from ._functions import (
     fft,
     fft2,
@@ -21,20 +22,30 @@ from ._functions import (
     rfft2,
     rfftn,
 )
+from ._lengths import next_fast_len
 from ._native import clear_plan_cache
 from ._plan import Plan
+from ._real_to_real import dct, dctn, dst, dstn, idct, idctn, idst, idstn
 
 __version__ = _native.version
 
 __all__ = [
     "Plan",
     "clear_plan_cache",
+    "dct",
+    "dctn",
+    "dst",
+    "dstn",
     "fft",
     "fft2",
     "fftn",
     "hfft",
     "hfft2",
     "hfftn",
+    "idct",
+    "idctn",
+    "idst",
+    "idstn",
     "ifft",
     "ifft2",
     "ifftn",
@@ -44,6 +55,7 @@ __all__ = [
     "irfft",
     "irfft2",
     "irfftn",
+    "next_fast_len",
     "rfft",
     "rfft2",
     "rfftn",

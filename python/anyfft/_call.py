@@ -4,7 +4,7 @@ import itertools
 from typing import Any
 
 from ._arrays import Element, Library, Shape
-from ._native import Kind, Precision, Transform, clear_plan_cache
+from ._native import Kind, Precision, Transform, clear_plan_cache, dct1, dst1
 from ._request import Request
 
 Index = tuple[slice, ...]
@@ -37,33 +37,45 @@ class Call:
         given = library.element(dtype)
         if request.takes_reals and given.is_complex:
             raise TypeError(f"x must be real for {request.name}, but its dtype is {dtype}")
-        if request.gives_reals:
-            kind = Kind.real_backward
+        r2r_kind, complex_in, complex_out = 0, given.is_complex, True
+        if real_to_real := request.real_to_real_kind:
+            family, number = real_to_real
+            r2r_kind = (dct1 if family == "dct" else dst1) + number - 1
+            kind, complex_out = Kind.real_to_real, given.is_complex
+        elif request.gives_reals:
+            kind, complex_in, complex_out = Kind.real_backward, True, False
         elif given.is_complex:
             kind = Kind.forward if request.name == "fft" else Kind.backward
         else:
             kind = Kind.real_forward
-        precision = Precision.f64 if given.is_double else Precision.f32
         self.transform = Transform(
-            precision, kind, request.axes, request.lengths, request.scale, threads, keeps_plan
+            Precision.f64 if given.is_double else Precision.f32,
+            kind,
+            request.axes,
+            request.lengths,
+            request.scale,
+            threads,
+            keeps_plan,
+            r2r_kind,
+            request.orthogonalize,
         )
 
         self.library = library
         self.request = request
         self.dtype = dtype
-        self.in_dtype = library.dtype(Element(kind != Kind.real_forward, given.is_double))
-        self.out_dtype = library.dtype(Element(kind != Kind.real_backward, given.is_double))
+        self.in_dtype = library.dtype(Element(complex_in, given.is_double))
+        self.out_dtype = library.dtype(Element(complex_out, given.is_double))
         self.in_shape = request.side_shape(halved=request.gives_reals)
         self.out_shape = request.side_shape(halved=request.takes_reals)
         self.is_empty = 0 in self.out_shape
-        self.is_complex = self.in_dtype == self.out_dtype
+        self.keeps_dtype = complex_in == complex_out
 
         sizes = list(zip(request.shape, self.in_shape, strict=True))
         self.common = tuple(slice(min(pair)) for pair in sizes)
         self.pads = any(has < needs for has, needs in sizes)
         # The engines' real transforms have one sign each. Conjugating the bins gives the other.
         self.conjugates_input = request.name == "hfft"
-        self.conjugates_output = kind == Kind.real_forward and request.name.startswith("i")
+        self.conjugates_output = kind == Kind.real_forward and request.is_inverse
         self.copies = self.pads or self.conjugates_input or dtype != self.in_dtype
         self.mirrors = (
             mirrored_blocks(request) if kind == Kind.real_forward and not request.takes_reals else []
@@ -94,7 +106,7 @@ class Call:
             x, overwrite = self.copy_of(x), True
         if out is None:
             reuses = (
-                overwrite and self.is_complex and x.shape == self.out_shape and library.can_hold_result(x)
+                overwrite and self.keeps_dtype and x.shape == self.out_shape and library.can_hold_result(x)
             )
             out = x if reuses else self.empty(self.out_shape, self.out_dtype, x)
         if self.is_empty:

@@ -1,19 +1,16 @@
-"""The transforms of scipy.fft."""
+"""The Fourier transforms of scipy.fft."""
 
-import functools
 import operator
 from collections.abc import Sequence
 from typing import Any, Protocol, SupportsIndex, TypeVar, overload
 
 import numpy as np
-from numpy import ndarray
 from numpy.typing import NDArray
 
-from ._arrays import NUMPY, Library, Shape, library_of
-from ._call import Call
+from ._arrays import Shape, library_of
 from ._plan import Plan, Tensor
-from ._request import Integers, Name, Norm, checked_request, checked_threads, integers
-from ._torch import untraced
+from ._request import Integers, Name, Norm, checked_form, integers
+from ._transform import N_IS_MINUS_ONE, published, transform
 
 Scalar = TypeVar("Scalar", bound=np.generic, covariant=True)
 Real = np.floating[Any]
@@ -102,58 +99,9 @@ axes
     The axes to transform. The last of them is the real one."""
 
 
-@functools.lru_cache(maxsize=1024)
-def call_for(
-    library: Library,
-    name: Name,
-    shape: Shape,
-    dtype: Any,
-    s: Shape | None,
-    axes: Shape | None,
-    norm: Norm,
-    workers: int | None,
-    takes_axes: bool,
-) -> Call:
-    request = checked_request(name, shape, s, axes, norm, takes_axes)
-    return Call(library, request, dtype, checked_threads(workers), keeps_plan=False)
-
-
-def transform(
-    name: Name,
-    x: Any,
-    s: Shape | None,
-    axes: Shape | None,
-    norm: Norm,
-    overwrite_x: bool,
-    workers: int | None,
-    plan: Plan | None,
-    takes_axes: bool,
-) -> Any:
-    if plan is None:
-        library = NUMPY
-        if type(x) is not ndarray:  # Which needs no adopting. That saves a tenth of a short call.
-            library = library_of(type(x))
-            x = library.adopt(x)
-        if workers is not None:
-            workers = operator.index(workers)  # The cache would take 1.0 for 1.
-        call = call_for(library, name, x.shape, x.dtype, s, axes, norm, workers, takes_axes)
-        return call.run(x, overwrite_x)
-    if not isinstance(plan, Plan):
-        raise NotImplementedError(f"plan is a {type(plan)}, but only an anyfft.Plan is supported")
-    x = plan._adopted(x)
-    if checked_request(name, x.shape, s, axes, norm, takes_axes) != plan._call.request:
-        raise ValueError(f"plan was made for other arguments: it is {plan}")
-    return plan._call.run(x, overwrite_x)
-
-
-def published(function: Any, name: str, doc: str) -> Any:
-    function.__module__ = "anyfft"
-    function.__name__ = function.__qualname__ = name
-    function.__doc__ = doc
-    return untraced(function)
-
-
 def one_axis(name: Name, summary: str) -> Any:
+    form = checked_form(name, takes_axes=False)
+
     def function(
         x: Any,
         n: SupportsIndex | None = None,
@@ -165,14 +113,16 @@ def one_axis(name: Name, summary: str) -> Any:
         plan: Plan | None = None,
     ) -> Any:
         s = None if n is None else (operator.index(n),)
-        if s and s[0] == -1:  # Which only s gives a meaning.
-            raise ValueError("n is -1, but must be at least 1")
-        return transform(name, x, s, (operator.index(axis),), norm, overwrite_x, workers, plan, False)
+        if s and s[0] == -1:
+            raise ValueError(N_IS_MINUS_ONE)
+        return transform(form, x, s, (operator.index(axis),), norm, overwrite_x, workers, plan)
 
     return published(function, name, summary + ARGUMENTS.format(ONE_AXIS))
 
 
 def many_axes(name: Name, default_axes: Shape | None) -> Any:
+    form = checked_form(name, takes_axes=True)
+
     def function(
         x: Any,
         s: Integers = None,
@@ -186,7 +136,7 @@ def many_axes(name: Name, default_axes: Shape | None) -> Any:
         s, axes = integers("s", s), integers("axes", axes)
         if name in ("fft", "ifft") and not s and not axes and (() in (s, axes) or np.ndim(x) == 0):
             return library_of(type(x)).adopt(x)  # Nothing is transformed.
-        return transform(name, x, s, axes, norm, overwrite_x, workers, plan, True)
+        return transform(form, x, s, axes, norm, overwrite_x, workers, plan)
 
     suffix, which = ("2", "the last two") if default_axes else ("n", "the last len(s), or else all")
     summary = f"`{name}` over several axes: by default {which}."

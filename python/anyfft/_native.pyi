@@ -3,6 +3,8 @@ from collections.abc import Sequence
 
 version: str
 max_rank: int
+dct1: int
+dst1: int
 
 def clear_plan_cache() -> None: ...
 
@@ -15,6 +17,7 @@ class Kind(enum.Enum):
     backward = 1
     real_forward = 2
     real_backward = 3
+    real_to_real = 4
 
 class Transform:
     def __init__(
@@ -26,6 +29,8 @@ class Transform:
         scale: float,
         threads: int,
         keeps: bool,
+        r2r_kind: int,
+        orthonormal: bool,
         /,
     ) -> None: ...
     def run_buffers(self, x: object, out: object, /) -> bool: ...

@@ -1,9 +1,11 @@
 """Checks the arguments of scipy.fft, and puts them in one form."""
 
+import dataclasses
+import functools
 import math
 import operator
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, SupportsIndex, get_args
 
 from numpy.exceptions import AxisError
@@ -11,9 +13,20 @@ from numpy.exceptions import AxisError
 from . import _native
 from ._arrays import Shape
 
-Name = Literal["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"]
+RealToRealName = Literal["dct", "idct", "dst", "idst"]
+Name = Literal["fft", "ifft", "rfft", "irfft", "hfft", "ihfft", RealToRealName]
 Norm = Literal["backward", "ortho", "forward"] | None
 Integers = SupportsIndex | Iterable[SupportsIndex] | None
+
+
+@dataclasses.dataclass(frozen=True, eq=False)  # To hash its identity is quick.
+class Form:
+    """Which transform a function computes, whatever the array."""
+
+    name: Name
+    takes_axes: bool  # Whether the function is one for several axes, however many it is given.
+    type: int | None  # These two are None in a Fourier transform.
+    orthogonalize: bool | None
 
 
 class Request(NamedTuple):
@@ -21,7 +34,34 @@ class Request(NamedTuple):
     shape: Shape  # Of the input as it is given.
     axes: Shape
     lengths: Shape  # For a real transform, those of the real array.
-    scale: float
+    norm: Norm
+    type: int | None
+    orthogonalize: bool
+
+    @property
+    def is_inverse(self) -> bool:
+        return self.name[0] == "i"
+
+    @property
+    def real_to_real_kind(self) -> tuple[str, int] | None:
+        """What is computed, such as ("dct", 3) for the idct of type 2."""
+        if self.type is None:
+            return None
+        return self.name[-3:], 5 - self.type if self.is_inverse and self.type in (2, 3) else self.type
+
+    @property
+    def scale(self) -> float:
+        """If the request orthogonalizes, this multiplies the orthonormal transform."""
+        lengths = self.lengths
+        if kind := self.real_to_real_kind:
+            beyond = {("dct", 1): -1, ("dst", 1): 1}.get(kind, 0)
+            lengths = tuple(2 * (length + beyond) for length in lengths)
+        points = math.prod(lengths)
+        if self.norm == "ortho":
+            return 1 if self.orthogonalize else 1 / math.sqrt(points)
+        if (self.norm == "forward") != self.is_inverse:
+            return 1 / (math.sqrt(points) if self.orthogonalize else points)
+        return math.sqrt(points) if self.orthogonalize else 1
 
     @property
     def takes_reals(self) -> bool:
@@ -56,7 +96,8 @@ def checked_axes(rank: int, s: Shape | None, axes: Shape | None) -> Shape:
             raise ValueError(f"s has {len(s)} lengths, but x has {rank} axes")
         return tuple(range(0 if s is None else rank - len(s), rank))
     if s is not None and len(s) != len(axes):
-        raise ValueError(f"s has {len(s)} lengths, but axes has {len(axes)}")
+        rule = "when given, axes and shape arguments have to be of the same length"  # For SciPy's tests.
+        raise ValueError(f"s has {len(s)} lengths, but axes has {len(axes)}: {rule}")
     for axis in axes:
         if not -rank <= axis < rank:
             raise AxisError(axis, rank)
@@ -66,27 +107,37 @@ def checked_axes(rank: int, s: Shape | None, axes: Shape | None) -> Shape:
     return axes
 
 
-def checked_scale(name: Name, norm: Norm, points: int) -> float:
-    if norm not in (None, "backward", "ortho", "forward"):
-        raise ValueError(f'norm must be "backward", "ortho" or "forward", not {norm!r}')
-    if norm == "ortho":
-        return 1 / math.sqrt(points)
-    return 1 / points if (norm == "forward") != name.startswith("i") else 1
-
-
-def checked_request(
-    name: Name, shape: Shape, s: Shape | None, axes: Shape | None, norm: Norm, takes_axes: bool
-) -> Request:
-    """`takes_axes` is whether the caller is a form for several axes, however many it was given."""
+def new_form(
+    name: Name, takes_axes: bool, type: SupportsIndex | None = None, orthogonalize: bool | None = None
+) -> Form:
     if name not in get_args(Name):
         raise ValueError(f"name must be one of {', '.join(get_args(Name))}, not {name!r}")
+    if name not in get_args(RealToRealName):
+        if type is not None or orthogonalize is not None:
+            raise ValueError(f"type and orthogonalize are for cosine and sine transforms, not for {name}")
+        return Form(name, takes_axes, None, None)
+    if type is None or operator.index(type) not in (1, 2, 3, 4):
+        raise ValueError(f"type must be 1, 2, 3 or 4, not {type!r}")
+    if orthogonalize not in (None, False, True):
+        raise ValueError(f"orthogonalize must be None, False or True, not {orthogonalize!r}")
+    return Form(
+        name, takes_axes, operator.index(type), None if orthogonalize is None else bool(orthogonalize)
+    )
+
+
+# Equal arguments give one object, so that the cache of calls finds it.
+checked_form: Callable[..., Form] = functools.lru_cache(typed=True)(new_form)
+
+
+def checked_request(form: Form, shape: Shape, s: Shape | None, axes: Shape | None, norm: Norm) -> Request:
+    name = form.name
     axes = checked_axes(len(shape), s, axes)
     lengths = [shape[axis] if s is None or s[i] == -1 else s[i] for i, axis in enumerate(axes)]
     if not axes:
         raise ValueError("axes is empty, but at least one must be transformed")
     if s is None and name in ("irfft", "hfft"):
         # As in SciPy, one bin gives one real, but not in the forms for one axis.
-        lengths[-1] = 1 if takes_axes and lengths[-1] == 1 else max(0, 2 * (lengths[-1] - 1))
+        lengths[-1] = 1 if form.takes_axes and lengths[-1] == 1 else max(0, 2 * (lengths[-1] - 1))
     if min(lengths) < 1:
         raise ValueError(f"the lengths to transform are {tuple(lengths)}, but each must be at least 1")
     if len(axes) > _native.max_rank:
@@ -95,7 +146,15 @@ def checked_request(
         )
     if math.prod(lengths) >= 2**59:
         raise ValueError(f"the lengths to transform are {tuple(lengths)}, whose bytes overflow 64 bits")
-    return Request(name, tuple(shape), axes, tuple(lengths), checked_scale(name, norm, math.prod(lengths)))
+    if form.type == 1 and name in ("dct", "idct") and min(lengths) < 2:
+        raise ValueError(
+            f"the lengths to transform are {tuple(lengths)}, but a DCT of type 1 needs at least 2"
+        )
+    if norm not in (None, "backward", "ortho", "forward"):
+        raise ValueError(f'norm must be "backward", "ortho" or "forward", not {norm!r}')
+    by_default = form.type is not None and norm == "ortho"
+    orthogonalize = by_default if form.orthogonalize is None else form.orthogonalize
+    return Request(name, tuple(shape), axes, tuple(lengths), norm or "backward", form.type, orthogonalize)
 
 
 def checked_threads(workers: int | None) -> int:

@@ -1,6 +1,6 @@
 """A backend for scipy.fft: `with scipy.fft.set_backend(anyfft.scipy_backend): ...`.
 
-What AnyFFT does not compute, such as cosine transforms, long doubles and JAX's arrays, goes to the next
+What AnyFFT does not compute, such as Hankel transforms, long doubles and JAX's arrays, goes to the next
 backend, or to SciPy's own if there is none.
 """
 
@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _functions
+from . import _functions, _real_to_real
 from ._arrays import NUMPY, library_of
 from ._torch import untraced
 
@@ -20,7 +20,7 @@ __all__ = ["__ua_domain__", "__ua_function__"]
 
 __ua_domain__ = "numpy.scipy.fft"
 
-_WORKERS_POSITION = 5
+_REAL_TO_REAL = frozenset(_real_to_real.__all__)
 
 _passing_on = contextvars.ContextVar("anyfft is passing a call on", default=False)
 
@@ -35,9 +35,11 @@ def _is_foreign(array_type: type) -> bool:
 
 def _compute(name: str, x: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     """NotImplemented, with `x` as it was, if the call is not for AnyFFT."""
-    function = getattr(_functions, name, None)
-    if len(args) == _WORKERS_POSITION + 1:
-        args, kwargs = args[:_WORKERS_POSITION], {**kwargs, "workers": args[_WORKERS_POSITION]}
+    module, workers_position = (_real_to_real, 6) if name in _REAL_TO_REAL else (_functions, 5)
+    function = getattr(module, name, None)
+    if len(args) > workers_position:
+        named = dict(zip(("workers", "orthogonalize"), args[workers_position:], strict=False))
+        args, kwargs = args[:workers_position], kwargs | named
     if kwargs.get("workers") is None:
         kwargs = {**kwargs, "workers": sys.modules["scipy.fft"].get_workers()}
     array_type: type = type(x)
@@ -68,6 +70,6 @@ def __ua_function__(method: Callable[..., Any], args: tuple[Any, ...], kwargs: d
     result = _compute(name, x, args, kwargs)
     if result is NotImplemented:
         result = _pass_on(method, args, kwargs)
-        if isinstance(result, np.ndarray) and hasattr(_functions, name):
+        if isinstance(result, np.ndarray) and (name in _REAL_TO_REAL or hasattr(_functions, name)):
             library_of(type(x)).adopt(x)  # Raises for a tensor whose tangent or trace SciPy has just dropped.
     return result

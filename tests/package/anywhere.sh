@@ -4,7 +4,7 @@
 # again, so ./dev test leaves this out. It uses the system's python3, compilers and cmake, and PyPI.
 # The pip and clang steps fetch Highway, unless CMAKE_PREFIX_PATH names one.
 #   archive  A C, an ISO C++ and a SYCL program, with the archive of ./dev package. ./dev test does this too.
-#   wheel    The wheel of ./dev package in a new environment: our Python tests, and SciPy's on our backend.
+#   wheel    The wheel of ./dev package in a new environment: our Python tests, and SciPy's and NumPy's.
 #   pip      pip install from the git URL.
 #   fetch    The same three programs, with FetchContent from the git URL.
 #   clang    Plain CMake with Clang, checked by its own anyfft command.

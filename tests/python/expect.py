@@ -2,6 +2,7 @@ import numpy as np
 import scipy.fft
 
 NAMES = ["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"]
+REAL_TO_REAL_NAMES = ["dct", "idct", "dst", "idst"]
 
 
 def dtypes_for(name):

@@ -1,5 +1,4 @@
 import contextlib
-import functools
 import os
 import subprocess
 import sys
@@ -10,7 +9,7 @@ import numpy as np
 import pytest
 import scipy.fft
 import scipy.signal
-from expect import NAMES
+from expect import NAMES, REAL_TO_REAL_NAMES
 
 import anyfft
 
@@ -20,6 +19,17 @@ def test_calls_reach_it(name, random):
     x = random((6, 10), "float32")
     with scipy.fft.set_backend(anyfft.scipy_backend, only=True):
         assert np.array_equal(getattr(scipy.fft, name)(x), getattr(anyfft, name)(x))
+
+
+@pytest.mark.parametrize("name", [name + suffix for name in REAL_TO_REAL_NAMES for suffix in ("", "n")])
+def test_cosine_and_sine_transforms_reach_it(name, monkeypatch):
+    monkeypatch.setattr(anyfft._real_to_real, name, lambda *args, **kwargs: (args, kwargs))
+    function, positional = getattr(scipy.fft, name), ([1], 3, 4, 0, "ortho", True)
+    with scipy.fft.set_backend(anyfft.scipy_backend), scipy.fft.set_workers(3):
+        assert function([1], 4) == (([1], 4), {"workers": 3})
+        assert function(*positional, 2) == (positional, {"workers": 2})
+        if name != "dctn":  # Whose orthogonalize is only a keyword.
+            assert function(*positional, None, False) == (positional, {"workers": 3, "orthogonalize": False})
 
 
 @contextlib.contextmanager
@@ -41,9 +51,8 @@ SELECTIONS = {
 @pytest.mark.parametrize("selection", SELECTIONS)
 def test_the_rest_is_left_to_scipy(selection, random):
     x = random(16, "float64")
-    cosines_and_sines = [i + kind + n for i in ("", "i") for kind in ("dct", "dst") for n in ("", "n")]
     for call in (
-        *(functools.partial(getattr(scipy.fft, name), x, type=3) for name in cosines_and_sines),
+        lambda: scipy.fft.dct(x.astype(np.longdouble), type=3),
         lambda: scipy.fft.fht(x, 0.1, 0),
         lambda: scipy.fft.ifht(x, 0.1, 0),
         lambda: scipy.fft.fft(x.astype(np.longdouble)),
@@ -60,7 +69,7 @@ def test_the_rest_is_left_to_scipy(selection, random):
 def test_scipys_errors_come_through(selection):
     with SELECTIONS[selection]():
         with pytest.raises(ValueError, match="norm"):
-            scipy.fft.dct([1.0, 2.0], norm="o")
+            scipy.fft.dct(np.ones(2, np.longdouble), norm="o")
         with pytest.raises(NotImplementedError, match="plan"):
             scipy.fft.fft([1.0, 2.0], plan="mine")
 
@@ -68,7 +77,7 @@ def test_scipys_errors_come_through(selection):
 def test_the_next_backend_comes_before_scipy():
     other = SimpleNamespace(__ua_domain__="numpy.scipy.fft", __ua_function__=lambda *_: "the other's")
     with scipy.fft.set_backend(other), scipy.fft.set_backend(anyfft.scipy_backend):
-        assert scipy.fft.dct([1.0]) == "the other's"
+        assert scipy.fft.fht([1.0], 0.1, 0) == "the other's"
         assert scipy.fft.fft([1.0]).tolist() == [1]
 
 

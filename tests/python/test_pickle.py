@@ -4,12 +4,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from expect import NAMES, assert_transform, dtypes_for
+from expect import NAMES, REAL_TO_REAL_NAMES, assert_transform, dtypes_for
 
 import anyfft
 
 # Plan("irfft", numpy.zeros((3, 5), "complex64"), s=(4, 9), axes=(0, 1), norm="ortho", workers=1)
 FORMAT_1 = Path(__file__).with_name("plan_format_1.pickle")
+# Plan("idst", numpy.zeros((3, 5), "float32"), axes=(0, 1), norm="ortho", type=3, orthogonalize=False)
+FORMAT_2 = Path(__file__).with_name("plan_format_2.pickle")
 
 
 def through_pickle(plan):
@@ -17,7 +19,7 @@ def through_pickle(plan):
 
 
 @pytest.mark.parametrize("clone", [through_pickle, copy.deepcopy, copy.copy])
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", NAMES + REAL_TO_REAL_NAMES)
 def test_a_copy_gives_the_same_bits(name, clone, arrays, random):
     x = arrays.wrap(random((6, 3, 10), dtypes_for(name)[-1]))
     for arguments in {}, {"s": (7, 9), "axes": (2, 0), "norm": "forward", "workers": -1}:
@@ -48,6 +50,8 @@ def test_a_subclass_keeps_its_attributes():
 def test_a_stored_plan_loads(random):
     x = random((3, 5), "complex64")
     assert_transform(pickle.loads(FORMAT_1.read_bytes())(x), "irfftn", x, (4, 9), (0, 1), "ortho")
+    x = x.real
+    assert_transform(pickle.loads(FORMAT_2.read_bytes())(x), "idstn", x, 3, norm="ortho", orthogonalize=False)
 
 
 def test_a_newer_format_is_refused(monkeypatch):

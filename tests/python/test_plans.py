@@ -2,12 +2,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from expect import NAMES, assert_transform, dtypes_for
+from expect import NAMES, REAL_TO_REAL_NAMES, assert_transform, dtypes_for
 
 import anyfft
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", NAMES + REAL_TO_REAL_NAMES)
 def test_reuse_with_other_strides_and_out(name, arrays, random):
     x, other = (random((6, 6), dtypes_for(name)[-1]) for _ in range(2))
     given = arrays.wrap(x)
@@ -83,4 +83,4 @@ def test_refusals():
     with pytest.raises(TypeError, match="out is a"):
         plan(x, x.tolist())
     with pytest.raises(ValueError, match="name must be"):
-        anyfft.Plan("dct", x)
+        anyfft.Plan("dht", x)

@@ -18,4 +18,6 @@ assert_type(anyfft.rfft(x, n=16, norm="ortho"), NDArray[np.complexfloating[Any, 
 assert_type(anyfft.irfftn([1j, 2], s=(4,), workers=-1), NDArray[np.floating[Any]])
 assert_type(anyfft.fft2(Tensor()), Tensor)
 assert_type(anyfft.Plan("fft", Tensor())(Tensor()), Tensor)
+assert_type(anyfft.dctn(Tensor(), 3, orthogonalize=True), Tensor)
+assert_type(anyfft.numpy.fft([1, 2], anyfft.next_fast_len(13), out=x), NDArray[Any])
 anyfft.fft(x, norm="unitary")  # type: ignore[call-overload]
