@@ -37,6 +37,8 @@ dependencies:
   - scipy=1.18.1
   - shellcheck=0.11.0
   - valgrind=3.27.1
+  # For the tests of the Fortran interfaces. The libraries need no Fortran compiler.
+  - gfortran_linux-64=12.4.0
   # The arrays that the Python tests pass. PyTorch's other CPU build cannot share a prefix with oneMKL.
   - array-api-strict=2.5
   - pytorch=2.10.0=cpu_mkl*

@@ -32,6 +32,10 @@ endfunction()
 install_pkg_config(anyfft "${PROJECT_DESCRIPTION}" "" -lanyfft)
 set(compat "-I\${includedir}/anyfft/compat")
 install_pkg_config(anyfft-dfti "The DFTI C API of oneMKL, on AnyFFT" ${compat} "-lanyfft_dfti -lanyfft_service")
+foreach(width lp64 ilp64)
+  install_pkg_config(anyfft-fortran-${width} "The module MKL_DFTI of oneMKL, on AnyFFT" ${compat}
+    "-lanyfft_fortran_${width} -lanyfft_dfti -lanyfft_service")
+endforeach()
 if(TARGET anyfft_sycl)
   install_pkg_config(anyfft-sycl "The SYCL DFT API of oneMKL, on AnyFFT" "${compat} -fsycl"
     "-fsycl -lanyfft_sycl -lanyfft_dfti -lanyfft_service -lanyfft")

@@ -5,8 +5,8 @@ import re
 import pytest
 from manual import FENCED, PAGES, ROOT, samples
 
-COMPILED = ("c", "cpp", "cuda", "cmake")
-SUFFIXES = (".c", ".cpp", ".hpp", ".cu", ".cuh", ".txt")
+COMPILED = ("c", "cpp", "cuda", "cmake", "fortran")
+SUFFIXES = (".c", ".cpp", ".hpp", ".cu", ".cuh", ".f90", ".txt")
 
 
 def squeezed(text):

@@ -35,7 +35,8 @@ foreach(library IN ITEMS anyfft anyfft_dfti anyfft_sequential anyfft_service any
       COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh ${CMAKE_NM} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${library}.so)
   endif()
 endforeach()
-foreach(library IN ITEMS fftw3 fftw3_threads fftw3_omp fftw3f fftw3f_threads fftw3f_omp)
+foreach(library IN ITEMS fftw3 fftw3_threads fftw3_omp fftw3f fftw3f_threads fftw3f_omp
+    fortran_lp64 fortran_ilp64 fortran_rt mkl_lp64 mkl_ilp64 mkl_rt mkl_thread mkl_sequential)
   add_test(NAME symbols-${library}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh ${CMAKE_NM} $<TARGET_FILE:anyfft_${library}>)
 endforeach()

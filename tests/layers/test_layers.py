@@ -13,6 +13,7 @@ API, MATHS, MPI_API = "include", "include/anyfft/device", "include/anyfft/mpi"
 CORE = {API, "src/os", "src/core"}
 GPU = CORE | {MATHS, "src/gpu/kernel", "src/gpu/plan", "src/gpu/run"}
 OVER_THE_API = {API, "src/os"}
+MKL = OVER_THE_API | {MPI_API, "compat", "src/mpi", "src/fronts/fortran"}
 
 MAY_USE = {
     API: set(),
@@ -30,8 +31,10 @@ MAY_USE = {
     "src/api": GPU | {"src/cpu", "src/backends/cuda", "src/backends/sycl"},
     "src/legacy": {API, MPI_API, "compat"},
     "src/mpi": OVER_THE_API | {MPI_API},
-    "src/fronts/fftw": OVER_THE_API,
-    "src/fronts/mkl": OVER_THE_API | {MPI_API, "compat", "src/mpi"},
+    "src/fronts/fftw": OVER_THE_API | {"src/fronts/fortran"},
+    "src/fronts/fortran": set(),
+    "src/fronts/mkl": MKL,
+    "src/fronts/mkl/mklroot": MKL | {"src/fronts/mkl", "src/fronts/fftw"},
     "src/verify": OVER_THE_API,
     "cli": OVER_THE_API | {"src/verify"},
     "python": {API},

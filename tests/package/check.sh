@@ -69,6 +69,7 @@ outside beside/beside_intel
 "$source_dir/fftw/check.sh" "$work/prefix"
 
 "$source_dir/mkl_variables/check.sh" "$work/prefix" "$intel"
+"$source_dir/fortran/check.sh" "$work/prefix" "$intel"
 
 # shellcheck disable=SC2046 # The flags are several words.
 {

@@ -1,6 +1,6 @@
 # FFTW's libraries, in a folder of their own so that they replace FFTW only where that is asked for.
-set(sources buffered.cpp plan.cpp plan_functions.cpp planners.cpp settings.cpp shape.cpp threads.cpp utilities.cpp
-  wisdom.cpp wisdom_text.cpp)
+set(sources buffered.cpp fortran.cpp plan.cpp plan_functions.cpp planners.cpp settings.cpp shape.cpp threads.cpp
+  utilities.cpp wisdom.cpp wisdom_text.cpp)
 
 include(CMakePackageConfigHelpers)
 set(fftw_version 3.3.11)
@@ -48,5 +48,10 @@ foreach(target IN ITEMS anyfft_fftw3f_objects anyfft_fftw3f_threads anyfft_fftw3
   target_compile_definitions(${target} PRIVATE ANYFFT_FFTW_FLOAT)
 endforeach()
 
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${built}/include SYMBOLIC)
-install(DIRECTORY include ${built}/cmake ${built}/pkgconfig DESTINATION ${installed})
+if(IS_SYMLINK ${built}/include)
+  file(REMOVE ${built}/include)
+endif()
+configure_file(include/fftw3.h ${built}/include/fftw3.h COPYONLY)
+include(fortran_includes.cmake)
+write_fortran_includes(${built}/include)
+install(DIRECTORY ${built}/include ${built}/cmake ${built}/pkgconfig DESTINATION ${installed})

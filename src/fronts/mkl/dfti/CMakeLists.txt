@@ -1,5 +1,6 @@
-add_library(anyfft_dfti SHARED descriptor.cpp handles.cpp status.cpp values.cpp)
-anyfft_public_library(anyfft_dfti Dfti*)
+add_library(anyfft_dfti SHARED descriptor.cpp functions.cpp handles.cpp status.cpp values.cpp)
+anyfft_public_library(anyfft_dfti Dfti* anyfft_dfti_functions)
+target_link_options(anyfft_dfti PRIVATE LINKER:-Bsymbolic-functions)
 add_library(AnyFFT::dfti ALIAS anyfft_dfti)
 target_compile_options(anyfft_dfti PRIVATE -Wno-varargs)  # Intel's signatures have an enum before the "...".
 target_compile_options(anyfft_dfti PRIVATE -fno-plt)  # One jump less in each transform.

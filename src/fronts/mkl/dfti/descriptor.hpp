@@ -5,10 +5,12 @@
 
 #include <anyfft/error.hpp>
 #include <array>
+#include <cstdio>
 #include <memory>
 #include <new>
 
 #include "fronts/mkl/descriptor/plans.hpp"
+#include "os/environment.hpp"
 
 namespace anyfft::detail::dfti {
 
@@ -21,7 +23,9 @@ struct Descriptor {
 };
 
 // A status cannot name the parameter, so with ANYFFT_VERBOSE=1 this prints the error.
-void explain(const error& failure) noexcept;
+inline void explain(const error& failure) noexcept {
+  if (os::environment("ANYFFT_VERBOSE") == "1") (void)std::fprintf(stderr, "%s\n", failure.what());
+}
 
 // Runs an action that returns a status or throws. `refused` is the status of a bad argument.
 template <class Action>

@@ -1,11 +1,10 @@
 #include "fronts/mkl/dfti/handles.hpp"
 
 #include <mutex>
-#include <string_view>
 #include <utility>
 
+#include "fronts/mkl/descriptor/intel.hpp"
 #include "os/fork.hpp"
-#include "os/libraries.hpp"
 
 namespace anyfft::detail::dfti {
 namespace {
@@ -53,12 +52,7 @@ void free_handle(DFTI_DESCRIPTOR_HANDLE handle) {
 }
 
 void* foreign_function(DFTI_DESCRIPTOR_HANDLE handle, const char* name) {
-  if (handle == nullptr || is_ours(handle)) return nullptr;
-  if (void* const function = os::next_definition(name)) return function;
-  static constexpr std::array<std::string_view, 3> intels{"libmkl_rt", "libmkl_intel_", "libmkl_gf_"};
-  static constinit os::LibrarySearch search(intels, "DftiFreeDescriptor");
-  void* const library = search.find();
-  return library != nullptr ? os::find_symbol(library, name) : nullptr;
+  return handle == nullptr || is_ours(handle) ? nullptr : descriptor::intels_function(name);
 }
 
 }  // namespace anyfft::detail::dfti

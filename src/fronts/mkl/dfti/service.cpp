@@ -130,7 +130,8 @@ int MKL_Domain_Set_Num_Threads(int threads, int domain) {
   return 1;
 }
 
-int MKL_Domain_Get_Max_Threads(int domain) {
+// This and the next are weak, since mklroot's sequential layer links them with those of sequential.cpp.
+[[gnu::weak]] int MKL_Domain_Get_Max_Threads(int domain) {
   if (auto* intel = intels<MKL_Domain_Get_Max_Threads>(__func__)) return intel(domain);
   int threads = local_threads;
   if (threads == 0 && is_domain(domain)) threads = domain_threads[domain];
@@ -138,7 +139,7 @@ int MKL_Domain_Get_Max_Threads(int domain) {
   return threads == 0 || dynamic_threads ? os::allowed_threads(threads) : threads;
 }
 
-int MKL_Get_Max_Threads() {
+[[gnu::weak]] int MKL_Get_Max_Threads() {
   if (auto* intel = intels<MKL_Get_Max_Threads>(__func__)) return intel();
   return MKL_Domain_Get_Max_Threads(MKL_DOMAIN_ALL);
 }

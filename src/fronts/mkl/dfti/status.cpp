@@ -1,8 +1,5 @@
 // What a program can learn of a failure.
-#include <cstdio>
-
-#include "fronts/mkl/dfti/descriptor.hpp"
-#include "os/environment.hpp"
+#include <mkl_dfti.h>
 
 namespace {
 
@@ -37,10 +34,6 @@ const char* message(MKL_LONG status) {
 }
 
 }  // namespace
-
-void anyfft::detail::dfti::explain(const error& failure) noexcept {
-  if (os::environment("ANYFFT_VERBOSE") == "1") (void)std::fprintf(stderr, "%s\n", failure.what());
-}
 
 char* DftiErrorMessage(MKL_LONG status) { return const_cast<char*>(message(status)); }
 
