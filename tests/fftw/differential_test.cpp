@@ -14,42 +14,47 @@
 
 namespace {
 
-// Returns false if FFTW has no plan, as for some transposes in place.
 template <class Real>
-bool compare(const Trial& trial, const Library& ours, const Library& real, std::mt19937& random) {
+void compare(const Trial& trial, const Library& ours, const Library& real, std::mt19937& random) {
   const std::vector<std::ptrdiff_t> inputs = trial.in.places(), outputs = trial.out.places();
   std::vector<Real> before(trial.memory_reals, 1e9);
   std::uniform_real_distribution<Real> uniform(-1, 1);
   for (const std::ptrdiff_t place : inputs) before[place] = uniform(random);
 
   const bool on_new_arrays = random() % 2 == 0;
-  const auto result_of = [&](const Library& library) {
-    std::vector<Real> memory = before, other(on_new_arrays ? before.size() : 0);
-    fftw_plan plan = trial.plan(library, (on_new_arrays ? other : memory).data(), sizeof(Real));
+  const auto result_of = [&](const Trial& call, const Library& library, std::vector<Real> memory) {
+    std::vector<Real> other(on_new_arrays ? memory.size() : 0);
+    fftw_plan plan = call.plan(library, (on_new_arrays ? other : memory).data(), sizeof(Real));
     if (plan == nullptr) return std::vector<Real>();
-    on_new_arrays ? trial.execute_on(library, plan, memory.data(), sizeof(Real)) : IN(library, execute)(plan);
+    on_new_arrays ? call.execute_on(library, plan, memory.data(), sizeof(Real)) : IN(library, execute)(plan);
     IN(library, destroy_plan)(plan);
     return memory;
   };
-  std::vector<Real> actual = result_of(ours);
-  const std::vector<Real> expected = result_of(real);
-  EXPECT_FALSE(actual.empty()) << "the plan is null";
-  if (actual.empty() || expected.empty()) return false;
+  const Trial reference = trial.as_fftw_takes_it();
+  const std::vector<std::ptrdiff_t> their_inputs = reference.in.places(),
+                                    their_outputs = reference.out.places();
+  std::vector<Real> their_memory(before.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i) their_memory[their_inputs[i]] = before[inputs[i]];
+
+  std::vector<Real> actual = result_of(trial, ours, before);
+  const std::vector<Real> expected = result_of(reference, real, their_memory);
+  ASSERT_FALSE(actual.empty()) << "our plan is null";
+  ASSERT_FALSE(expected.empty()) << "FFTW's plan is null";
 
   double size = 1;
   for (const int length : trial.n) size *= std::sqrt(length);
-  for (const std::ptrdiff_t place : outputs) size = std::max<double>(size, std::abs(expected[place]));
-  const auto is_wrong = [&](std::ptrdiff_t place) {
-    return !(std::abs(actual[place] - expected[place]) <= 16 * std::numeric_limits<Real>::epsilon() * size);
-  };
-  EXPECT_EQ(std::ranges::count_if(outputs, is_wrong), 0);
+  for (const std::ptrdiff_t place : their_outputs) size = std::max<double>(size, std::abs(expected[place]));
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    ASSERT_NEAR(actual[outputs[i]], expected[their_outputs[i]],
+                16 * std::numeric_limits<Real>::epsilon() * size)
+        << "real " << i;
+  }
 
   for (const std::ptrdiff_t place : outputs) actual[place] = before[place];
   if (trial.in_place) {
     for (const std::ptrdiff_t place : inputs) actual[place] = before[place];
   }
   EXPECT_TRUE(actual == before) << "more than the output was written";
-  return true;
 }
 
 TEST(BesideFftw, RandomPlansAgree) {
@@ -60,15 +65,13 @@ TEST(BesideFftw, RandomPlansAgree) {
 
   std::mt19937 random(GTEST_FLAG_GET(random_seed));
   std::set<std::string> planners;
-  for (int compared = 0; compared < 2000 && !HasFailure();) {
+  for (int compared = 0; compared < 2000 && !HasFailure(); ++compared) {
     const Trial trial = random_trial(random);
     const bool single = compared % 2 == 1;
     const std::string prefix = single ? "fftwf_" : "fftw_";
     SCOPED_TRACE(prefix + trial.description());
-    if ((single ? compare<float> : compare<double>)(trial, ours.at(single), real.at(single), random)) {
-      ++compared;
-      planners.insert(prefix + trial.planner());
-    }
+    (single ? compare<float> : compare<double>)(trial, ours.at(single), real.at(single), random);
+    planners.insert(prefix + trial.planner());
   }
   EXPECT_EQ(planners.size(), 2 * 34);
 }

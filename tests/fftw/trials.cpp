@@ -100,12 +100,15 @@ void lay_out_freely(Trial& trial, std::mt19937& random) {
 // Each of the four arrays gets a quarter of the memory, and starts in the middle of that.
 void place(Trial& trial, std::mt19937& random) {
   const int imag_distance = !is_split(trial) ? 1 : std::array{0, 0, 1, -1}.at(between(random, 0, 3));
-  std::ptrdiff_t reach = 4;
+  std::ptrdiff_t reach = 0;
   for (Side* const side : {&trial.in, &trial.out}) {
     if (is_split(trial) && imag_distance != 0 && (side->complex || trial.in_place)) {
       for (std::ptrdiff_t& stride : side->strides) stride *= 2;
     }
-    for (const std::ptrdiff_t each : side->places()) reach = std::max(reach, std::abs(each) + 4);
+    std::ptrdiff_t extent = 4;
+    for (std::size_t i = 0; i < side->lengths.size(); ++i)
+      extent += std::max<std::ptrdiff_t>(side->lengths[i] - 1, 0) * std::abs(side->strides[i]) * side->unit;
+    reach = std::max(reach, extent);
   }
   trial.memory_reals = 8 * reach;
   trial.in.real = reach;
@@ -150,6 +153,22 @@ std::vector<std::ptrdiff_t> Side::places() const {
     places = more;
   }
   return places;
+}
+
+Trial Trial::as_fftw_takes_it() const {
+  Trial plain = *this;
+  if (level == Level::advanced && in_place && is_halved(*this) && (n.empty() || in.stride != 1))
+    plain.level = Level::guru;
+  if (plain.level < Level::guru) return plain;
+  for (Side* const side : {&plain.in, &plain.out}) {
+    for (std::ptrdiff_t& stride : side->strides) stride = std::abs(stride);
+  }
+  if (in_place) {
+    plain.in_place = false;
+    plain.out.real += memory_reals / 2;
+    plain.out.imag += memory_reals / 2;
+  }
+  return plain;
 }
 
 std::string Trial::planner() const {

@@ -33,6 +33,10 @@ struct Trial {
   Side in{}, out{};
   std::ptrdiff_t memory_reals = 0;  // Both sides lie in one array.
 
+  // The same transform, which at the guru levels is out of place and has no negative stride. FFTW refuses
+  // some strides in place, and its planner overflows the stack on some negative ones.
+  [[nodiscard]] Trial as_fftw_takes_it() const;
+
   [[nodiscard]] std::string planner() const;
   [[nodiscard]] std::string description() const;
 

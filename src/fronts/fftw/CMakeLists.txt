@@ -1,6 +1,6 @@
 # FFTW's libraries, in a folder of their own so that they replace FFTW only where that is asked for.
-set(sources buffered.cpp fortran.cpp plan.cpp plan_functions.cpp planners.cpp settings.cpp shape.cpp threads.cpp
-  utilities.cpp wisdom.cpp wisdom_text.cpp)
+set(sources buffered.cpp copy.cpp plan.cpp plan_functions.cpp planners.cpp settings.cpp shape.cpp threads.cpp
+  fortran.cpp utilities.cpp wisdom.cpp wisdom_text.cpp)
 
 include(CMakePackageConfigHelpers)
 set(fftw_version 3.3.11)

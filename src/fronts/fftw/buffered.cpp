@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <anyfft/detail/footprint.hpp>
 #include <cstddef>
-#include <cstring>
 #include <memory>
 #include <new>
 #include <span>
@@ -14,22 +13,7 @@ namespace {
 using detail::holds_half;
 using detail::holds_reals;
 
-constexpr std::int64_t real_bytes = sizeof(Real);
-
-void* after(void* address, std::int64_t reals) {
-  return static_cast<std::byte*>(address) + reals * real_bytes;
-}
-
-void copy_reals(std::span<const axis> dimensions, void* from, void* to) {
-  const auto [length, from_stride, to_stride] = dimensions.front();
-  for (std::int64_t i = 0; i < length; ++i) {
-    if (dimensions.size() == 1) {
-      std::memcpy(after(to, i * to_stride), after(from, i * from_stride), real_bytes);
-    } else {
-      copy_reals(dimensions.subspan(1), after(from, i * from_stride), after(to, i * to_stride));
-    }
-  }
-}
+void* next_real(void* address) { return static_cast<std::byte*>(address) + sizeof(Real); }
 
 // The transform of the buffer along shape.axes[first] to shape.axes[end - 1].
 problem pass_along(const Shape& shape, std::span<const std::int64_t> strides, std::size_t first,
@@ -60,24 +44,32 @@ problem pass_along(const Shape& shape, std::span<const std::int64_t> strides, st
 
 }  // namespace
 
-Buffered::Buffered(const Shape& shape, int threads) : kind_(shape.kind), to_buffer_(shape.loops) {
-  to_buffer_.insert(to_buffer_.end(), shape.axes.begin(), shape.axes.end());
-  from_buffer_ = to_buffer_;
-  axis &in_row = to_buffer_.back(), &out_row = from_buffer_.back();
+Buffered::Buffered(const Shape& shape, int threads) : kind_(shape.kind) {
+  std::vector<axis> to_buffer = shape.loops;
+  to_buffer.insert(to_buffer.end(), shape.axes.begin(), shape.axes.end());
+  std::vector<axis> from_buffer = to_buffer;
+  axis &in_row = to_buffer.back(), &out_row = from_buffer.back();
   if (holds_half(kind_, false)) in_row.length = in_row.length / 2 + 1;
   if (holds_half(kind_, true)) out_row.length = out_row.length / 2 + 1;
 
   // A row of reals that turns into bins has the room of those.
-  std::vector<std::int64_t> strides(to_buffer_.size());
+  std::vector<std::int64_t> strides(to_buffer.size());
   buffer_reals_ = kind_ == kind::real_to_real ? 1 : 2;
   for (std::size_t i = strides.size(); i-- > 0;) {
-    strides[i] = to_buffer_[i].out_stride = from_buffer_[i].in_stride = buffer_reals_;
+    strides[i] = to_buffer[i].out_stride = from_buffer[i].in_stride = buffer_reals_;
     buffer_reals_ =
-        checked_product("dims", buffer_reals_, std::min(to_buffer_[i].length, from_buffer_[i].length));
+        checked_product("dims", buffer_reals_, std::min(to_buffer[i].length, from_buffer[i].length));
   }
   if (holds_reals(kind_, false)) in_row.out_stride = 1;
   if (holds_reals(kind_, true)) out_row.in_stride = 1;
+  (void)checked_product("dims", buffer_reals_, sizeof(Real));
+  to_buffer_ = Copy(to_buffer);
+  from_buffer_ = Copy(from_buffer);
 
+  if (shape.only_copies_reals()) {
+    direct_ = Copy(shape.loops);
+    return;
+  }
   for (std::size_t end = shape.axes.size(); end > 0;) {
     const std::size_t first = end - std::min<std::size_t>(end, max_rank);
     passes_.push_back(make_native_plan(pass_along(shape, strides, first, end), threads));
@@ -89,19 +81,21 @@ Buffered::Buffered(const Shape& shape, int threads) : kind_(shape.kind), to_buff
 Buffered::~Buffered() { FFTW(free)(spare_buffer_); }
 
 void Buffered::execute(const Arrays& arrays) const {
+  if (passes_.empty() && direct_.are_apart(arrays.in, arrays.out)) return direct_.run(arrays.in, arrays.out);
+
   std::unique_ptr<Real, decltype(&FFTW(free))> buffer(spare_buffer_.exchange(nullptr), FFTW(free));
   if (buffer == nullptr) buffer.reset(FFTW(alloc_real)(buffer_reals_));
   if (buffer == nullptr) throw std::bad_alloc();
   Real* const data = buffer.get();
 
-  copy_reals(to_buffer_, arrays.in, data);
+  to_buffer_.run(arrays.in, data);
   if (!holds_reals(kind_, false))
-    copy_reals(to_buffer_, arrays.split ? arrays.in_imag : after(arrays.in, 1), data + 1);
+    to_buffer_.run(arrays.split ? arrays.in_imag : next_real(arrays.in), data + 1);
   for (const NativePlan& pass : passes_)
     detail::throw_if_failed(anyfft_execute(pass.get(), data, data, nullptr));
-  copy_reals(from_buffer_, data, arrays.out);
+  from_buffer_.run(data, arrays.out);
   if (!holds_reals(kind_, true))
-    copy_reals(from_buffer_, data + 1, arrays.split ? arrays.out_imag : after(arrays.out, 1));
+    from_buffer_.run(data + 1, arrays.split ? arrays.out_imag : next_real(arrays.out));
 
   buffer.reset(spare_buffer_.exchange(buffer.release()));
 }

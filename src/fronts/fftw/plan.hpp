@@ -28,9 +28,8 @@ class Plan {
   // For arrays that are not split. The shortest transforms take a few nanoseconds, so this is inline.
   void execute(void* in, void* out) const {
     const anyfft_plan* const native = natives_[interleaved][in == out].load(std::memory_order_acquire);
-    if (native == nullptr || anyfft_execute(native, in, out, nullptr) != ANYFFT_OK) [[unlikely]] {
-      execute({in, out});
-    }
+    if (native == nullptr || anyfft_execute(native, in, out, nullptr) != ANYFFT_OK)
+      execute_otherwise(in, out);
   }
 
   void execute(const Arrays& arrays) const noexcept;
@@ -43,6 +42,7 @@ class Plan {
   // With `exchanged`, the numbers are interleaved but the imaginary parts come first.
   enum Storage { interleaved, exchanged, split, storage_count };
 
+  [[gnu::noinline]] void execute_otherwise(void* in, void* out) const { execute({in, out}); }
   [[nodiscard]] Storage storage_of(const Arrays& arrays) const;
   [[nodiscard]] problem problem_for(Storage storage, bool in_place) const;
   // Null if only the buffered way serves these arrays.
@@ -57,7 +57,7 @@ class Plan {
   int threads_;
   unsigned flags_;
   bool is_empty_;
-  bool is_always_buffered_ = false;
+  bool is_always_buffered_ = shape_.only_copies_reals();
 };
 
 }  // namespace ANYFFT_FFTW_NAMESPACE

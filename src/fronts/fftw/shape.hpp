@@ -21,6 +21,10 @@ struct Shape {
   anyfft::kind kind = anyfft::kind::forward;
   std::vector<axis> axes{}, loops{};
   std::vector<r2r_kind> r2r_kinds{};
+
+  [[nodiscard]] bool only_copies_reals() const {
+    return r2r_kinds.size() == 1 && r2r_kinds[0] == r2r_kind::r2hc && axes[0].length == 1;
+  }
 };
 
 struct Arrays {
