@@ -14,12 +14,16 @@ struct Arguments {
   anyfft::options options;
   bool in_place = false, orthonormal = false;
   bool json = false;
+  char* const* program = nullptr;  // What to run, then its arguments, then a null.
+  bool report = false;
 };
 
 int info(const Arguments& arguments);
 int show_plans(const Arguments& arguments);
 int verify(const Arguments& arguments);
 int bench(const Arguments& arguments);
+// Does not return: the process ends as the program does.
+int run_program(const Arguments& arguments);
 
 anyfft_host host();
 

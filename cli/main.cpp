@@ -1,6 +1,7 @@
 // The anyfft command's arguments.
 #include <CLI/CLI.hpp>
 #include <iostream>
+#include <string_view>
 
 #include "commands.hpp"
 
@@ -13,6 +14,16 @@ constexpr const char* shape_help =
     "PRECISION is f32 or f64. LENGTHS are slowest first. "
     "LAYOUT is packed (the default) or interleaved, where the stride is BATCH and the distance 1.";
 
+// How many of the words are the command's own. The rest are a program to run, and its arguments.
+int own_words(int argc, char** argv) {
+  if (argc < 2 || argv[1] != std::string_view("run")) return argc;
+  int count = 2;
+  while (count < argc && argv[count][0] == '-') {
+    if (argv[count++] == std::string_view("--")) break;
+  }
+  return count;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -20,7 +31,7 @@ int main(int argc, char** argv) try {
   cli::Arguments arguments;
   int (*chosen)(const cli::Arguments&) = nullptr;
 
-  CLI::App app("Shows, checks and times AnyFFT's transforms on this machine.", "anyfft");
+  CLI::App app("Shows, checks and times AnyFFT's transforms, and runs programs on them.", "anyfft");
   app.set_version_flag("--version", ANYFFT_VERSION);
   app.require_subcommand(0, 1);
   const auto add = [&](const char* name, decltype(chosen) run, const char* description) {
@@ -42,9 +53,15 @@ int main(int argc, char** argv) try {
     command->add_flag("--in-place", arguments.in_place, "Write the output over the input");
     command->add_flag("--orthonormal", arguments.orthonormal, "Scale so as to keep the sum of squares");
   }
+  app.add_subcommand("run", "Run an unmodified program on AnyFFT, in place of FFTW and of oneMKL's DFT")
+      ->usage("anyfft run [--report] [--] PROGRAM [ARGUMENT...]")
+      ->callback([&] { chosen = cli::run_program; })
+      ->add_flag("--report", arguments.report, "End with the program's shapes and the time in each");
 
+  const int count = own_words(argc, argv);
+  arguments.program = argv + count;
   try {
-    app.parse(argc, argv);
+    app.parse(count, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : cli::misused;
   }

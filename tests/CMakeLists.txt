@@ -48,6 +48,7 @@ endif()
 
 if(ANYFFT_CLI)
   anyfft_pytest(cli ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  add_subdirectory(run)
 endif()
 if(ANYFFT_PYTHON)
   anyfft_pytest(python ${CMAKE_CURRENT_SOURCE_DIR}/python)

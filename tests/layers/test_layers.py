@@ -36,7 +36,8 @@ MAY_USE = {
     "src/fronts/mkl": MKL,
     "src/fronts/mkl/mklroot": MKL | {"src/fronts/mkl", "src/fronts/fftw"},
     "src/verify": OVER_THE_API,
-    "cli": OVER_THE_API | {"src/verify"},
+    "src/run": OVER_THE_API,
+    "cli": OVER_THE_API | {"src/run", "src/verify"},
     "python": {API},
 }
 
