@@ -5,6 +5,14 @@
 # It finds what it needs beside itself, so the built file and the installed one are the same.
 include(GNUInstallDirs)
 
+# What a C program must link after a static libanyfft.
+set(anyfft_system_libraries ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(REMOVE_ITEM anyfft_system_libraries ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+list(APPEND anyfft_system_libraries m pthread ${CMAKE_DL_LIBS})
+list(REMOVE_DUPLICATES anyfft_system_libraries)
+list(TRANSFORM anyfft_system_libraries PREPEND -l REGEX "^[^/-]")
+list(JOIN anyfft_system_libraries " " anyfft_system_flags)
+
 function(anyfft_public_library target)
   if(ARGV1 STREQUAL "VERSION_SCRIPT")
     set(script ${CMAKE_CURRENT_SOURCE_DIR}/${ARGV2})

@@ -23,7 +23,9 @@ install(FILES ${generated}/AnyFFTConfig.cmake ${generated}/AnyFFTConfigVersion.c
 write_basic_package_version_file(${generated}/MKLConfigVersion.cmake VERSION 2025.3.0 COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/MKLConfig.cmake ${generated}/MKLConfigVersion.cmake DESTINATION ${config_dir}/mkl)
 
+# install_pkg_config(NAME DESCRIPTION CFLAGS LIBS [WHAT_A_STATIC_LINK_ADDS])
 function(install_pkg_config name description cflags libs)
+  set(private_libs ${ARGN})
   file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
   configure_file(cmake/anyfft.pc.in ${generated}/${name}.pc @ONLY)
   install(FILES ${generated}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
@@ -31,7 +33,8 @@ endfunction()
 
 install_pkg_config(anyfft "${PROJECT_DESCRIPTION}" "" -lanyfft)
 set(compat "-I\${includedir}/anyfft/compat")
-install_pkg_config(anyfft-dfti "The DFTI C API of oneMKL, on AnyFFT" ${compat} "-lanyfft_dfti -lanyfft_service")
+install_pkg_config(anyfft-dfti "The DFTI C API of oneMKL, on AnyFFT" ${compat} "-lanyfft_dfti -lanyfft_service"
+  -lanyfft_dfti)
 foreach(width lp64 ilp64)
   install_pkg_config(anyfft-fortran-${width} "The module MKL_DFTI of oneMKL, on AnyFFT" ${compat}
     "-lanyfft_fortran_${width} -lanyfft_dfti -lanyfft_service")

@@ -60,6 +60,10 @@ endif()
 if(ANYFFT_PACKAGE_TESTS)
   add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER}
     ${CMAKE_CXX_COMPILER} ${ANYFFT_SYCL_COMPILER})
+  if(ANYFFT_STATIC)
+    add_test(NAME static COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/static/check.sh ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER}
+      ${CMAKE_CXX_COMPILER})
+  endif()
 endif()
 
 if(TARGET anyfft_sycl)
