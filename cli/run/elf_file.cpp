@@ -42,7 +42,8 @@ ElfFile::~ElfFile() {
 }
 
 std::string ElfFile::loader() const {
-  for (const auto& each : entries_of<Elf64_Phdr>(part(header_.e_phoff, header_.e_phnum * sizeof(Elf64_Phdr)))) {
+  for (const auto& each :
+       entries_of<Elf64_Phdr>(part(header_.e_phoff, header_.e_phnum * sizeof(Elf64_Phdr)))) {
     if (each.p_type == PT_INTERP) return std::string(string_at(part(each.p_offset, each.p_filesz), 0));
   }
   return {};

@@ -90,7 +90,8 @@ std::string obstacle_in_code(const ElfFile& file) {
   const std::string consequence = " linked in, so its calls never reach a library";
   for (const std::string prefix : {"fftw_", "fftwf_"}) {
     // FFTW's wisdom names its codelets, so a stripped program still has those names.
-    if (defines(prefix + "execute") || file.has_constant(prefix + "codelet_")) return "has FFTW" + consequence;
+    if (defines(prefix + "execute") || file.has_constant(prefix + "codelet_"))
+      return "has FFTW" + consequence;
   }
   if (defines("DftiCompute") || defines("dfti_compute_")) return "has oneMKL's DFT" + consequence;
   return {};

@@ -43,7 +43,8 @@ std::vector<std::string> our_preloads(bool report) {
 void check_preloadable(const std::string& path) {
   if (!fs::exists(path)) throw std::runtime_error("anyfft: the installation lacks " + path);
   if (path.find_first_of(" :") != std::string::npos)
-    throw std::runtime_error("anyfft: " + path + " cannot be preloaded, since it has a space or a colon in it");
+    throw std::runtime_error("anyfft: " + path +
+                             " cannot be preloaded, since it has a space or a colon in it");
 }
 
 // These come before the user's, which may have FFTW or oneMKL among them. They replace those of an outer run.

@@ -10,7 +10,8 @@ int main(void) {
   const pid_t child = fork();
   for (int n = 2; n <= longest; ++n) {
     for (int count = 1; count <= most; ++count) {
-      fftw_plan plan = fftw_plan_many_dft(1, &n, count, data, NULL, 1, n, data, NULL, 1, n, -1, FFTW_ESTIMATE);
+      fftw_plan plan =
+          fftw_plan_many_dft(1, &n, count, data, NULL, 1, n, data, NULL, 1, n, -1, FFTW_ESTIMATE);
       fftw_execute(plan);
       fftw_destroy_plan(plan);
     }

@@ -16,8 +16,8 @@ static int real_is_right(void) {
 static int planes_are_right(void) {
   const int lengths[] = {4, 6};
   fftwf_complex planes[2 * 24] = {{1, 0}};
-  fftwf_plan plan =
-      fftwf_plan_many_dft(2, lengths, 2, planes, NULL, 1, 24, planes, NULL, 1, 24, FFTW_BACKWARD, FFTW_ESTIMATE);
+  fftwf_plan plan = fftwf_plan_many_dft(2, lengths, 2, planes, NULL, 1, 24, planes, NULL, 1, 24,
+                                        FFTW_BACKWARD, FFTW_ESTIMATE);
   fftwf_execute(plan);
   fftwf_destroy_plan(plan);
   return fabsf(planes[23][0] - 1) < 1e-6 && planes[24][0] == 0;
