@@ -11,6 +11,9 @@ add_executable(anyfft_cli info.cpp main.cpp shapes.cpp
   run/elf_file.cpp run/process.cpp run/program.cpp run/report.cpp run/run.cpp)
 add_dependencies(anyfft_cli anyfft_redirect anyfft_tally anyfft_dfti
   anyfft_fftw3_threads anyfft_fftw3_omp anyfft_fftw3f_threads anyfft_fftw3f_omp)
+if(TARGET anyfft_fortran_rt)
+  add_dependencies(anyfft_cli anyfft_fortran_rt anyfft_mkl_rt)
+endif()
 target_include_directories(anyfft_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(anyfft_cli PRIVATE
   ANYFFT_VERSION="${PROJECT_VERSION}" ANYFFT_SOVERSION="${PROJECT_VERSION_MAJOR}")

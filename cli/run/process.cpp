@@ -44,15 +44,17 @@ int wait_passing_on(const sigset_t& signals, pid_t child) {
 
 }  // namespace
 
-void become(char* const* words) {
+void become(const Command& command) {
   constexpr int not_executable = 126, not_found = 127;  // As in a shell.
-  execvp(words[0], words);
+  // execvp() would give a binary that the kernel refuses to the shell, as a script.
+  command.binary.empty() ? execvp(command.words[0], command.words)
+                         : execv(command.binary.c_str(), command.words);
   const int cause = errno;
-  std::cerr << "anyfft: cannot run " << words[0] << ": " << std::strerror(cause) << '\n';
+  std::cerr << "anyfft: cannot run " << command.words[0] << ": " << std::strerror(cause) << '\n';
   _exit(cause == ENOENT ? not_found : not_executable);
 }
 
-void supervise(char* const* words, const std::function<void()>& afterwards) {
+void supervise(const Command& command, const std::function<void()>& afterwards) {
   sigset_t signals, inherited_mask;
   sigfillset(&signals);
   for (const int stop : {SIGTSTP, SIGTTIN, SIGTTOU}) sigdelset(&signals, stop);  // A shell must see us stop.
@@ -66,7 +68,7 @@ void supervise(char* const* words, const std::function<void()>& afterwards) {
     if (getppid() != parent) (void)raise(SIGKILL);
     (void)std::signal(SIGCHLD, inherited_handler);
     sigprocmask(SIG_SETMASK, &inherited_mask, nullptr);
-    become(words);
+    become(command);
   }
   // So that the other end of a pipe sees it when the program closes its own.
   close(STDIN_FILENO);

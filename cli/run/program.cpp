@@ -9,8 +9,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <filesystem>
 #include <string_view>
+#include <vector>
 
 #include "elf_file.hpp"
 #include "os/environment.hpp"
@@ -22,12 +24,12 @@ namespace {
 namespace fs = std::filesystem;
 namespace os = detail::os;
 
-// With no links in it, since $ORIGIN is the folder of the file itself. Empty if there is none.
+// Empty if there is none.
 std::string find_executable(const std::string& name) {
   const bool is_path = name.find('/') != std::string::npos;
   for (const std::string_view folder : os::split(is_path ? "." : os::environment("PATH"), ':')) {
     std::error_code missing;
-    const fs::path path = fs::canonical(fs::path(folder) / name, missing);
+    const fs::path path = is_path ? fs::path(name) : fs::path(folder) / name;
     if (fs::is_regular_file(path, missing) && access(path.c_str(), X_OK) == 0) return path;
   }
   return {};
@@ -108,18 +110,31 @@ std::string obstacle_in_libraries(const std::vector<std::string>& libraries) {
   return {};
 }
 
+bool has_ilp64_fftw(const std::vector<std::string>& libraries) {
+  const auto loads = [&](std::string_view start) {
+    return std::ranges::any_of(libraries, [&](const std::string& name) { return name.starts_with(start); });
+  };
+  const bool is_chosen =
+      strcasestr(std::string(os::environment("MKL_INTERFACE_LAYER")).c_str(), "ilp64") != nullptr;
+  const bool is_ilp64 =
+      loads("libmkl_intel_ilp64") || loads("libmkl_gf_ilp64") || (loads("libmkl_rt") && is_chosen);
+  return is_ilp64 && !loads("libfftw3");
+}
+
 }  // namespace
 
 Program inspect(const std::string& name) {
   const std::string path = find_executable(name);
   const ElfFile file(path);
-  Program program{.libraries = {}, .obstacle = obstacle_in_privileges(path)};
+  Program program{.binary = file.is_elf() ? path : "", .obstacle = obstacle_in_privileges(path)};
   if (!program.obstacle.empty() || !file.is_elf()) return program;
   program.obstacle = obstacle_in_format(file);
   if (program.obstacle.empty()) program.obstacle = obstacle_in_code(file);
   if (!program.obstacle.empty()) return program;
-  program.libraries = libraries_in(loader_listing(file.loader(), path));
-  program.obstacle = obstacle_in_libraries(program.libraries);
+  // $ORIGIN is the folder of the file itself, not that of a link to it.
+  const std::vector<std::string> libraries = libraries_in(loader_listing(file.loader(), fs::canonical(path)));
+  program.obstacle = obstacle_in_libraries(libraries);
+  program.has_ilp64_fftw = has_ilp64_fftw(libraries);
   return program;
 }
 

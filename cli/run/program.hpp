@@ -2,13 +2,14 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 namespace anyfft::cli {
 
 struct Program {
-  std::vector<std::string> libraries;  // The file names of all that it loads at its start.
-  std::string obstacle;                // Why preloading cannot serve it, as in "is ...". Empty if it can.
+  std::string binary;    // Its path, if it is an ELF file.
+  std::string obstacle;  // Why preloading cannot serve it, as in "is ...". Empty if it can.
+  // Its Fortran calls of FFTW's interface would go to oneMKL, with integers of 8 bytes.
+  bool has_ilp64_fftw = false;
 };
 
 // Finds the program as a shell would. A script, or a file that cannot be read, shows no obstacle.

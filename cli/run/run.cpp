@@ -28,10 +28,12 @@ fs::path library_folder() {
 }
 
 // A preloaded library comes before any RPATH, and stands for every other with its SONAME.
-std::vector<std::string> our_preloads(bool report) {
+std::vector<std::string> our_preloads(bool ilp64_fftw, bool report) {
   const fs::path folder = library_folder();
-  std::vector<std::string> paths{folder / "anyfft/run/libanyfft_redirect.so",
-                                 folder / "libanyfft_dfti.so." ANYFFT_SOVERSION};
+  std::vector<std::string> paths{folder / "anyfft/run/libanyfft_redirect.so"};
+  if (ilp64_fftw) paths.push_back(folder / "anyfft/mklroot/lib/libanyfft_mkl_rt.so." ANYFFT_SOVERSION);
+  for (const std::string front : {"libanyfft_dfti", "libanyfft_fortran_rt"})
+    paths.push_back(folder / (front + ".so." ANYFFT_SOVERSION));
   for (const std::string precision : {"libfftw3", "libfftw3f"}) {
     for (const char* part : {"", "_threads", "_omp"})
       paths.push_back(folder / "anyfft/fftw" / (precision + part + ".so.3"));
@@ -50,7 +52,7 @@ void check_preloadable(const std::string& path) {
 // These come before the user's, which may have FFTW or oneMKL among them. They replace those of an outer run.
 void preload(std::vector<std::string> paths) {
   std::ranges::for_each(paths, check_preloadable);
-  const std::vector<std::string> outer = our_preloads(false);
+  const std::vector<std::string> outer = our_preloads(true, false);
   for (const std::string_view path : os::split(os::environment("LD_PRELOAD"), ':')) {
     if (std::ranges::count(outer, path) == 0) paths.emplace_back(path);
   }
@@ -65,15 +67,16 @@ int run_program(const Arguments& arguments) {
   char* const* const words = arguments.program;
   if (words[0] == nullptr) throw std::invalid_argument("anyfft run: PROGRAM is required");
   const Program program = inspect(words[0]);
+  const Command command{program.binary, words};
   if (!program.obstacle.empty()) {
     std::cerr << "anyfft: " << words[0] << ' ' << program.obstacle << ". It runs without AnyFFT.\n";
     preload({});
-    become(words);
+    become(command);
   }
-  preload(our_preloads(arguments.report));
-  if (!arguments.report) become(words);
+  preload(our_preloads(program.has_ilp64_fftw, arguments.report));
+  if (!arguments.report) become(command);
   const run::Tally& tally = share_tally();
-  supervise(words, [&] { print_report(tally, std::cerr); });
+  supervise(command, [&] { print_report(tally, std::cerr); });
 }
 
 }  // namespace anyfft::cli

@@ -10,7 +10,7 @@ function(add_program name source)
   target_link_options(run_${name} PRIVATE LINKER:--no-as-needed)
   target_link_libraries(run_${name} PRIVATE ${ARGN} m)
   set_target_properties(run_${name} PROPERTIES
-    OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} Fortran_MODULE_DIRECTORY ${name}_modules)
+    OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
 add_program(fftw_pthreads on_fftw.c -lfftw3_threads -lfftw3f_threads -lfftw3 -lfftw3f -lfftw3l)

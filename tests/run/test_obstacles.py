@@ -58,7 +58,9 @@ def test_privileges(tmp_path, program, bit, reason):
 @pytest.mark.parametrize(("offset", "value", "reason"), [(4, 1, "32-bit"), (18, 21, "kind of processor")])
 def test_other_machines(tmp_path, program, offset, value, reason):
     program[offset] = value  # The class or the machine in the ELF header.
-    assert_left_alone(run(altered(tmp_path, program), cwd=tmp_path), reason)
+    result = run(altered(tmp_path, program))
+    assert_left_alone(result, reason)
+    assert result.returncode in (0, 126)  # Kernels differ in what they check.
 
 
 def test_damaged_section_table(tmp_path, program):
