@@ -91,8 +91,9 @@ void lay_out_freely(Trial& trial, std::mt19937& random) {
     if (is_split(trial) || !is_halved(trial)) {
       bins.strides = other.strides;
     } else {
+      const std::ptrdiff_t along_rows = rank > 0 ? std::abs(bins.strides[rank - 1]) : 0;
       for (std::size_t i = 0; i < bins.strides.size(); ++i)
-        other.strides[i] = bins.strides[i] * (i + 1 == rank ? 1 : 2);
+        other.strides[i] = bins.strides[i] * (std::abs(bins.strides[i]) <= along_rows ? 1 : 2);
     }
   }
 }
