@@ -62,7 +62,7 @@ class Counter(collections.Counter):
 
     def pytest_collection_modifyitems(self, items):
         for item in items:
-            if item.name == KNOWN_FAILURE:
+            if item.name == KNOWN_FAILURE and item.cls is None:
                 item.add_marker(pytest.mark.xfail(raises=AssertionError))
 
     def pytest_runtest_logreport(self, report):
