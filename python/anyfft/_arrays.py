@@ -37,6 +37,10 @@ class Library:
     def adopt(self, x: Any) -> Any:
         return np.asarray(x)
 
+    def has_operator(self, x: Any) -> bool:
+        """Whether an array that cannot be adopted may go through an operator of its library instead."""
+        return False
+
     def check_out(self, out: Any) -> None:
         pass
 
@@ -135,7 +139,7 @@ class PyTorch(Library):
     def check(self, parameter: str, tensor: Any) -> None:
         torch = self.torch
         if watcher := _torch.watcher(torch):
-            raise NotImplementedError(f"{parameter} is used under {watcher}, which cannot see into anyfft")
+            raise NotImplementedError(f"{parameter} is used under {watcher}, {_torch.NO_OPERATOR}")
         if peculiarity := _torch.peculiarity(torch, tensor):
             raise NotImplementedError(f"{parameter} {peculiarity}")
         if tensor.is_cuda and torch.version.hip:  # Its device is called "cuda" too.
@@ -145,9 +149,12 @@ class PyTorch(Library):
         self.check("x", x)
         if x.requires_grad:
             if self.torch.is_grad_enabled():
-                raise NotImplementedError("x requires a gradient, which is not computed: pass x.detach()")
+                raise NotImplementedError(f"x requires a gradient, {_torch.NO_OPERATOR}: pass x.detach()")
             x = x.detach()
         return x.resolve_conj().resolve_neg()  # DLPack has no room for a pending operation.
+
+    def has_operator(self, x: Any) -> bool:
+        return _torch.suits_operator(self.torch, x)
 
     def check_out(self, out: Any) -> None:
         self.check("out", out)

@@ -1,9 +1,10 @@
 """A request as one native transform, with the copy before it and the conjugations after it that some need."""
 
 import itertools
+import math
 from typing import Any
 
-from ._arrays import Element, Library, Shape
+from ._arrays import Library, Shape
 from ._native import Kind, Precision, Transform, clear_plan_cache, dct1, dst1
 from ._request import Request
 
@@ -34,20 +35,17 @@ class Call:
     def __init__(
         self, library: Library, request: Request, dtype: Any, threads: int, keeps_plan: bool
     ) -> None:
-        given = library.element(dtype)
-        if request.takes_reals and given.is_complex:
-            raise TypeError(f"x must be real for {request.name}, but its dtype is {dtype}")
-        r2r_kind, complex_in, complex_out = 0, given.is_complex, True
+        if math.prod(request.lengths) >= 2**59:
+            raise ValueError(f"the lengths to transform are {request.lengths}, whose bytes overflow 64 bits")
+        taken, given = request.elements(library, dtype)
+        r2r_kind = 0
         if real_to_real := request.real_to_real_kind:
             family, number = real_to_real
-            r2r_kind = (dct1 if family == "dct" else dst1) + number - 1
-            kind, complex_out = Kind.real_to_real, given.is_complex
-        elif request.gives_reals:
-            kind, complex_in, complex_out = Kind.real_backward, True, False
-        elif given.is_complex:
-            kind = Kind.forward if request.name == "fft" else Kind.backward
+            kind, r2r_kind = Kind.real_to_real, (dct1 if family == "dct" else dst1) + number - 1
+        elif taken == given:
+            kind = Kind.backward if request.is_inverse else Kind.forward
         else:
-            kind = Kind.real_forward
+            kind = Kind.real_forward if given.is_complex else Kind.real_backward
         self.transform = Transform(
             Precision.f64 if given.is_double else Precision.f32,
             kind,
@@ -63,12 +61,12 @@ class Call:
         self.library = library
         self.request = request
         self.dtype = dtype
-        self.in_dtype = library.dtype(Element(complex_in, given.is_double))
-        self.out_dtype = library.dtype(Element(complex_out, given.is_double))
+        self.in_dtype = library.dtype(taken)
+        self.out_dtype = library.dtype(given)
         self.in_shape = request.side_shape(halved=request.gives_reals)
         self.out_shape = request.side_shape(halved=request.takes_reals)
         self.is_empty = 0 in self.out_shape
-        self.keeps_dtype = complex_in == complex_out
+        self.keeps_dtype = taken == given
 
         sizes = list(zip(request.shape, self.in_shape, strict=True))
         self.common = tuple(slice(min(pair)) for pair in sizes)

@@ -1,4 +1,4 @@
-"""Ends the graph that torch.compile is making at a call of ours, and keeps its tracer out of that call.
+"""Keeps torch.compile's tracer out of a call of ours, which either joins its graph whole or ends that graph.
 
 The tracer runs an import for real, so this module works even if a program's first transform is compiled.
 """
@@ -7,8 +7,9 @@ import importlib
 from collections.abc import Callable
 from typing import Any
 
-from ._torch import untraced
+from ._torch import suits_operator, untraced
 
+torch = importlib.import_module("torch")
 dynamo = importlib.import_module("torch._dynamo")
 # Calls its argument if the tracer meets it, and otherwise does nothing.
 while_tracing: Callable[[Callable[[object], None]], None]
@@ -21,9 +22,20 @@ class GraphBreak(dynamo.exc.Unsupported, NotImplementedError):  # type: ignore[m
 
 def break_graph(_tracer: object) -> None:
     raise GraphBreak(
-        "a transform of anyfft runs between graphs, so it cannot be part of one: "
-        "torch.compile(fullgraph=True) and torch.export are not supported"
+        "this transform runs between graphs, so torch.compile(fullgraph=True) and torch.export cannot take "
+        "it: only anyfft's functions join a graph, with no plan and on a tensor on the CPU"
     )
+
+
+def joins_graph(args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
+    x = args[0] if args else kwargs.get("x")
+    return isinstance(x, torch.Tensor) and suits_operator(torch, x) and kwargs.get("plan") is None
+
+
+@dynamo.allow_in_graph  # type: ignore[untyped-decorator]
+def call_in_graph(name: str, /, *args: Any, **kwargs: Any) -> Any:
+    """The compiler's next stage runs this on fake tensors, and so finds the operator."""
+    return getattr(importlib.import_module(__package__), name)(*args, **kwargs)
 
 
 @dynamo.disable  # type: ignore[untyped-decorator]

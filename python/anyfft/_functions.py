@@ -7,10 +7,10 @@ from typing import Any, Protocol, SupportsIndex, TypeVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import Shape, library_of
+from ._arrays import Shape
 from ._plan import Plan, Tensor
 from ._request import Integers, Name, Norm, checked_form, integers
-from ._transform import N_IS_MINUS_ONE, published, transform
+from ._transform import N_IS_MINUS_ONE, published, transform, untransformed
 
 Scalar = TypeVar("Scalar", bound=np.generic, covariant=True)
 Real = np.floating[Any]
@@ -135,7 +135,7 @@ def many_axes(name: Name, default_axes: Shape | None) -> Any:
     ) -> Any:
         s, axes = integers("s", s), integers("axes", axes)
         if name in ("fft", "ifft") and not s and not axes and (() in (s, axes) or np.ndim(x) == 0):
-            return library_of(type(x)).adopt(x)  # Nothing is transformed.
+            return untransformed(x)
         return transform(form, x, s, axes, norm, overwrite_x, workers, plan)
 
     suffix, which = ("2", "the last two") if default_axes else ("n", "the last len(s), or else all")

@@ -1,6 +1,5 @@
 """The cosine and sine transforms of scipy.fft."""
 
-import builtins
 import operator
 from collections.abc import Sequence
 from typing import Any, Protocol, SupportsIndex, overload
@@ -8,10 +7,9 @@ from typing import Any, Protocol, SupportsIndex, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import library_of
 from ._plan import Tensor
 from ._request import Integers, Norm, RealToRealName, checked_form, integers
-from ._transform import N_IS_MINUS_ONE, published, transform
+from ._transform import N_IS_MINUS_ONE, published, transform, untransformed
 
 __all__ = ["dct", "dctn", "dst", "dstn", "idct", "idctn", "idst", "idstn"]
 
@@ -133,7 +131,7 @@ def many_axes(name: RealToRealName) -> Any:
         form = checked_form(name, True, type, orthogonalize)
         s, axes = integers("s", s), integers("axes", axes)
         if not s and not axes and (() in (s, axes) or np.ndim(x) == 0):
-            return library_of(builtins.type(x)).adopt(x)  # Nothing is transformed.
+            return untransformed(x)
         return transform(form, x, s, axes, norm, overwrite_x, workers, None)
 
     summary = f"`{name}` over several axes: by default the last len(s), or else all."

@@ -6,12 +6,12 @@ import math
 import operator
 import os
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple, SupportsIndex, get_args
+from typing import Any, Literal, NamedTuple, SupportsIndex, get_args
 
 from numpy.exceptions import AxisError
 
 from . import _native
-from ._arrays import Shape
+from ._arrays import Element, Library, Shape
 
 RealToRealName = Literal["dct", "idct", "dst", "idst"]
 Name = Literal["fft", "ifft", "rfft", "irfft", "hfft", "ihfft", RealToRealName]
@@ -70,6 +70,14 @@ class Request(NamedTuple):
     @property
     def gives_reals(self) -> bool:
         return self.name in ("irfft", "hfft")
+
+    def elements(self, library: Library, dtype: Any) -> tuple[Element, Element]:
+        """What an input of this dtype is transformed from, and to."""
+        is_complex, is_double = library.element(dtype)
+        if self.takes_reals and is_complex:
+            raise TypeError(f"x must be real for {self.name}, but its dtype is {dtype}")
+        gives_complex = not self.gives_reals if self.type is None else is_complex
+        return Element(is_complex or self.gives_reals, is_double), Element(gives_complex, is_double)
 
     def side_shape(self, halved: bool) -> Shape:
         shape = list(self.shape)
@@ -138,15 +146,14 @@ def checked_request(form: Form, shape: Shape, s: Shape | None, axes: Shape | Non
     if s is None and name in ("irfft", "hfft"):
         # As in SciPy, one bin gives one real, but not in the forms for one axis.
         lengths[-1] = 1 if form.takes_axes and lengths[-1] == 1 else max(0, 2 * (lengths[-1] - 1))
-    if min(lengths) < 1:
+    # In a trace the lengths are symbols, and min() would tie the trace to their order.
+    if any(length < 1 for length in lengths):
         raise ValueError(f"the lengths to transform are {tuple(lengths)}, but each must be at least 1")
     if len(axes) > _native.max_rank:
         raise NotImplementedError(
             f"axes has {len(axes)} entries, but at most {_native.max_rank} are supported"
         )
-    if math.prod(lengths) >= 2**59:
-        raise ValueError(f"the lengths to transform are {tuple(lengths)}, whose bytes overflow 64 bits")
-    if form.type == 1 and name in ("dct", "idct") and min(lengths) < 2:
+    if form.type == 1 and name in ("dct", "idct") and 1 in lengths:
         raise ValueError(
             f"the lengths to transform are {tuple(lengths)}, but a DCT of type 1 needs at least 2"
         )

@@ -43,11 +43,20 @@ def transform(
     if plan is None:
         if workers is not None:
             workers = operator.index(workers)  # The cache would take 1.0 for 1.
-        library = NUMPY
-        if type(x) is not ndarray:  # Which needs no adopting. That saves a tenth of a short call.
-            library = library_of(type(x))
+        if type(x) is ndarray:  # Which needs no adopting. That saves a tenth of a short call.
+            return call_for(NUMPY, form, x.shape, x.dtype, s, axes, norm, workers).run(x, overwrite_x)
+        library = library_of(type(x))
+        try:
             x = library.adopt(x)
-        return call_for(library, form, x.shape, x.dtype, s, axes, norm, workers).run(x, overwrite_x)
+        except NotImplementedError:
+            if not library.has_operator(x):
+                raise
+        else:
+            return call_for(library, form, x.shape, x.dtype, s, axes, norm, workers).run(x, overwrite_x)
+        from .torch_operator import _operator
+
+        threads = checked_threads(workers)
+        return _operator(x, form.name, form.takes_axes, form.type, form.orthogonalize, s, axes, norm, threads)
     if not isinstance(plan, Plan):
         raise NotImplementedError(f"plan is a {type(plan)}, but only an anyfft.Plan is supported")
     x = plan._adopted(x)
@@ -56,8 +65,14 @@ def transform(
     return plan._call.run(x, overwrite_x)
 
 
+def untransformed(x: Any) -> Any:
+    """The result when there are no axes to transform."""
+    library = library_of(type(x))
+    return x if library.has_operator(x) else library.adopt(x)
+
+
 def published(function: Any, name: str, doc: str, module: str = "anyfft") -> Any:
     function.__module__ = module
     function.__name__ = function.__qualname__ = name
     function.__doc__ = doc
-    return untraced(function)
+    return untraced(function, name if module == "anyfft" else None)

@@ -12,44 +12,23 @@ from torch._subclasses import FakeTensorMode
 from torch.autograd import forward_ad
 from torch.fx.experimental.proxy_tensor import make_fx
 from torch.testing._internal.two_tensor import TwoTensor
+from torch_uses import Module, X, Y, compiled, tangent
 
 import anyfft
 
 # PyTorch warns of its own use of torch.jit.
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:torch")
 
-X, Y = torch.randn(2, 3, 16, dtype=torch.complex128, generator=torch.Generator().manual_seed(1))
 
-
-def through_scipy(x):
-    with scipy.fft.set_backend(anyfft.scipy_backend):
-        return scipy.fft.fft(x)
-
-
-@pytest.fixture(params=["function", "plan", "plan argument", "new plan"])
+@pytest.fixture(params=["plan", "plan argument", "new plan"])
 def fft(request):
-    """Each way into the package."""
+    """Each way into the package that is no operator."""
     plan = anyfft.Plan("fft", X)
     return {
-        "function": anyfft.fft,
         "plan": plan,
         "plan argument": lambda x: anyfft.fft(x, plan=plan),
         "new plan": lambda x: anyfft.Plan("fft", x)(x),
     }[request.param]
-
-
-class Module(torch.nn.Module):
-    def __init__(self, function):
-        super().__init__()
-        self.function = function
-
-    def forward(self, x):
-        return self.function(x)
-
-
-def tangent(function):
-    with forward_ad.dual_level():
-        return forward_ad.unpack_dual(function(forward_ad.make_dual(X, Y))).tangent
 
 
 def on_a_fake(function):
@@ -59,11 +38,6 @@ def on_a_fake(function):
 def under_fake_mode(function):
     with FakeTensorMode(allow_non_fake_inputs=True):
         return function(X)
-
-
-def compiled(function, **options):
-    torch.compiler.reset()
-    return torch.compile(function, backend="aot_eager", **options)
 
 
 REFUSALS = {
@@ -114,9 +88,20 @@ def test_out_is_checked_too():
             plan(X, out)
 
 
+@pytest.mark.parametrize("use", ["symbolic_trace", "sparse"])
+def test_what_the_functions_refuse_too(use):
+    attempt, cause = REFUSALS[use]
+    with pytest.raises(NotImplementedError, match=cause):
+        attempt(anyfft.fft)
+
+
 def test_the_backend_drops_no_tangent():
-    with pytest.raises(NotImplementedError, match="forward-mode AD"):
-        tangent(through_scipy)
+    """SciPy gets a transform of so many axes, and would make a NumPy array of the tensor."""
+    with (
+        scipy.fft.set_backend(anyfft.scipy_backend),
+        pytest.raises(NotImplementedError, match="forward-mode"),
+    ):
+        tangent(lambda x: scipy.fft.fftn(x.reshape(3, 2, 2, 2, 2, 1, 1, 1)))
 
 
 def test_compile(fft):
@@ -153,7 +138,7 @@ assert torch.compile(lambda x: anyfft.rfft(x + 1), backend="eager")(torch.zeros(
 
 
 def test_inside_an_operator_of_the_programs_own():
-    """The way that the manual gives into graphs and gradients."""
+    """The way that the manual gives into graphs and gradients on a GPU."""
 
     @torch.library.custom_op("anyfft_test::fft", mutates_args=())
     def fft(x: torch.Tensor) -> torch.Tensor:
