@@ -132,6 +132,7 @@ template <class Dim>
 std::vector<Dim> dims_of(const Trial& trial) {
   using Index = decltype(Dim::n);
   std::vector<Dim> dims;
+  dims.reserve(trial.in.strides.size());
   for (std::size_t i = 0; i < trial.in.strides.size(); ++i) {
     dims.push_back({i < trial.n.size() ? trial.n[i] : trial.howmany[i - trial.n.size()],
                     static_cast<Index>(trial.in.strides[i]), static_cast<Index>(trial.out.strides[i])});
