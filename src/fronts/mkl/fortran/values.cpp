@@ -21,7 +21,7 @@ struct Target {
   Type type;
 
   [[noreturn]] void refuse_type() const {
-    const Param id{parameter};
+    const auto id = static_cast<Param>(parameter);
     if (type == Type::scale) descriptor::refuse(id, "takes a real");
     if (type == Type::text) descriptor::refuse(id, "takes a string");
     if (type == Type::lengths || type == Type::strides) descriptor::refuse(id, "takes an array of integers");
