@@ -108,8 +108,16 @@ TEST(Misuse, OneAllocationFails) {
     EXPECT_FALSE(throws_after(plenty, left));  // Local plans are cached.
   const auto total = static_cast<std::int64_t>(sum_over_ranks(is_last_rank() ? plenty - left : 0));
   const std::int64_t step = ranks() <= 2 ? 1 : total / each_end;
-  for (std::int64_t at = 0; at < total; at += at < each_end || at + step >= total ? 1 : step)
-    EXPECT_TRUE(throws_after(at, left)) << "allocation " << at << " of " << total;
+  int survived = 0;
+  for (std::int64_t at = 0; at < total; at += at < each_end || at + step >= total ? 1 : step) {
+    const bool threw = throws_after(at, left);
+    EXPECT_EQ(sum_over_ranks(threw ? 1 : 0), threw ? ranks() : 0) << "allocation " << at << " of " << total;
+    if (threw) continue;
+    ++survived;
+    EXPECT_FALSE(throws_after(plenty, left));  // Fills the cache again.
+  }
+  // Only that of the scratch is tried again, after the cache has given way.
+  EXPECT_TRUE(survived == 1 || (survived == 0 && step > 1)) << survived;
 }
 
 TEST(Misuse, OneDeviceFails) {
