@@ -10,7 +10,7 @@ import tracemalloc
 import numpy as np
 import pytest
 import scipy.fft
-from expect import NAMES, assert_transform, dtypes_for
+from expect import NAMES, assert_transform, dtypes_for, strided_input
 
 import anyfft
 
@@ -33,13 +33,7 @@ def test_signature_and_defaults(name, random):
 def test_random_arguments_and_strides(name, arrays, random):
     choose = random.generator
     for _ in range(400 if arrays.name in ("numpy", "torch-cpu") else 12):
-        rank = int(choose.integers(1, 5))
-        whole = random(choose.integers(4, 15, rank), choose.choice(dtypes_for(name)))
-        steps = choose.choice([1, 1, 2] if arrays.name.startswith("torch") else [1, 1, 2, -1, -2], rank)
-        index = tuple(slice(None, None, int(step)) for step in steps)
-        pair = choose.integers(0, rank, 2).tolist()
-        x, given = (each[index].swapaxes(*pair) for each in (whole, arrays.wrap(whole)))
-        axes = (choose.permutation(rank)[: choose.integers(1, rank + 1)] - choose.choice([0, rank])).tolist()
+        x, given, axes = strided_input(name, arrays, random)
         s = choose.choice([-1, *range(1, 14)], len(axes)).tolist() if choose.random() < 0.5 else None
         norm = choose.choice([None, "backward", "ortho", "forward"])
         if len(axes) == 1 and s != [-1]:
