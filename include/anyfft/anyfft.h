@@ -79,6 +79,24 @@ typedef struct anyfft_axis {
   int64_t length, in_stride, out_stride;
 } anyfft_axis;
 
+// How each real, or each part of a complex number, is stored. All but the first need ANYFFT_F32, in which
+// they are computed. Integers keep their value, and are for input only.
+typedef int64_t anyfft_data_type;
+enum { ANYFFT_NATIVE = 0, ANYFFT_F16 = 1, ANYFFT_BF16 = 2, ANYFFT_I8 = 3, ANYFFT_I16 = 4 };
+
+// Changes `count` neighbouring `values`, which have the plan's precision. Value j belongs to the element at
+// offset + j * stride from the one whose indices are all 0. Many threads may call it at once.
+typedef void anyfft_strip_function(void* values, int64_t count, int64_t offset, int64_t stride,
+                                   void* user_data);
+
+// What happens to each element on its way from the input, or to the output. All zeros is nothing.
+typedef struct anyfft_transfer {
+  anyfft_data_type type;
+  anyfft_strip_function* function;  // The caller's code for the CPU engine.
+  const char* source;  // For a GPU: statements that change `x`, and may use `offset` and `user_data`.
+} anyfft_transfer;
+#define ANYFFT_TRANSFER_INIT {ANYFFT_NATIVE, NULL, NULL}
+
 // The element with index k on every axis, of `axes` and `batch` alike, is at offset + sum(k * stride).
 // The library copies what the pointers point to.
 typedef struct anyfft_problem {
@@ -96,13 +114,39 @@ typedef struct anyfft_problem {
   size_t r2r_kind_count;  // For ANYFFT_REAL_TO_REAL: the rank, or 1 if all axes have one kind.
   const anyfft_r2r_kind* r2r_kinds;
   int64_t orthonormal;  // If not 0, the transform is scaled so that it keeps the sum of squares.
+  // Null, or how many elements that side has along each of `axes`. The transform takes zeros for the rest of
+  // its input, and the rest of its output is dropped.
+  const int64_t* in_lengths;
+  const int64_t* out_lengths;
+  int64_t centred;  // If not 0, bin 0 is at index m/2 of the m along each axis, except a real one.
+  anyfft_transfer load, store;
 } anyfft_problem;
 #define ANYFFT_PROBLEM_INIT \
-  {sizeof(anyfft_problem), ANYFFT_F64, ANYFFT_FORWARD, 0, NULL, 0, NULL, 0, 0, 0, 0, 1.0, 0, NULL, 0}
+  {sizeof(anyfft_problem),  \
+   ANYFFT_F64,              \
+   ANYFFT_FORWARD,          \
+   0,                       \
+   NULL,                    \
+   0,                       \
+   NULL,                    \
+   0,                       \
+   0,                       \
+   0,                       \
+   0,                       \
+   1.0,                     \
+   0,                       \
+   NULL,                    \
+   0,                       \
+   NULL,                    \
+   NULL,                    \
+   0,                       \
+   ANYFFT_TRANSFER_INIT,    \
+   ANYFFT_TRANSFER_INIT}
 
-// Gives a problem the layout of `count` row-major arrays, one after another, to suit its kind and its
-// placement. `lengths` are slowest first. The problem comes to point into `axes`, which needs room for
-// rank + 1 entries. In place, each row of reals that turns into bins is padded to 2 * (n/2 + 1) reals.
+// Gives a problem the layout of `count` row-major arrays, one after another, to suit its kind, its
+// placement and its in_lengths and out_lengths. `lengths` are slowest first. The problem comes to point into
+// `axes`, which needs room for rank + 1 entries. In place, each row of reals that turns into bins is padded
+// to 2 * (n/2 + 1) reals.
 ANYFFT_API anyfft_status anyfft_dense(anyfft_problem* problem, size_t rank, const int64_t* lengths,
                                       int64_t count, anyfft_axis* axes);
 
@@ -175,8 +219,9 @@ typedef struct anyfft_resources {
   void* stream;   // CUDA: a cudaStream_t or CUstream. Null is the default stream.
   void* scratch;  // anyfft_plan_scratch_bytes() bytes of the engine's memory, aligned to one real.
   const anyfft_submission* submission;  // SYCL: with null, only the queue orders the call.
+  void* user_data;                      // For the caller's load and store code.
 } anyfft_resources;
-#define ANYFFT_RESOURCES_INIT {sizeof(anyfft_resources), NULL, NULL, NULL}
+#define ANYFFT_RESOURCES_INIT {sizeof(anyfft_resources), NULL, NULL, NULL, NULL}
 
 ANYFFT_API anyfft_status anyfft_execute(const anyfft_plan* plan, const void* in, void* out,
                                         const anyfft_resources* resources);
@@ -192,7 +237,11 @@ enum {
   ANYFFT_HOLDS_F64 = 2,
   ANYFFT_HOLDS_REAL = 4,
   ANYFFT_HOLDS_COMPLEX = 8,
-  ANYFFT_HOLDS_SPLIT = 16
+  ANYFFT_HOLDS_SPLIT = 16,
+  ANYFFT_HOLDS_F16 = 32,
+  ANYFFT_HOLDS_BF16 = 64,
+  ANYFFT_HOLDS_I8 = 128,
+  ANYFFT_HOLDS_I16 = 256
 };
 
 typedef struct anyfft_array {
@@ -205,6 +254,127 @@ typedef struct anyfft_array {
 // In place, `in` may be a null pointer.
 ANYFFT_API anyfft_status anyfft_execute_typed(const anyfft_plan* plan, const anyfft_array* in,
                                               const anyfft_array* out, const anyfft_resources* resources);
+
+// Jobs: convolutions and short-time transforms. Their plans are executed like any other, out of place.
+
+// An array's shape, slowest dimension first. Strides count elements, and null ones are dense and row-major.
+typedef struct anyfft_layout {
+  size_t rank;
+  const int64_t* shape;
+  const int64_t* strides;
+} anyfft_layout;
+#define ANYFFT_LAYOUT_INIT {0, NULL, NULL}
+
+typedef int32_t anyfft_domain;
+enum { ANYFFT_REAL = 0, ANYFFT_COMPLEX = 1 };
+
+// Which results to keep along an axis with n samples and m taps.
+typedef int32_t anyfft_convolution_mode;
+enum {
+  ANYFFT_FULL = 0,     // All n + m - 1.
+  ANYFFT_SAME = 1,     // n of them, from index (m - 1)/2.
+  ANYFFT_VALID = 2,    // The n - m + 1 that every tap contributes to.
+  ANYFFT_CAUSAL = 3,   // The first n.
+  ANYFFT_CIRCULAR = 4  // The n of a signal that repeats.
+};
+
+// A table has a factor for each bin of the signal's forward transform, and needs ANYFFT_CIRCULAR.
+typedef int32_t anyfft_filter_form;
+enum { ANYFFT_TAPS = 0, ANYFFT_REAL_TABLE = 1, ANYFFT_COMPLEX_TABLE = 2 };
+
+// The last `rank` dimensions of the input and of the filter are convolved. Those before them are a batch, and
+// broadcast against each other as in NumPy.
+typedef struct anyfft_convolution {
+  size_t size;
+  anyfft_precision precision;
+  anyfft_domain domain;  // Of the input, the taps and the output.
+  size_t rank;           // From 1 to 3.
+  anyfft_layout in, filter;
+  anyfft_layout out;  // With rank 0 it is dense, and anyfft_plan_out_layout() tells its shape.
+  anyfft_convolution_mode mode;
+  anyfft_filter_form filter_form;
+  int64_t correlate;  // If not 0, the filter is reversed and conjugated.
+  double scale;
+  anyfft_transfer load, store;  // The filter always has the plan's precision.
+} anyfft_convolution;
+#define ANYFFT_CONVOLUTION_INIT \
+  {sizeof(anyfft_convolution),  \
+   ANYFFT_F64,                  \
+   ANYFFT_REAL,                 \
+   1,                           \
+   ANYFFT_LAYOUT_INIT,          \
+   ANYFFT_LAYOUT_INIT,          \
+   ANYFFT_LAYOUT_INIT,          \
+   ANYFFT_FULL,                 \
+   ANYFFT_TAPS,                 \
+   0,                           \
+   1.0,                         \
+   ANYFFT_TRANSFER_INIT,        \
+   ANYFFT_TRANSFER_INIT}
+
+// The plan has no filter yet, so it cannot be executed.
+ANYFFT_API anyfft_status anyfft_plan_convolution(const anyfft_convolution* convolution,
+                                                 const anyfft_options* options, anyfft_plan** plan);
+
+// What a prepared filter takes, or 0 for a plan that is not a convolution's.
+ANYFFT_API size_t anyfft_plan_filter_bytes(const anyfft_plan* plan);
+
+// Prepares a filter, which is in the engine's memory, and makes a further plan that convolves with it. This
+// is ordered like a call of anyfft_execute(), after which `filter` is not needed. `memory` is null, or
+// anyfft_plan_filter_bytes() of the engine's memory, aligned to 16 bytes, that outlast the new plan's calls.
+ANYFFT_API anyfft_status anyfft_plan_with_filter(const anyfft_plan* plan, const void* filter, void* memory,
+                                                 const anyfft_resources* resources, anyfft_plan** result);
+
+// Frame f starts at sample f * hop, or is centred on it, and then what lies beyond the signal is made up.
+typedef int32_t anyfft_centring;
+enum { ANYFFT_UNCENTRED = 0, ANYFFT_CENTRED_ZEROS = 1, ANYFFT_CENTRED_REFLECT = 2 };
+
+// What a short-time transform writes for a bin z: z, |z| or |z|^2.
+typedef int32_t anyfft_spectrum;
+enum { ANYFFT_BINS = 0, ANYFFT_MAGNITUDE = 1, ANYFFT_POWER = 2 };
+
+// From signals of shape (..., samples) to spectra of shape (..., frames, bins), or back. A real signal has
+// length/2 + 1 bins. With a scale of 1, the inverse undoes the forward transform.
+typedef struct anyfft_stft {
+  size_t size;
+  anyfft_precision precision;
+  anyfft_domain domain;  // Of the signal.
+  int64_t inverse;
+  anyfft_layout in;
+  // With rank 0 it is dense, and has the frames that fit the samples, or the samples that the frames span.
+  // Give its shape to choose another number of either.
+  anyfft_layout out;
+  size_t window_length;
+  const double* window;  // In the host's memory.
+  int64_t hop;
+  int64_t length;  // Of each transform, to which zeros fill a frame up. 0 is the window's.
+  anyfft_centring centring;
+  anyfft_spectrum spectrum;
+  double scale;  // Multiplies z, or the inverse's samples.
+  anyfft_transfer load, store;
+} anyfft_stft;
+#define ANYFFT_STFT_INIT \
+  {sizeof(anyfft_stft),  \
+   ANYFFT_F64,           \
+   ANYFFT_REAL,          \
+   0,                    \
+   ANYFFT_LAYOUT_INIT,   \
+   ANYFFT_LAYOUT_INIT,   \
+   0,                    \
+   NULL,                 \
+   0,                    \
+   0,                    \
+   ANYFFT_UNCENTRED,     \
+   ANYFFT_BINS,          \
+   1.0,                  \
+   ANYFFT_TRANSFER_INIT, \
+   ANYFFT_TRANSFER_INIT}
+
+ANYFFT_API anyfft_status anyfft_plan_stft(const anyfft_stft* stft, const anyfft_options* options,
+                                          anyfft_plan** plan);
+
+// The shape and the strides of a job's output. The pointers in it last as long as the plan.
+ANYFFT_API anyfft_status anyfft_plan_out_layout(const anyfft_plan* plan, anyfft_layout* layout);
 
 // The library and the machine
 

@@ -37,7 +37,7 @@ void transform_dense(kind kind, const In* in, Out* out, const std::vector<std::i
 
 }  // namespace detail
 
-inline namespace v2 {
+inline namespace v3 {
 
 // One dense row-major array on the CPU, laid out as by dense(): forward(in, out, {480, 640}).
 // The pointers' types choose the precision, and real or complex. Equal pointers transform in place.
@@ -76,5 +76,5 @@ void real_to_real(r2r_kind kind, const Real* in, Real* out, const std::vector<st
   detail::transform_once(whole, in, out);
 }
 
-}  // namespace v2
+}  // namespace v3
 }  // namespace anyfft

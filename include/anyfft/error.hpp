@@ -11,7 +11,7 @@
 namespace anyfft {
 // The C++ API is only headers. This namespace keeps its names apart from those of a release with other
 // headers, in a process that has both.
-inline namespace v2 {
+inline namespace v3 {
 
 enum class errc {
   invalid_argument,  // Every engine refuses this request.
@@ -45,7 +45,7 @@ class ANYFFT_VISIBLE error : public std::runtime_error {
   std::size_t parameter_size_;
 };
 
-}  // namespace v2
+}  // namespace v3
 
 namespace detail {
 

@@ -17,7 +17,7 @@
 #include <vector>
 
 namespace anyfft {
-inline namespace v2 {
+inline namespace v3 {
 namespace mpi {
 
 // What one rank holds of a global array: the indices k with lower <= k < upper on every axis, which may be
@@ -49,7 +49,7 @@ struct problem {
 };
 
 }  // namespace mpi
-}  // namespace v2
+}  // namespace v3
 
 namespace detail {
 
@@ -91,7 +91,7 @@ inline void take_boxes(const anyfft_mpi_problem& filled, mpi::problem& problem) 
 
 }  // namespace detail
 
-inline namespace v2 {
+inline namespace v3 {
 namespace mpi {
 
 // The next two are local. So that no rank throws while the others go on to make their plan, they return empty
@@ -190,5 +190,5 @@ class plan {
 };
 
 }  // namespace mpi
-}  // namespace v2
+}  // namespace v3
 }  // namespace anyfft

@@ -5,6 +5,7 @@
 
 #include <anyfft/detail/array.hpp>
 #include <anyfft/error.hpp>
+#include <anyfft/jobs.hpp>
 #include <anyfft/problem.hpp>
 #include <complex>
 #include <concepts>
@@ -14,9 +15,10 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 namespace anyfft {
-inline namespace v2 {
+inline namespace v3 {
 
 enum class engine { cpu = ANYFFT_ENGINE_CPU, cuda = ANYFFT_ENGINE_CUDA, sycl = ANYFFT_ENGINE_SYCL };
 
@@ -37,9 +39,10 @@ struct resources {
   void* stream = nullptr;   // CUDA: a cudaStream_t or CUstream. Null is the default stream.
   void* scratch = nullptr;  // scratch_bytes() bytes of the engine's memory, aligned to one real.
   const anyfft_submission* submission = nullptr;  // SYCL: submit() of <anyfft/sycl.hpp> sets it.
+  void* user_data = nullptr;                      // For the caller's load and store code.
 };
 
-}  // namespace v2
+}  // namespace v3
 
 namespace detail {
 
@@ -50,7 +53,15 @@ inline anyfft_options to_c(const options& options) {
 }
 
 inline anyfft_resources to_c(const resources& resources) {
-  return {sizeof(anyfft_resources), resources.stream, resources.scratch, resources.submission};
+  return {sizeof(anyfft_resources), resources.stream, resources.scratch, resources.submission,
+          resources.user_data};
+}
+
+inline std::uint32_t filter_holds(const convolution& job) {
+  const bool real = job.filter_form == filter_form::taps ? job.domain == domain::real
+                                                         : job.filter_form == filter_form::real_table;
+  return (job.precision == precision::f32 ? ANYFFT_HOLDS_F32 : ANYFFT_HOLDS_F64) |
+         (real ? ANYFFT_HOLDS_REAL : ANYFFT_HOLDS_COMPLEX);
 }
 
 // The largest scratch_bytes() of any engine, on any device that is here. Needs no GPU.
@@ -63,22 +74,31 @@ inline std::size_t max_scratch_bytes(const problem& problem, int threads) {
 
 }  // namespace detail
 
-inline namespace v2 {
+inline namespace v3 {
 
 // An immutable, ready-to-run transform. Copies are cheap, and any number of threads may execute one at once.
 class plan {
  public:
   explicit plan(const anyfft::problem& problem, const anyfft::options& options = {})
-      : shared_(std::make_shared<const Shared>(problem, options)), handle_(shared_->handle.get()) {}
+      : plan(make(anyfft_plan_create, problem, options), problem, 0) {}
+  // These two are templates, so that a list in braces is always a problem. A convolution's plan has no filter
+  // yet: execute the one that with_filter() gives.
+  template <std::same_as<convolution> Job>
+  explicit plan(const Job& job, const anyfft::options& options = {})
+      : plan(make(anyfft_plan_convolution, job, options), {}, detail::filter_holds(job)) {}
+  template <std::same_as<stft> Job>
+  explicit plan(const Job& job, const anyfft::options& options = {})
+      : plan(make(anyfft_plan_stft, job, options), {}, 0) {}
   // Moving copies, so that no plan is ever empty.
   plan(const plan&) = default;
   plan& operator=(const plan&) = default;
   ~plan() = default;
 
   // An array is a pointer to float, double or std::complex of either, which is checked against the problem;
-  // a pointer to void, which is not; or an anyfft::split of two pointers. The input of an out-of-place
-  // transform is preserved. The CPU engine returns when the result is there, the others when the work
-  // is in the stream or the queue.
+  // a pointer to void, which is not; or an anyfft::split of two pointers. Data of another data_type is a
+  // pointer to std::int8_t or std::int16_t, or for f16 and bf16 to std::uint16_t. The input of an
+  // out-of-place transform is preserved. The CPU engine returns when the result is there, the others when the
+  // work is in the stream or the queue.
   void execute(const detail::Input& in, const detail::Output& out,
                const anyfft::resources& resources = {}) const {
     run(&in, out, resources);
@@ -91,6 +111,28 @@ class plan {
   template <std::floating_point Real>
   void execute(const detail::Output& in, std::initializer_list<Real*> out) const = delete;
 
+  // Prepares a convolution's filter, which is in the engine's memory. This is ordered like execute(), after
+  // which `filter` is not needed. `memory` is null, or filter_bytes() of the engine's memory, aligned to 16
+  // bytes, that outlast the calls of the result.
+  [[nodiscard]] plan with_filter(const detail::Input& filter, void* memory = nullptr,
+                                 const anyfft::resources& resources = {}) const {
+    if ((filter.holds & shared_->filter_holds) != shared_->filter_holds)
+      throw error(errc::invalid_argument, "filter", "has the wrong element type for this convolution");
+    const anyfft_resources brought = detail::to_c(resources);
+    anyfft_plan* made = nullptr;
+    detail::throw_if_failed(anyfft_plan_with_filter(handle_, filter.data, memory, &brought, &made));
+    return {Handle(made, anyfft_plan_destroy), {}, shared_->filter_holds};
+  }
+  [[nodiscard]] std::size_t filter_bytes() const noexcept { return anyfft_plan_filter_bytes(handle_); }
+
+  // Of a convolution or a short-time transform.
+  [[nodiscard]] layout out_layout() const {
+    anyfft_layout out{};
+    detail::throw_if_failed(anyfft_plan_out_layout(handle_, &out));
+    return {{out.shape, out.shape + out.rank}, {out.strides, out.strides + out.rank}};
+  }
+
+  // With no axes if the plan was not made from one.
   [[nodiscard]] const anyfft::problem& problem() const noexcept { return shared_->problem; }
   [[nodiscard]] anyfft::engine engine() const noexcept {
     return static_cast<anyfft::engine>(anyfft_plan_engine(handle_));
@@ -103,20 +145,33 @@ class plan {
   [[nodiscard]] const anyfft_plan* handle() const noexcept { return handle_; }
 
  private:
-  struct Shared {
-    Shared(const anyfft::problem& request, const anyfft::options& options) : problem(request) {
-      const anyfft_problem c_problem = detail::to_c(request);
-      const anyfft_options c_options = detail::to_c(options);
-      anyfft_plan* made = nullptr;
-      detail::throw_if_failed(anyfft_plan_create(&c_problem, &c_options, &made));
-      handle.reset(made);
-      recipe = anyfft_plan_recipe(made);
-    }
+  using Handle = std::unique_ptr<anyfft_plan, void (*)(anyfft_plan*)>;
 
+  struct Shared {
+    Shared(Handle made, anyfft::problem request, std::uint32_t holds)
+        : handle(std::move(made)),
+          problem(std::move(request)),
+          recipe(anyfft_plan_recipe(handle.get())),
+          filter_holds(holds) {}
+
+    Handle handle;
     anyfft::problem problem;
-    std::unique_ptr<anyfft_plan, void (*)(anyfft_plan*)> handle{nullptr, anyfft_plan_destroy};
     std::string recipe;
+    std::uint32_t filter_holds;
   };
+
+  plan(Handle made, const anyfft::problem& problem, std::uint32_t filter_holds)
+      : shared_(std::make_shared<const Shared>(std::move(made), problem, filter_holds)),
+        handle_(shared_->handle.get()) {}
+
+  template <class Create, class Request>
+  static Handle make(Create create, const Request& request, const anyfft::options& options) {
+    const auto c_request = detail::to_c(request);
+    const anyfft_options c_options = detail::to_c(options);
+    anyfft_plan* made = nullptr;
+    detail::throw_if_failed(create(&c_request, &c_options, &made));
+    return {made, anyfft_plan_destroy};
+  }
 
   void run(const anyfft_array* in, const anyfft_array& out, const anyfft::resources& resources) const {
     const anyfft_resources brought = detail::to_c(resources);
@@ -134,5 +189,5 @@ inline std::string_view name(anyfft::engine engine) noexcept {
 // Recent plans are kept, so that making one again is nearly free. This drops them; plans in use go on.
 inline void clear_plan_cache() { anyfft_clear_plan_cache(); }
 
-}  // namespace v2
+}  // namespace v3
 }  // namespace anyfft

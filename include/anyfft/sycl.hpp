@@ -24,7 +24,7 @@ sycl::event submit_arrays(const plan& plan, const std::vector<sycl::event>& depe
 
 }  // namespace detail
 
-inline namespace v2 {
+inline namespace v3 {
 
 // As plan.execute(in, out, {.scratch = scratch}), but the work starts after the dependencies. The event
 // completes when the result is there.
@@ -39,5 +39,5 @@ inline sycl::event submit(const plan& plan, const detail::Output& data,
   return detail::submit_arrays(plan, dependencies, scratch, data);
 }
 
-}  // namespace v2
+}  // namespace v3
 }  // namespace anyfft

@@ -10,6 +10,7 @@
 
 #include "api/plan_cache.hpp"
 #include "backends/sycl/runtime.hpp"
+#include "core/job.hpp"
 #include "cpu/threads.hpp"
 #include "os/os.hpp"
 
@@ -20,39 +21,26 @@ struct anyfft_plan {
   std::shared_ptr<const Plan> plan;
   std::shared_ptr<portable::Queue> queue{};  // Only with the SYCL engine.
   bool follows_openmp = false;               // It has threads, and the program left their count open.
+  std::shared_ptr<void>
+      filter{};  // A convolution's, prepared. It owns nothing if the memory is the caller's.
 };
 
 namespace {
 
-problem problem_from(const anyfft_problem* given) {
-  const anyfft_problem known = read_struct("problem", given);
-  return {static_cast<precision>(known.precision),
-          static_cast<kind>(known.kind),
-          copy_of<axis>("axes", known.axes, known.rank),
-          copy_of<axis>("batch", known.batch, known.batch_rank),
-          known.in_offset,
-          known.out_offset,
-          static_cast<placement>(known.placement),
-          static_cast<storage>(known.storage),
-          known.scale,
-          copy_of<r2r_kind>("r2r_kinds", known.r2r_kinds, known.r2r_kind_count),
-          known.orthonormal != 0};
-}
-
-anyfft_plan make_plan(problem request, const options& options) {
+anyfft_plan make_plan(Request request, const options& options) {
   if (options.engine != engine::sycl) {
     anyfft_plan made{find_or_make_plan(std::move(request), options)};
     made.follows_openmp = options.threads == 0 && made.plan->options.threads > 1;
     return made;
   }
-  validated(request);  // A bad problem gets the same error with or without SYCL.
+  validated(request, options.engine);  // A bad problem gets the same error with or without SYCL.
   auto queue = portable::open_queue(options);
   auto plan = find_or_make_plan(std::move(request), options, queue->device());
   if (!options.external_scratch) with_caches_giving_way([&] { queue->reserve_scratch(plan->scratch_bytes); });
   return {std::move(plan), std::move(queue)};
 }
 
-anyfft_plan make_and_report(problem request, const options& options) {
+anyfft_plan make_and_report(Request request, const options& options) {
   static const bool verbose = os::environment("ANYFFT_VERBOSE") == "1";
   if (!verbose) return make_plan(std::move(request), options);
   const auto start = std::chrono::steady_clock::now();
@@ -73,22 +61,34 @@ anyfft_submission submission_from(const resources& resources) {
   return known;
 }
 
-void run(const anyfft_plan& handle, const anyfft_array& in, const anyfft_array& out, bool one_array,
-         const resources& resources) {
+template <class CRequest>
+anyfft_status create(const CRequest* request, const anyfft_options* options, anyfft_plan** plan) {
+  return as_status([&] {
+    non_null("plan", plan) = nullptr;
+    *plan = new anyfft_plan(make_and_report(from_c(request), from_c(options)));
+  });
+}
+
+// `plan` is the handle's own, or its filter's preparation.
+void run(const anyfft_plan& handle, const Plan& plan, const anyfft_array& in, const anyfft_array& out,
+         bool one_array, const resources& resources) {
+  const auto execute = [&](const anyfft::resources& with) {
+    plan.execute(in, out, one_array, with, handle.filter.get());
+  };
   if (handle.queue != nullptr) {
     handle.queue->submit(submission_from(resources), [&](portable::Stream& stream) {
-      handle.plan->execute(in, out, one_array, {.stream = &stream, .scratch = resources.scratch});
+      execute({.stream = &stream, .scratch = resources.scratch, .user_data = resources.user_data});
     });
   } else if (resources.submission != nullptr) {
     throw error(errc::invalid_argument, "submission",
                 "is set, but only a plan of the sycl engine has a queue");
-  } else if (handle.plan->options.engine == engine::cpu) {
+  } else if (plan.options.engine == engine::cpu) {
     std::optional<cpu::FollowOpenMp> following;
     if (handle.follows_openmp) following.emplace();
     // Only the scratch of a call that overlaps another is allocated here, and before any data is touched.
-    with_caches_giving_way([&] { handle.plan->execute(in, out, one_array, resources); });
+    with_caches_giving_way([&] { execute(resources); });
   } else {
-    handle.plan->execute(in, out, one_array, resources);
+    execute(resources);
   }
 }
 
@@ -97,7 +97,8 @@ void run(const anyfft_plan& handle, const anyfft_array& in, const anyfft_array& 
                                                   const anyfft_resources* resources) {
   return as_status([&] {
     const anyfft_array& output = non_null("out", out);
-    run(non_null("plan", plan), in != nullptr ? *in : output, output, in == nullptr, from_c(resources));
+    const anyfft_plan& handle = non_null("plan", plan);
+    run(handle, *handle.plan, in != nullptr ? *in : output, output, in == nullptr, from_c(resources));
   });
 }
 
@@ -125,6 +126,25 @@ anyfft_array untyped(const void* data, const void* imag) {
   return {data, imag, imag != nullptr ? split : holds<void>};
 }
 
+anyfft_plan with_filter(anyfft_plan handle, const void* filter, void* memory, const resources& resources) {
+  const Plan& plan = *handle.plan;
+  if (!plan.preparation) refuse("plan", "is not a convolution's, so it takes no filter");
+  check_pointer("filter", filter, stored_bytes(plan.job->filter->preparation.precision, data_type::native));
+  if (memory == nullptr) {
+    handle.filter =
+        with_caches_giving_way([&] { return plan.executable->allocate(plan.job->filter->bytes); });
+  } else if (reinterpret_cast<std::uintptr_t>(memory) % 16 != 0) {
+    refuse("memory", "is not aligned to 16 bytes");
+  } else if (memory == filter) {
+    refuse("memory", "is the filter itself, which cannot be prepared in place");
+  } else {
+    handle.filter = std::shared_ptr<void>(std::shared_ptr<void>(), memory);
+  }
+  run(handle, *plan.preparation, untyped(filter, nullptr), untyped(handle.filter.get(), nullptr), false,
+      resources);
+  return handle;
+}
+
 }  // namespace
 
 anyfft_status anyfft_dense(anyfft_problem* problem, size_t rank, const int64_t* lengths, int64_t count,
@@ -133,6 +153,10 @@ anyfft_status anyfft_dense(anyfft_problem* problem, size_t rank, const int64_t* 
     const anyfft_problem known = read_struct("problem", problem);
     anyfft::problem dense{.kind = static_cast<kind>(known.kind),
                           .placement = static_cast<placement>(known.placement)};
+    if (known.in_lengths != nullptr)
+      dense.in_lengths = copy_of<std::int64_t>("in_lengths", known.in_lengths, rank);
+    if (known.out_lengths != nullptr)
+      dense.out_lengths = copy_of<std::int64_t>("out_lengths", known.out_lengths, rank);
     lay_out_densely(dense, copy_of<std::int64_t>("lengths", lengths, rank), count);
     anyfft_axis* next = &non_null("axes", axes);
     for (const auto* list : {&dense.axes, &dense.batch}) {
@@ -146,7 +170,7 @@ anyfft_status anyfft_dense(anyfft_problem* problem, size_t rank, const int64_t* 
 }
 
 anyfft_status anyfft_validate(const anyfft_problem* problem) {
-  return as_status([&] { validated(problem_from(problem)); });
+  return as_status([&] { validated(from_c(problem)); });
 }
 
 const char* anyfft_engine_name(anyfft_engine engine) {
@@ -155,16 +179,48 @@ const char* anyfft_engine_name(anyfft_engine engine) {
 
 anyfft_status anyfft_plan_create(const anyfft_problem* problem, const anyfft_options* options,
                                  anyfft_plan** plan) {
+  return create(problem, options, plan);
+}
+
+anyfft_status anyfft_plan_convolution(const anyfft_convolution* convolution, const anyfft_options* options,
+                                      anyfft_plan** plan) {
+  return create(convolution, options, plan);
+}
+
+anyfft_status anyfft_plan_stft(const anyfft_stft* stft, const anyfft_options* options, anyfft_plan** plan) {
+  return create(stft, options, plan);
+}
+
+size_t anyfft_plan_filter_bytes(const anyfft_plan* plan) {
+  return plan != nullptr && plan->plan->preparation ? plan->plan->job->filter->bytes : 0;
+}
+
+anyfft_status anyfft_plan_with_filter(const anyfft_plan* plan, const void* filter, void* memory,
+                                      const anyfft_resources* resources, anyfft_plan** result) {
   return as_status([&] {
-    non_null("plan", plan) = nullptr;
-    *plan = new anyfft_plan(make_and_report(problem_from(problem), from_c(options)));
+    non_null("result", result) = nullptr;
+    *result = new anyfft_plan(with_filter(non_null("plan", plan), filter, memory, from_c(resources)));
+  });
+}
+
+anyfft_status anyfft_plan_out_layout(const anyfft_plan* plan, anyfft_layout* layout) {
+  return as_status([&] {
+    const Plan& made = *non_null("plan", plan).plan;
+    if (std::holds_alternative<problem>(made.request))
+      refuse("plan", "was made from a problem, which has the layout");
+    non_null("layout", layout) = to_c("out.strides", made.job->out_layout);
   });
 }
 
 void anyfft_plan_destroy(anyfft_plan* plan) { delete plan; }
 
 anyfft_status anyfft_plan_problem(const anyfft_plan* plan, anyfft_problem* problem) {
-  return as_status([&] { write_struct("problem", to_c(non_null("plan", plan).plan->request), problem); });
+  return as_status([&] {
+    const auto* const request = std::get_if<anyfft::problem>(&non_null("plan", plan).plan->request);
+    if (request == nullptr)
+      refuse("plan", "was made from a convolution or a short-time transform, not a problem");
+    write_struct("problem", to_c(*request), problem);
+  });
 }
 
 anyfft_engine anyfft_plan_engine(const anyfft_plan* plan) {
@@ -182,9 +238,8 @@ size_t anyfft_plan_scratch_bytes(const anyfft_plan* plan) {
 anyfft_status anyfft_max_scratch_bytes(const anyfft_problem* problem, int32_t threads, size_t* bytes) {
   return as_status([&] {
     std::size_t& most = non_null("bytes", bytes);
-    const auto on_cpu =
-        find_or_make_plan(problem_from(problem), {.threads = threads, .external_scratch = true});
-    most = std::max(on_cpu->scratch_bytes, max_gpu_scratch_bytes(on_cpu->request));
+    const auto on_cpu = find_or_make_plan(from_c(problem), {.threads = threads, .external_scratch = true});
+    most = std::max(on_cpu->scratch_bytes, max_gpu_scratch_bytes(std::get<anyfft::problem>(on_cpu->request)));
   });
 }
 

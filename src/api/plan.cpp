@@ -7,18 +7,17 @@
 
 #include "backends/cuda/engine.hpp"
 #include "backends/sycl/engine.hpp"
+#include "core/job.hpp"
 #include "cpu/engine.hpp"
 
 namespace anyfft::detail {
 namespace {
 
-[[noreturn]] void refuse(std::string_view parameter, std::string_view reason) {
-  throw error(errc::invalid_argument, parameter, reason);
-}
-
 std::unique_ptr<Executable> build(const Problem& problem, const options& options,
                                   const std::shared_ptr<portable::Device>& sycl_device) {
   constexpr const char* too_long = "there is too little host memory for this transform's tables and scratch";
+  if (problem.job && options.engine == engine::cpu)
+    throw error(errc::unsupported, "engine", "cannot run jobs");
   try {
     if (options.engine == engine::sycl) return portable::build(problem, sycl_device, cpu::transform_in_place);
     if (options.engine == engine::cuda) return cuda::build(problem, options, cpu::transform_in_place);
@@ -30,14 +29,35 @@ std::unique_ptr<Executable> build(const Problem& problem, const options& options
   }
 }
 
+std::unique_ptr<const Plan> plan_preparation(const Problem& problem, const options& options,
+                                             const std::shared_ptr<portable::Device>& sycl_device) {
+  if (!problem.job || !problem.job->filter) return nullptr;
+  const Request request = problem.job->filter->preparation;
+  return std::make_unique<const Plan>(
+      request, options.engine == engine::cpu ? resolved(request, options) : options, sycl_device);
+}
+
 ArrayRule rule_for(const Problem& problem, bool output) {
-  return {problem.precision, holds_reals(problem.kind, output), problem.split,
-          output ? problem.out_footprint : problem.in_footprint};
+  const Footprint& footprint = output ? problem.out_footprint : problem.in_footprint;
+  if (const Job* const job = problem.job.get()) {
+    return {problem.precision, output ? job->real_out : job->real_in, false, footprint,
+            (output ? job->store : job->load).type};
+  }
+  return {problem.precision, holds_reals(problem.kind, output), problem.split, footprint};
+}
+
+// A job gets the threads that its transforms would.
+int threads_for(const Request& request, int limit) {
+  if (const auto* const plain = std::get_if<problem>(&request)) return cpu::threads_for(*plain, limit);
+  Problem whole = validated(request, engine::cpu);
+  whole.batch.push_back({std::max<std::int64_t>(whole.job->blocks, 1)});
+  return cpu::threads_for({whole.precision, whole.kind, std::move(whole.axes), std::move(whole.batch)},
+                          limit);
 }
 
 }  // namespace
 
-options resolved(const problem& request, options given) {
+options resolved(const Request& request, options given) {
   if (given.threads < 0)
     refuse("threads", "is " + std::to_string(given.threads) + ", but must be at least 0");
   if (given.device < -1) refuse("device", "is " + std::to_string(given.device) + ", but must be at least -1");
@@ -47,11 +67,11 @@ options resolved(const problem& request, options given) {
   given.scratch_group = nullptr;
   switch (given.engine) {
     case engine::cpu:
-      given.threads = cpu::threads_for(request, given.threads);
+      given.threads = threads_for(request, given.threads);
       given.device = -1;
       return given;
     case engine::cuda:
-      validated(request);  // A bad problem gets the same error with or without a GPU.
+      validated(request, given.engine);  // A bad problem gets the same error with or without a GPU.
       given.threads = 0;
       given.device = cuda::resolve_device(given.device);
       return given;
@@ -63,29 +83,37 @@ options resolved(const problem& request, options given) {
   refuse("engine", "is not one of its named values");
 }
 
-Plan::Plan(anyfft::problem request, const anyfft::options& resolved_options,
+Plan::Plan(Request request, const anyfft::options& resolved_options,
            std::shared_ptr<portable::Device> sycl_device)
-    : Plan(validated(request), request, resolved_options, sycl_device) {}
+    : Plan(validated(request, resolved_options.engine), request, resolved_options, sycl_device) {}
 
-Plan::Plan(const Problem& problem, anyfft::problem& request, const anyfft::options& options,
+Plan::Plan(const Problem& problem, Request& request, const anyfft::options& options,
            std::shared_ptr<portable::Device>& sycl_device)
     : request(std::move(request)),
+      job(problem.job),
       options(options),
       sycl_device(std::move(sycl_device)),
       executable(build(problem, options, this->sycl_device)),
+      preparation(plan_preparation(problem, options, this->sycl_device)),
       recipe(executable->recipe()),
-      scratch_bytes(executable->scratch_bytes()),
+      scratch_bytes(std::max(executable->scratch_bytes(), preparation ? preparation->scratch_bytes : 0)),
       shortcut_(executable->shortcut()),
       checks_(rule_for(problem, false), rule_for(problem, true), problem.in_place,
               options.external_scratch ? scratch_bytes : 0),
-      is_plain_(options.engine == engine::cpu && options.threads == 1 &&
-                this->request.storage != storage::split &&
+      is_plain_(options.engine == engine::cpu && options.threads == 1 && !problem.job && !problem.split &&
                 (!options.external_scratch || scratch_bytes == 0)) {}
 
 void Plan::execute(const anyfft_array& in, const anyfft_array& out, bool one_array,
-                   const resources& resources) const {
+                   const resources& resources, const void* filter) const {
+  if (preparation && filter == nullptr)
+    refuse("filter",
+           "is missing: execute the plan that with_filter() gives, or in C anyfft_plan_with_filter()");
   checks_.check(in, out, one_array, resources.scratch);
-  run(in, out, resources);
+  run(in, out, resources, filter);
+}
+
+std::size_t Plan::held_bytes() const {
+  return executable->held_bytes() + (preparation ? preparation->executable->held_bytes() : 0);
 }
 
 std::size_t max_gpu_scratch_bytes(const problem& request) {

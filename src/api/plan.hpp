@@ -9,6 +9,7 @@
 #include <memory>
 #include <string>
 
+#include "api/request.hpp"
 #include "core/engine.hpp"
 #include "core/problem.hpp"
 
@@ -20,11 +21,11 @@ class Device;
 
 // Replaces "the current device" and "as many threads as are allowed" by what they mean now, and clears
 // what does not tell one Plan from another.
-options resolved(const problem& request, options given);
+options resolved(const Request& request, options given);
 
 class Plan {
  public:
-  Plan(anyfft::problem request, const anyfft::options& resolved_options,
+  Plan(Request request, const anyfft::options& resolved_options,
        std::shared_ptr<portable::Device> sycl_device = nullptr);
 
   // Whether the plan is plain and the arrays are right, so that the call needs no other check.
@@ -38,25 +39,31 @@ class Plan {
     shortcut_.function(shortcut_.context, checks_.in().real_part(in), writable(checks_.out().real_part(out)));
     return true;
   }
-  void run(const anyfft_array& in, const anyfft_array& out, const resources& resources) const {
+  void run(const anyfft_array& in, const anyfft_array& out, const resources& resources,
+           const void* filter = nullptr) const {
     executable->run({checks_.in().real_part(in), checks_.in().imag_part(in),
-                     writable(checks_.out().real_part(out)), writable(checks_.out().imag_part(out))},
+                     writable(checks_.out().real_part(out)), writable(checks_.out().imag_part(out)), filter},
                     resources);
   }
 
   // Checks the arrays, and runs.
-  void execute(const anyfft_array& in, const anyfft_array& out, bool one_array,
-               const resources& resources) const;
+  void execute(const anyfft_array& in, const anyfft_array& out, bool one_array, const resources& resources,
+               const void* filter = nullptr) const;
 
-  const anyfft::problem request;
+  // Tables and own scratch: what keeping this in the plan cache costs.
+  [[nodiscard]] std::size_t held_bytes() const;
+
+  const Request request;
+  const std::shared_ptr<const Job> job;  // Null for a plain transform.
   const anyfft::options options;
   const std::shared_ptr<portable::Device> sycl_device;  // In place of the queue, which no Plan holds.
   const std::unique_ptr<Executable> executable;
+  const std::unique_ptr<const Plan> preparation;  // Of a convolution's filter.
   const std::string recipe;
   const std::size_t scratch_bytes;
 
  private:
-  Plan(const Problem& problem, anyfft::problem& request, const anyfft::options& options,
+  Plan(const Problem& problem, Request& request, const anyfft::options& options,
        std::shared_ptr<portable::Device>& sycl_device);
 
   // One struct serves for both sides, but the output's pointers were never const.
@@ -64,7 +71,7 @@ class Plan {
 
   Shortcut shortcut_;
   ArrayChecks checks_;
-  bool is_plain_;  // It runs on the calling thread alone, with no split side and no required scratch.
+  bool is_plain_;  // It runs on the calling thread alone, with no job, split side or required scratch.
 };
 
 // The largest scratch_bytes of any GPU engine, on any device that is here.

@@ -31,11 +31,9 @@ Caches& caches() {
   return *caches;
 }
 
-std::size_t held_bytes(const Plan& plan) { return plan.executable->held_bytes(); }
-
 void hold(LruCache<const Plan>& cache, const std::shared_ptr<const Plan>& plan) {
   constexpr std::size_t trifle = 16 << 10;  // Not worth reading the limits for.
-  const std::size_t bytes = held_bytes(*plan);
+  const std::size_t bytes = plan->held_bytes();
   cache.insert(plan, bytes, bytes <= trifle ? SIZE_MAX : os::memory_limit() / 16);
 }
 
@@ -97,7 +95,7 @@ double most_planning_bytes(const problem& request) {
 
 }  // namespace
 
-std::shared_ptr<const Plan> find_or_make_plan(problem request, const options& given,
+std::shared_ptr<const Plan> find_or_make_plan(Request request, const options& given,
                                               const std::shared_ptr<portable::Device>& sycl_device) {
   const options options = resolved(request, given);
   auto plan = find([&](const Plan& each) {
@@ -106,20 +104,20 @@ std::shared_ptr<const Plan> find_or_make_plan(problem request, const options& gi
   if (plan != nullptr) return plan;
 
   const DefaultFloatingPointMode mode;
-  make_room_for(most_planning_bytes(request));
+  if (const auto* const plain = std::get_if<problem>(&request)) make_room_for(most_planning_bytes(*plain));
   plan.reset(with_caches_giving_way([&] { return new Plan(request, options, sycl_device); }),
              DeleteInOwnProcess{});
-  if (held_bytes(*plan) <= max_small_plan_bytes) {
+  if (plan->held_bytes() <= max_small_plan_bytes) {
     hold(caches().small, plan);
   } else {
-    make_room_for(static_cast<double>(held_bytes(*plan)));  // Its scratch has no pages until the first call.
+    make_room_for(static_cast<double>(plan->held_bytes()));  // Its scratch has no pages until the first call.
     caches().large.insert(std::make_shared<const std::weak_ptr<const Plan>>(plan), 0);
   }
   return plan;
 }
 
 void keep_plan(const std::shared_ptr<const Plan>& plan) {
-  if (held_bytes(*plan) <= max_small_plan_bytes) return;
+  if (plan->held_bytes() <= max_small_plan_bytes) return;
   if (caches().kept.find([&](const Plan& each) { return &each == plan.get(); }) == nullptr)
     hold(caches().kept, plan);
 }

@@ -7,7 +7,7 @@
 
 namespace anyfft::detail {
 
-std::shared_ptr<const Plan> find_or_make_plan(problem request, const options& given,
+std::shared_ptr<const Plan> find_or_make_plan(Request request, const options& given,
                                               const std::shared_ptr<portable::Device>& sycl_device = nullptr);
 
 // Lets a large plan outlive its last user, within a bound.

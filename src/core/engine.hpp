@@ -3,6 +3,7 @@
 
 #include <anyfft/plan.hpp>
 #include <cstddef>
+#include <memory>
 #include <string>
 
 namespace anyfft::detail {
@@ -14,6 +15,7 @@ struct Operands {
   const void* in_imag;
   void* out;
   void* out_imag;
+  const void* filter = nullptr;  // A convolution's, as it was prepared.
 };
 
 // A transform that is one function of two pointers. The shortest take less time than a chain of virtual
@@ -40,6 +42,11 @@ class Executable {
   [[nodiscard]] virtual std::size_t held_bytes() const = 0;
 
   [[nodiscard]] virtual Shortcut shortcut() const { return {}; }
+
+  // The engine's memory, for a prepared filter. It may be released while calls that read it are still queued.
+  [[nodiscard]] virtual std::shared_ptr<void> allocate(std::size_t /*bytes*/) const {
+    throw error(errc::unsupported, "memory", "is a null pointer, but this engine cannot allocate a filter");
+  }
 };
 
 }  // namespace anyfft::detail

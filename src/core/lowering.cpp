@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/job_lowering.hpp"
 #include "core/real_to_real.hpp"
 
 namespace anyfft::detail {
@@ -119,7 +120,9 @@ class Lowering {
 
 }  // namespace
 
-Lowered lower(const Problem& problem) { return Lowering(problem).run(); }
+Lowered lower(const Problem& problem, Convolving convolving) {
+  return problem.job ? lower_job(problem, convolving) : Lowering(problem).run();
+}
 
 std::size_t divisible_batch_axes(const Problem& problem) {
   return problem.layouts_cross ? problem.separate_batch_axes : problem.batch.size();

@@ -1,23 +1,16 @@
 #include "core/problem.hpp"
 
 #include <algorithm>
-#include <anyfft/error.hpp>
 #include <cmath>
 #include <cstdlib>
-#include <limits>
 #include <string>
+#include <utility>
 
-#include "core/overlap.hpp"
+#include "core/arguments.hpp"
+#include "core/job.hpp"
 
 namespace anyfft::detail {
 namespace {
-
-// So that an index or a count, in bytes of complex double, fits a signed 64-bit integer.
-constexpr std::int64_t max_elements = (std::int64_t{1} << 59) - 1;
-
-[[noreturn]] void refuse(const std::string& parameter, const std::string& reason) {
-  throw error(errc::invalid_argument, parameter, reason);
-}
 
 // Axes are numbered through `axes` and on through `batch`.
 const axis& axis_at(const problem& request, std::size_t i) {
@@ -27,13 +20,6 @@ const axis& axis_at(const problem& request, std::size_t i) {
 std::string axis_name(const problem& request, std::size_t i, const std::string& field) {
   const std::size_t rank = request.axes.size();
   return (i < rank ? "axes[" + std::to_string(i) : "batch[" + std::to_string(i - rank)) + "]." + field;
-}
-
-template <class Enum>
-void check_enum(const std::string& parameter, Enum value, Enum last) {
-  if (value < Enum{} || value > last) {
-    refuse(parameter, std::to_string(static_cast<int>(value)) + " is not one of its named values");
-  }
 }
 
 void check_lengths(const problem& request) {
@@ -78,70 +64,68 @@ std::vector<r2r_kind> checked_r2r_kinds(const problem& request) {
   return kinds;
 }
 
+void check_side_lengths(const problem& request) {
+  for (const bool output : {false, true}) {
+    const auto& lengths = output ? request.out_lengths : request.in_lengths;
+    for (std::size_t i = 0; i < lengths.size(); ++i) {
+      const std::int64_t points = side_points(request, output, i);
+      if (lengths[i] >= 1 && lengths[i] <= points) continue;
+      refuse((output ? "out_lengths[" : "in_lengths[") + std::to_string(i) + "]",
+             "is " + std::to_string(lengths[i]) + ", but must be from 1 to " + std::to_string(points));
+    }
+  }
+}
+
+bool is_resized(const problem& request, bool output) {
+  for (std::size_t i = 0; i < request.axes.size(); ++i) {
+    if (side_length(request, output, i) != side_points(request, output, i)) return true;
+  }
+  return false;
+}
+
+// Null if the problem asks for nothing but a transform.
+std::shared_ptr<const Job> checked_job(const problem& request) {
+  const bool pads = is_resized(request, false), crops = is_resized(request, true);
+  if (!pads && !crops && !request.centred && request.load == transfer{} && request.store == transfer{})
+    return nullptr;
+  check_transfers(request.load, request.store, request.precision);
+  const char* const reshaping = pads ? "in_lengths" : crops ? "out_lengths" : "centred";
+  if (request.kind == kind::real_to_real && (pads || crops || request.centred))
+    refuse(reshaping, "is set, but a real_to_real transform cannot be padded, cropped or centred");
+  if (request.storage == storage::split)
+    refuse("storage",
+           "is split, which cannot be padded, cropped, centred, converted or given to the caller's code");
+  if (request.placement == placement::in_place) {
+    if (pads || crops) refuse(reshaping, "pads or crops the array, which cannot be done in place");
+    if (request.load.type != request.store.type)
+      refuse("store.type", "differs from load.type, but in place there is one array");
+  }
+
+  Job job{request.load, request.store, holds_reals(request.kind, false), holds_reals(request.kind, true)};
+  job.centred = request.centred;
+  for (std::size_t i = 0; i < request.axes.size(); ++i) {
+    job.pads.push_back({side_length(request, false, i), side_length(request, false, i)});
+    job.crops.push_back({side_length(request, true, i), side_length(request, true, i)});
+  }
+  return std::make_shared<const Job>(std::move(job));
+}
+
 // The input or the output of a problem whose lengths have been checked.
-class Side {
- public:
-  Side(const problem& request, bool output)
-      : request_(request),
-        name_(output ? "out" : "in"),
-        offset_(output ? request.out_offset : request.in_offset) {
-    const bool real = holds_reals(request.kind, output), halved = holds_half(request.kind, output);
-    unit_ = real || request.storage == storage::split ? 1 : 2;
-    for (std::size_t i = 0; i < request.axes.size() + request.batch.size(); ++i) {
-      const axis& each = axis_at(request, i);
-      const std::int64_t length = halved && i + 1 == request.axes.size() ? each.length / 2 + 1 : each.length;
-      runs_.push_back({length, length == 1 ? 1 : output ? each.out_stride : each.in_stride});
-    }
+Elements side_of(const problem& request, bool output) {
+  std::vector<Run> runs;
+  for (std::size_t i = 0; i < request.axes.size() + request.batch.size(); ++i) {
+    const axis& each = axis_at(request, i);
+    runs.push_back({i < request.axes.size() ? side_length(request, output, i) : each.length,
+                    output ? each.out_stride : each.in_stride});
   }
+  return {std::move(runs), output ? request.out_offset : request.in_offset,
+          holds_reals(request.kind, output) || request.storage == storage::split ? 1 : 2,
+          output ? "out_offset" : "in_offset", [&request, output](std::size_t i) {
+            return axis_name(request, i, output ? "out_stride" : "in_stride");
+          }};
+}
 
-  void refuse_overflow() const {
-    constexpr const char* overflow = "takes an index, in bytes, beyond 64 bits";
-    constexpr std::int64_t max_index = max_elements - 1;  // The end of the last element must fit too.
-    if (offset_ < -max_index || offset_ > max_index) refuse(name_ + "_offset", overflow);
-    std::int64_t first = offset_, last = offset_;
-    for (std::size_t i = 0; i < runs_.size(); ++i) {
-      const auto [length, stride] = runs_[i];
-      if (length == 1) continue;
-      const std::int64_t room = max_index - std::max({last, -first, last - first});
-      if (stride > room / (length - 1) || stride < -room / (length - 1)) refuse(stride_name(i), overflow);
-      (stride < 0 ? first : last) += (length - 1) * stride;
-    }
-  }
-
-  [[nodiscard]] Overlap overlap() const { return find_overlap(runs_); }
-
-  // Blames the first axis that collides with those before it.
-  void refuse_overlap() const {
-    if (overlap() == Overlap::none) return;
-    std::vector<Run> so_far;
-    for (const Run& run : runs_) {
-      so_far.push_back(run);
-      const Overlap result = find_overlap(so_far);
-      if (result == Overlap::none) continue;
-      refuse(stride_name(so_far.size() - 1),
-             "is " + std::to_string(run.stride) +
-                 (result == Overlap::found
-                      ? ", which makes the output overlap itself: two elements share an address"
-                      : ", which weaves through the other axes too finely to rule out overlap"));
-    }
-  }
-
-  [[nodiscard]] std::int64_t offset_in_reals() const { return offset_ * unit_; }
-  [[nodiscard]] std::int64_t stride_in_reals(std::size_t i) const { return runs_[i].stride * unit_; }
-
- private:
-  [[nodiscard]] std::string stride_name(std::size_t i) const {
-    return axis_name(request_, i, name_ + "_stride");
-  }
-
-  const problem& request_;
-  std::string name_;
-  std::int64_t offset_;
-  std::int64_t unit_;
-  std::vector<Run> runs_;
-};
-
-bool layouts_cross(const Problem& problem, const Side& in) {
+bool layouts_cross(const Problem& problem, const Elements& in) {
   const auto same = [](const Axis& each) { return each.in_stride == each.out_stride; };
   if (problem.in_offset != problem.out_offset || !std::ranges::all_of(problem.batch, same)) return true;
   if (!problem.is_real()) return !std::ranges::all_of(problem.axes, same);
@@ -173,11 +157,8 @@ Problem validated(const problem& request) {
   check_enum("placement", request.placement, placement::in_place);
   check_enum("storage", request.storage, storage::split);
   check_lengths(request);
-  const bool single = request.precision == precision::f32;
-  if (!(std::abs(request.scale) <=
-        (single ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max()))) {
-    refuse("scale", "must be finite in the transform's precision");
-  }
+  check_side_lengths(request);
+  check_scale(request.scale, request.precision);
 
   Problem result;
   result.precision = request.precision;
@@ -196,25 +177,28 @@ Problem validated(const problem& request) {
            "cannot be in place");
   }
 
-  const Side in(request, false), out(request, true);
-  in.refuse_overflow();
-  out.refuse_overflow();
+  result.job = checked_job(request);
+
+  const Elements in = side_of(request, false), out = side_of(request, true);
   out.refuse_overlap();
-  result.in_footprint = footprint(request, false);
+  result.in_footprint = in.footprint(stored_bytes(request.precision, request.load.type));
   result.out_footprint = footprint(request, true);
-  if (result.in_footprint.dense) result.in_footprint.dense = in.overlap() == Overlap::none;
   result.in_offset = in.offset_in_reals();
   result.out_offset = out.offset_in_reals();
 
   const std::size_t rank = request.axes.size();
   for (std::size_t i = 0; i < rank + request.batch.size(); ++i) {
     const Axis each{axis_at(request, i).length, in.stride_in_reals(i), out.stride_in_reals(i)};
-    const bool needed =
-        i < result.r2r_kinds.size() || (i + 1 == rank && (result.is_real() || result.axes.empty()));
+    const bool needed = (i < rank && (result.job || result.kind == kind::real_to_real)) ||
+                        (i + 1 == rank && (result.is_real() || result.axes.empty()));
     if (each.length > 1 || needed) (i < rank ? result.axes : result.batch).push_back(each);
   }
   result.batch = merge_axes(std::move(result.batch));
   result.layouts_cross = result.in_place && layouts_cross(result, in);
+  if (result.layouts_cross && result.job) {
+    refuse("placement",
+           "is in_place with different layouts on the two sides, which only a plain transform can be");
+  }
   if (result.layouts_cross) result.separate_batch_axes = count_separate_batch_axes(result);
   return result;
 }
@@ -225,8 +209,7 @@ std::vector<Axis> merge_axes(std::vector<Axis> axes) {
   if (axes.empty()) return axes;
   auto outer = axes.begin();
   for (const Axis& inner : std::span(axes).subspan(1)) {
-    if (outer->in_stride == inner.length * inner.in_stride &&
-        outer->out_stride == inner.length * inner.out_stride) {
+    if (continues(*outer, inner)) {
       *outer = {outer->length * inner.length, inner.in_stride, inner.out_stride};
     } else {
       *++outer = inner;
@@ -247,20 +230,22 @@ void lay_out_densely(problem& request, std::span<const std::int64_t> lengths, st
   request.batch.clear();
   for (const std::int64_t length : lengths) request.axes.push_back({length});
   check_lengths(request);
+  check_side_lengths(request);
   if (const std::int64_t most = max_elements / element_count(request.axes); count < 1 || count > most) {
     refuse("count", "is " + std::to_string(count) + ", but must be from 1 to " + std::to_string(most));
   }
 
-  const auto row_size = [&](bool output) {
-    const std::int64_t bins = lengths.back() / 2 + 1;
-    if (holds_half(request.kind, output)) return bins;
-    return is_real(request.kind) && request.placement == placement::in_place ? 2 * bins : lengths.back();
+  const std::size_t last = lengths.size() - 1;
+  const auto size_along = [&](std::size_t i, bool output) {
+    const bool padded = i == last && request.placement == placement::in_place && is_real(request.kind) &&
+                        holds_reals(request.kind, output);
+    return padded ? 2 * (lengths[i] / 2 + 1) : side_length(request, output, i);
   };
-  std::int64_t in_size = row_size(false), out_size = row_size(true);
-  for (auto each = request.axes.rbegin() + 1; each != request.axes.rend(); ++each) {
-    *each = {each->length, in_size, out_size};
-    in_size *= each->length;
-    out_size *= each->length;
+  std::int64_t in_size = 1, out_size = 1;
+  for (std::size_t i = last + 1; i-- > 0;) {
+    request.axes[i] = {lengths[i], in_size, out_size};
+    in_size *= size_along(i, false);
+    out_size *= size_along(i, true);
   }
   if (count != 1) request.batch = {{count, in_size, out_size}};
 }

@@ -5,6 +5,7 @@
 #include <anyfft/problem.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,8 @@ constexpr bool is_complex(kind kind) { return kind == kind::forward || kind == k
 // From reals to bins, or back.
 constexpr bool is_real(kind kind) { return kind == kind::real_forward || kind == kind::real_backward; }
 constexpr bool is_backward(kind kind) { return kind == kind::backward || kind == kind::real_backward; }
+
+struct Job;
 
 struct Problem {
   anyfft::precision precision = anyfft::precision::f64;
@@ -38,10 +41,15 @@ struct Problem {
   int separate_batch_axes = 0;
   double scale = 1;
   Footprint in_footprint, out_footprint;  // Never dense if elements share an address.
+  // Null for a plain transform. With one, all axes are kept, and they and the kind are those of the
+  // transforms, not of the arrays: only the steps say what those hold.
+  std::shared_ptr<const Job> job;
 
   [[nodiscard]] bool is_real() const { return detail::is_real(kind); }
   [[nodiscard]] bool is_backward() const { return detail::is_backward(kind); }
   [[nodiscard]] std::size_t real_bytes() const { return precision == precision::f32 ? 4 : 8; }
+  // The reals from one entry's prepared filter to the next one's. The batch may have lost leading axes.
+  [[nodiscard]] std::int64_t filter_stride(std::size_t batch_axis) const;
 };
 
 // Throws anyfft::error, naming the parameter, unless every engine can take the problem.
@@ -49,6 +57,12 @@ Problem validated(const problem& request);
 
 // Gives a problem the layout that anyfft::dense() promises.
 void lay_out_densely(problem& request, std::span<const std::int64_t> lengths, std::int64_t count);
+
+// Whether one step of `outer` is the whole of `inner`, on both sides.
+constexpr bool continues(const Axis& outer, const Axis& inner) {
+  return outer.in_stride == inner.length * inner.in_stride &&
+         outer.out_stride == inner.length * inner.out_stride;
+}
 
 // The same elements with fewer loops: drops axes of length 1, sorts by falling output stride, and joins
 // neighbours that continue each other on both sides.

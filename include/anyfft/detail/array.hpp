@@ -6,9 +6,10 @@
 #include <complex>
 #include <concepts>
 #include <cstdint>
+#include <type_traits>
 
 namespace anyfft {
-inline namespace v2 {
+inline namespace v3 {
 
 // Complex data whose parts are in two arrays.
 template <class Real>
@@ -19,7 +20,7 @@ struct split {
 template <class Real>
 split(Real*, Real*) -> split<Real>;
 
-}  // namespace v2
+}  // namespace v3
 
 namespace detail {
 
@@ -37,7 +38,16 @@ inline constexpr std::uint32_t holds<std::complex<float>> = ANYFFT_HOLDS_F32 | A
 template <>
 inline constexpr std::uint32_t holds<std::complex<double>> = ANYFFT_HOLDS_F64 | ANYFFT_HOLDS_COMPLEX;
 template <>
-inline constexpr std::uint32_t holds<void> = holds<float> | holds<std::complex<double>>;
+inline constexpr std::uint32_t holds<std::int8_t> =
+    ANYFFT_HOLDS_I8 | ANYFFT_HOLDS_REAL | ANYFFT_HOLDS_COMPLEX;
+template <>
+inline constexpr std::uint32_t holds<std::int16_t> =
+    ANYFFT_HOLDS_I16 | ANYFFT_HOLDS_REAL | ANYFFT_HOLDS_COMPLEX;
+template <>
+inline constexpr std::uint32_t holds<std::uint16_t> =
+    ANYFFT_HOLDS_F16 | ANYFFT_HOLDS_BF16 | ANYFFT_HOLDS_REAL | ANYFFT_HOLDS_COMPLEX;
+template <>
+inline constexpr std::uint32_t holds<void> = ~std::uint32_t{ANYFFT_HOLDS_SPLIT};
 
 template <class T, class Void>
 concept element = holds<T> != 0 && std::convertible_to<T*, Void*>;
@@ -48,7 +58,7 @@ struct TypedArray : anyfft_array {
   TypedArray(T* pointer)  // NOLINT(google-explicit-constructor)
       : anyfft_array{pointer, nullptr, detail::holds<T>} {}
   template <element<Void> T>
-    requires((detail::holds<T> & ANYFFT_HOLDS_REAL) != 0)
+    requires(std::floating_point<T> || std::is_void_v<T>)
   TypedArray(split<T> parts)  // NOLINT(google-explicit-constructor)
       : anyfft_array{parts.real, parts.imag,
                      (detail::holds<T> & (ANYFFT_HOLDS_F32 | ANYFFT_HOLDS_F64)) | ANYFFT_HOLDS_SPLIT} {}

@@ -32,12 +32,12 @@ inline std::int64_t gap_between(const void* first, const void* second) {
 // What one side's array must be. One with an empty footprint may be a null pointer.
 class ArrayRule {
  public:
-  ArrayRule(precision precision, bool real, bool split, const Footprint& footprint)
-      : holds_((precision == precision::f32 ? ANYFFT_HOLDS_F32 : ANYFFT_HOLDS_F64) |
-               (real    ? ANYFFT_HOLDS_REAL
-                : split ? ANYFFT_HOLDS_SPLIT
-                        : ANYFFT_HOLDS_COMPLEX)),
-        real_bytes_(precision == precision::f32 ? 4 : 8),
+  ArrayRule(precision precision, bool real, bool split, const Footprint& footprint,
+            data_type type = data_type::native)
+      : holds_(type_bit(precision, type) | (real    ? ANYFFT_HOLDS_REAL
+                                            : split ? ANYFFT_HOLDS_SPLIT
+                                                    : ANYFFT_HOLDS_COMPLEX)),
+        real_bytes_(stored_bytes(precision, type)),
         footprint_(footprint) {}
 
   [[nodiscard]] bool is_real() const { return (holds_ & ANYFFT_HOLDS_REAL) != 0; }
@@ -67,6 +67,11 @@ class ArrayRule {
   }
 
  private:
+  static std::uint32_t type_bit(precision precision, data_type type) {
+    if (type != data_type::native) return ANYFFT_HOLDS_F16 << (static_cast<int>(type) - ANYFFT_F16);
+    return precision == precision::f32 ? ANYFFT_HOLDS_F32 : ANYFFT_HOLDS_F64;
+  }
+
   [[nodiscard]] bool accepts(const void* pointer) const { return is_pointer_to_reals(pointer, real_bytes_); }
 
   [[gnu::cold]] void explain(const char* name, const anyfft_array& array) const {
@@ -75,9 +80,10 @@ class ArrayRule {
       throw error(
           errc::invalid_argument, name,
           "has the wrong element type: this plan takes " +
-              (is_split()  ? "an anyfft::split<" + real + ">, or in C two pointers to anyfft_execute_split"
-               : is_real() ? "a pointer to " + real
-                           : "a pointer to std::complex<" + real + ">"));
+              (is_split() ? "an anyfft::split<" + real + ">, or in C two pointers to anyfft_execute_split"
+               : real_bytes_ < 4 ? "a pointer to its data_type"
+               : is_real()       ? "a pointer to " + real
+                                 : "a pointer to std::complex<" + real + ">"));
     }
     if (is_empty()) return;
     check_pointer(name, array.data, real_bytes_);

@@ -43,10 +43,11 @@ T& non_null(const char* name, T* pointer) {
 }
 
 template <class T, class CType>
-std::vector<T> copy_of(const char* name, const CType* entries, std::size_t count) {
+std::vector<T> copy_of(const char* name, const CType* entries, std::size_t count,
+                       std::size_t most = 1 << 16) {
   static_assert(sizeof(T) == sizeof(CType));
   if (count == 0) return {};
-  if (count > 1 << 16) {
+  if (count > most) {
     throw error(errc::invalid_argument, name, "is said to have " + std::to_string(count) + " entries");
   }
   std::vector<T> copy(count);
@@ -57,6 +58,10 @@ std::vector<T> copy_of(const char* name, const CType* entries, std::size_t count
 // Each struct's size in the release that brought it. When one grows, give it its old size here.
 template <class Struct>
 inline constexpr std::size_t first_size = sizeof(Struct);
+template <>
+inline constexpr std::size_t first_size<anyfft_problem> = offsetof(anyfft_problem, in_lengths);
+template <>
+inline constexpr std::size_t first_size<anyfft_resources> = offsetof(anyfft_resources, user_data);
 
 template <class Struct>
 void check_size(const char* name, const Struct* given) {
@@ -100,7 +105,7 @@ inline options from_c(const anyfft_options* given) {
 inline resources from_c(const anyfft_resources* given) {
   if (given == nullptr) return {};
   const anyfft_resources known = given->size == sizeof(*given) ? *given : read_struct("resources", given);
-  return {known.stream, known.scratch, known.submission};
+  return {known.stream, known.scratch, known.submission, known.user_data};
 }
 
 }  // namespace anyfft::detail

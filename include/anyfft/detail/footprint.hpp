@@ -2,6 +2,7 @@
 #pragma once
 
 #include <anyfft/problem.hpp>
+#include <cstddef>
 #include <cstdint>
 
 namespace anyfft::detail {
@@ -16,6 +17,24 @@ constexpr bool holds_half(kind kind, bool output) {
   return kind == (output ? kind::real_forward : kind::real_backward);
 }
 
+// Of one real in memory.
+constexpr std::int64_t stored_bytes(precision precision, data_type type) {
+  if (type != data_type::native) return type == data_type::i8 ? 1 : 2;
+  return precision == precision::f32 ? 4 : 8;
+}
+
+// The numbers that the transform takes or gives along one of the problem's axes.
+inline std::int64_t side_points(const problem& problem, bool output, std::size_t i) {
+  const std::int64_t length = problem.axes[i].length;
+  return holds_half(problem.kind, output) && i + 1 == problem.axes.size() ? length / 2 + 1 : length;
+}
+
+// The elements that one side has along it.
+inline std::int64_t side_length(const problem& problem, bool output, std::size_t i) {
+  const auto& lengths = output ? problem.out_lengths : problem.in_lengths;
+  return lengths.empty() ? side_points(problem, output, i) : lengths[i];
+}
+
 // In bytes from the side's pointer.
 struct Footprint {
   std::int64_t offset = 0;  // Of the element whose indices are all 0.
@@ -23,22 +42,35 @@ struct Footprint {
   bool dense = false;  // It has as many elements as fit between `begin` and `end`.
 };
 
+// Adds up how far the dimensions of an array reach.
+class Reach {
+ public:
+  explicit Reach(std::int64_t offset) : offset_(offset), first_(offset), last_(offset) {}
+
+  void add(std::int64_t length, std::int64_t stride) {
+    (stride < 0 ? first_ : last_) += (length - 1) * stride;
+    count_ *= length;
+  }
+
+  [[nodiscard]] Footprint footprint(std::int64_t element_bytes) const {
+    return {offset_ * element_bytes, first_ * element_bytes, (last_ + 1) * element_bytes,
+            last_ - first_ + 1 == count_};
+  }
+
+ private:
+  std::int64_t offset_, first_, last_, count_ = 1;
+};
+
 // Of a valid problem.
 inline Footprint footprint(const problem& problem, bool output) {
-  const bool real = holds_reals(problem.kind, output), halved = holds_half(problem.kind, output);
-  const std::int64_t offset = output ? problem.out_offset : problem.in_offset;
-  std::int64_t first = offset, last = offset, count = 1;
-  for (const auto* axes : {&problem.axes, &problem.batch}) {
-    for (const axis& each : *axes) {
-      const std::int64_t length = halved && &each == &problem.axes.back() ? each.length / 2 + 1 : each.length;
-      const std::int64_t reach = (length - 1) * (output ? each.out_stride : each.in_stride);
-      (reach < 0 ? first : last) += reach;
-      count *= length;
-    }
-  }
-  const std::int64_t real_bytes = problem.precision == precision::f32 ? 4 : 8;
-  const std::int64_t bytes = real || problem.storage == storage::split ? real_bytes : 2 * real_bytes;
-  return {offset * bytes, first * bytes, (last + 1) * bytes, last - first + 1 == count};
+  const auto stride = output ? &axis::out_stride : &axis::in_stride;
+  Reach reach(output ? problem.out_offset : problem.in_offset);
+  for (std::size_t i = 0; i < problem.axes.size(); ++i)
+    reach.add(side_length(problem, output, i), problem.axes[i].*stride);
+  for (const axis& each : problem.batch) reach.add(each.length, each.*stride);
+  const bool pairs = !holds_reals(problem.kind, output) && problem.storage != storage::split;
+  return reach.footprint(stored_bytes(problem.precision, (output ? problem.store : problem.load).type) *
+                         (pairs ? 2 : 1));
 }
 
 // Whether two arrays certainly share memory, if the first one's pointer is `gap` bytes after the second's.

@@ -41,5 +41,9 @@ std::unique_ptr<Operation> make_operation(const Scatter& scatter, const Operatio
                                           Tables& tables);
 std::unique_ptr<Operation> make_operation(const Multiply& multiply, const OperationSetting& setting,
                                           Tables& tables);
+template <class Lacking>
+std::unique_ptr<Operation> make_operation(const Lacking&, const OperationSetting&, Tables&) {
+  return nullptr;
+}
 
 }  // namespace anyfft::detail::cpu

@@ -39,6 +39,11 @@ PlannedOperation planned(const Scatter& scatter, std::int64_t& /*points*/) {
   return planned(scatter.segments);
 }
 
+template <class Lacking>
+PlannedOperation planned(const Lacking& /*operation*/, std::int64_t& /*points*/) {
+  throw std::logic_error("A GPU lacks a step's load or store");
+}
+
 template <class List>
 void add_from_transform_to_memory(Side& side, const List& list, std::int64_t points) {
   for (const auto& any : list) {
