@@ -7,11 +7,7 @@ target_compile_definitions(anyfft_bench_suite
   PUBLIC ANYFFT_CASES="${CMAKE_CURRENT_SOURCE_DIR}" PRIVATE ANYFFT_WISDOM="${PROJECT_BINARY_DIR}/fftw-wisdom")
 set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0)  # A third of the compile time.
 
-find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
-find_path(MKL_INCLUDE_DIR mkl_dfti.h REQUIRED)
-add_executable(anyfft-bench cpu.cpp peers.cpp)
-target_include_directories(anyfft-bench SYSTEM PRIVATE ${FFTW_INCLUDE_DIR} ${MKL_INCLUDE_DIR})
-target_include_directories(anyfft-bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+add_executable(anyfft-bench cpu.cpp)
 target_link_libraries(anyfft-bench PRIVATE anyfft_bench_suite ${CMAKE_DL_LIBS})
 add_dependencies(anyfft-bench anyfft_dfti)
 

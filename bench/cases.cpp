@@ -54,14 +54,6 @@ Case everyday_shape(verify::Random& random, const Sweep& sweep) {
 
 }  // namespace
 
-problem Case::forward_problem() const {
-  anyfft::problem forward = problem;
-  forward.kind = kind::real_forward;
-  for (axis& along : forward.axes) std::swap(along.in_stride, along.out_stride);
-  for (axis& along : forward.batch) std::swap(along.in_stride, along.out_stride);
-  return forward;
-}
-
 Case parse_case(const std::string& group, const std::string& text) {
   const verify::Shape shape = verify::parse_shape(text);
   if (shape.problem.kind == kind::real_to_real) {

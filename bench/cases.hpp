@@ -30,9 +30,6 @@ struct Case {
       output[row + length] = output[row + pitch - 1] = 0;
     }
   }
-
-  // For a backward real case: the transform that makes its input from reals that lie like its output.
-  [[nodiscard]] anyfft::problem forward_problem() const;
 };
 
 using Range = std::pair<std::int64_t, std::int64_t>;

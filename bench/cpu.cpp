@@ -12,9 +12,9 @@
 #include <sstream>
 #include <thread>
 
-#include "peers.hpp"
 #include "suite.hpp"
 #include "verify/check.hpp"
+#include "verify/peers.hpp"
 #include "verify/problems.hpp"
 
 namespace anyfft::bench {
@@ -46,7 +46,9 @@ void fill_input(const Case& each, const Arrays<Real>& arrays) {
   const bool bins = each.problem.kind == kind::real_backward;
   verify::Random random(1);
   for (Real& value : bins ? arrays.out : arrays.in) value = static_cast<Real>(random.real());
-  if (bins) plan(each.forward_problem()).execute(arrays.out.data(), static_cast<void*>(arrays.in.data()));
+  if (bins)
+    plan(verify::forward_problem(each.problem))
+        .execute(arrays.out.data(), static_cast<void*>(arrays.in.data()));
 }
 
 template <class Real>
@@ -79,9 +81,15 @@ void measure(const Options& options, const Case& each, Table& table) {
   const double commit_seconds =
       host_timer([&] { made.emplace(each.problem, anyfft::options{.threads = options.threads}); })(1);
   const std::string recipe = made->recipe();
-  std::vector<Timer> timers{our_dfti_timer(options, each, in, out)};
-  for (const std::string& peer : options.peers)
-    timers.push_back((peer == "fftw" ? fftw_timer : mkl_timer)(options, each, in, out));
+  const auto dfti_timer = [&](const std::string& library) {
+    return verify::dfti_timer(library, each.problem, in, out, options.threads, options.one_shot);
+  };
+  std::vector<Timer> timers{dfti_timer("libanyfft_dfti.so")};
+  for (const std::string& peer : options.peers) {
+    timers.push_back(peer == "fftw"
+                         ? verify::fftw_timer(each.problem, in, out, options.threads, options.wisdom)
+                         : dfti_timer(options.mkl));
+  }
 
   fill_input(each, arrays);
   if (each.problem.kind == kind::real_backward && each.problem.axes.size() > 1 && !each.in_place()) {

@@ -10,6 +10,7 @@
 #include "gpu_engine.hpp"
 #include "suite.hpp"
 #include "verify/cuda.hpp"
+#include "verify/peers.hpp"
 #include "verify/problems.hpp"
 
 namespace anyfft::bench {
@@ -33,33 +34,6 @@ struct Arrays {
   Memory stream = gpu_engine().stream;
 };
 
-Timer cufft_timer(const Case& each, const Arrays& arrays) {
-  const problem& problem = each.problem;
-  static const verify::Library cufft("libcufft.so.12");
-  const bool single = problem.precision == precision::f32;
-  const int type = problem.kind == kind::real_forward    ? (single ? 0x2a : 0x6a)
-                   : problem.kind == kind::real_backward ? (single ? 0x2c : 0x6c)
-                                                         : (single ? 0x29 : 0x69);
-  const std::shared_ptr<int> handle(new int, [](const int* made) {
-    cufft.status("cufftDestroy", *made);
-    delete made;
-  });
-  verify::Lengths lengths = verify::lengths_of(problem);
-  const axis row = problem.axes.back(), batch = problem.batch.empty() ? axis{1} : problem.batch[0];
-  std::int64_t* const embedding = row.in_stride != 1 ? lengths.data() : nullptr;  // Null means packed.
-  std::size_t workspace = 0;
-  cufft("cufftCreate", handle.get());
-  cufft("cufftMakePlanMany64", *handle, static_cast<int>(lengths.size()), lengths.data(), embedding,
-        row.in_stride, batch.in_stride, embedding, row.out_stride, batch.out_stride, type, batch.length,
-        &workspace);
-  cufft("cufftSetStream", *handle, arrays.stream.get());
-  auto* const execute = cufft.find<int(int, void*, void*, int)>("cufftXtExec");
-  return device_timer(arrays.stream.get(), [=, in = arrays.in.get(), out = arrays.output(each),
-                                            sign = problem.kind == kind::real_backward ? 1 : -1] {
-    if (execute(*handle, in, out, sign) != 0) throw std::runtime_error("cuFFT failed");
-  });
-}
-
 // A prime number of random values, repeated. Bins are those of random reals, since libraries differ on
 // others.
 template <class Real>
@@ -77,7 +51,9 @@ void fill_input(const Case& each, const Arrays& arrays) {
     cu("cuMemcpyAsync", to + done, done == 0 ? static_cast<const void*>(values.data()) : to,
        std::min(block, bytes - done), arrays.stream.get());
   }
-  if (bins) gpu_engine().execute(plan(each.forward_problem(), gpu_engine().options), to, arrays.in.get());
+  if (bins)
+    gpu_engine().execute(plan(verify::forward_problem(each.problem), gpu_engine().options), to,
+                         arrays.in.get());
 }
 
 template <class Real>
@@ -117,7 +93,7 @@ double measure(const Options& options, const Case& each, const Arrays& arrays, T
   const double commit_seconds = commit(1), again_seconds = commit(1);
   const plan ours = made.value();
   std::vector<Timer> timers{device_timer(stream, [=] { gpu_engine().execute(ours, in, out); }),
-                            cufft_timer(each, arrays)};
+                            verify::cufft_timer(each.problem, in, out, stream)};
 
   for (std::size_t i = 0; i < timers.size(); ++i) {
     fill_input<Real>(each, arrays);

@@ -7,7 +7,7 @@ endif()
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/src/run preloads)
 
-add_executable(anyfft_cli info.cpp main.cpp shapes.cpp
+add_executable(anyfft_cli bench.cpp each_shape.cpp info.cpp main.cpp plan.cpp shape_list.cpp table.cpp verify.cpp
   run/elf_file.cpp run/process.cpp run/program.cpp run/report.cpp run/run.cpp)
 add_dependencies(anyfft_cli anyfft_redirect anyfft_tally anyfft_dfti
   anyfft_fftw3_threads anyfft_fftw3_omp anyfft_fftw3f_threads anyfft_fftw3f_omp)
@@ -18,7 +18,8 @@ target_include_directories(anyfft_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(anyfft_cli PRIVATE
   ANYFFT_VERSION="${PROJECT_VERSION}" ANYFFT_SOVERSION="${PROJECT_VERSION_MAJOR}")
 target_compile_options(anyfft_cli PRIVATE -Wall -Wextra)
-set_source_files_properties(info.cpp main.cpp PROPERTIES COMPILE_OPTIONS -O0)  # A third of the compile time.
+# A third of the compile time.
+set_source_files_properties(each_shape.cpp info.cpp main.cpp plan.cpp verify.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(anyfft_cli PRIVATE
   anyfft_verify anyfft anyfft_os CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 

@@ -10,9 +10,10 @@ namespace anyfft::cli {
 inline constexpr int failed = 1, misused = 2;
 
 struct Arguments {
-  std::vector<std::string> shapes;
+  std::vector<std::string> shapes, lists;
   anyfft::options options;
-  bool in_place = false, orthonormal = false;
+  bool names_engine = false;
+  bool in_place = false, orthonormal = false, compare = false;
   bool json = false;
   char* const* program = nullptr;  // What to run, then its arguments, then a null.
   bool report = false;

@@ -1,5 +1,5 @@
 # The checker, the reference and the timers, for the anyfft command, the tests and the benchmarks.
-add_library(anyfft_verify STATIC EXCLUDE_FROM_ALL check.cpp job_definitions.cpp jobs.cpp problems.cpp
+add_library(anyfft_verify STATIC EXCLUDE_FROM_ALL check.cpp job_definitions.cpp jobs.cpp peers.cpp problems.cpp
   random_jobs.cpp real_to_real.cpp reference.cpp shapes.cpp timing.cpp)
 target_include_directories(anyfft_verify PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(anyfft_verify PUBLIC anyfft_os)

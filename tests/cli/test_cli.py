@@ -100,6 +100,91 @@ def test_real_to_real(engine, options):
     assert report("bench", engine, *options, shapes[-1])[0]["seconds"] > 0
 
 
+TYPED = {
+    "1024": "c2c,f64,1024,1,packed",
+    "480X640": "c2c,f64,480x640,1,packed",
+    "480 \N{MULTIPLICATION SIGN} 640": "c2c,f64,480x640,1,packed",
+    "(48, 64),10": "c2c,f64,48x64,10,packed",
+    "2^10*3": "c2c,f64,1024x3,1,packed",
+    "2**4x1e2": "c2c,f64,16x100,1,packed",
+    "1_000": "c2c,f64,1000,1,packed",
+    "C2C,Float32,65,536": "c2c,f32,65,536,packed",
+    "400, 2^3, rfft, single, in-place": "r2c,f32,400,8,inplace",
+    "DCTxdst1 8x8": "dct2xdst1,f64,8x8,1,packed",
+}
+
+
+def shapes(*arguments):
+    return [each["shape"] for each in report("plan", *arguments)]
+
+
+def test_shapes_as_people_type_them():
+    assert shapes(*TYPED) == list(TYPED.values())
+    assert shapes("R2C", "8", "c2c,16", "float32") == ["r2c,f32,8,1,packed", "c2c,f32,16,1,packed"]
+
+
+LISTS = {
+    "a shape on each line": "# Mine\nr2c,f32,1024,2000\n\nc2c f64 48x64\n",
+    "bench's": "group,kind,precision,lengths,batch,layout\na,r2c,f32,1024,2000,packed\nb,c2c,f64,48x64,1,packed",
+    "Excel's": '\ufeffMy sizes,,,\r\n,,,\r\nSize,Type,Batch size,DType\r\n"1,024",R2C,2.00E+03,float32\r\n48x64,,,\r\n',
+    "German": 'sep=;\rKind;Notiz;Lengths;Batch;Precision\rr2c;"a;\r""b""";1.024;2000,0;f32\rc2c;;48x64;1;f64\r',
+    "tabs": "kind\tlength (samples)\tcount\tdtype\n r2c \t1\xa0024\t2000.0\tf32\nc2c\t48 x 64\n",
+    "whole shapes": 'shape,seconds\n"r2c,f32,1024,2000,packed",1\n48x64,2\n',
+}
+
+
+@pytest.mark.parametrize("style", LISTS)
+def test_lists_as_spreadsheets_save_them(style, tmp_path):
+    path = tmp_path / "Shapes.CSV"
+    path.write_bytes(LISTS[style].encode())
+    assert shapes(path, "--list", path) == 2 * ["r2c,f32,1024,2000,packed", "c2c,f64,48x64,1,packed"]
+
+
+@pytest.mark.parametrize(
+    ("contents", "message"),
+    [
+        (
+            b"kind,lengths\r\n\r\nc2c,8\r\nc2c,big\r\n",
+            "line 4: lengths 'big' is not a whole number; write, for",
+        ),
+        (b"kind;lengths\nfast;8", "line 2: kind 'fast' is not known; write, for example, c2c"),
+        (b"kind,lengths\nc2c,", "line 2: lengths '' is missing"),
+        (b"kind,lengths\nc2c,1,024", "line 2: '024' is beyond the heading's last column"),
+        (b"8\n\n0", "line 3: lengths '0' must be at least 1"),
+        (b"lengths\n", "there is no shape"),
+        ("lengths\n8".encode("utf-16"), "CSV UTF-8"),
+    ],
+)
+def test_a_list_that_cannot_be_read(contents, message):
+    result = subprocess.run(["anyfft", "verify", "-"], input=contents, capture_output=True)
+    assert (result.returncode, result.stdout) == (2, b"")
+    assert message in result.stderr.decode()
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_compare(engine, threads):
+    """The toolchain has FFTW and MKL."""
+    cases = [*SHAPES, "dct2xdst3,12x9"] if threads == 1 else SHAPES[:1]
+    libraries = ":".join([os.environ["CONDA_PREFIX"] + "/lib", os.environ.get("LD_LIBRARY_PATH", "")])
+    for each in report(
+        "bench", "--compare", engine, f"--threads={threads}", *cases, LD_LIBRARY_PATH=libraries
+    ):
+        assert [peer["name"] for peer in each["peers"]] == (
+            ["cuFFT"] if "cuda" in engine else ["FFTW", "MKL"]
+        )
+        for peer in each["peers"]:
+            if each["shape"].startswith("dct") and peer["name"] != "FFTW":
+                assert "no real-to-real" in peer["reason"]
+            else:
+                assert peer["speed"] == pytest.approx(peer["seconds"] / each["seconds"])
+                assert peer["difference"] < (2e-6 if "f32" in each["shape"] else 4e-15)
+
+
+def test_compare_does_not_take_our_fftw_for_the_real_one():
+    result = run("run", "anyfft", "bench", "--compare", "--threads=1", "64")
+    assert "FFTW  was not timed: libfftw3.so.3 on the library path is AnyFFT's own" in result.stdout
+
+
 def test_progress_is_on_standard_error():
     result = run("verify", *SHAPES)
     assert [line[:5] for line in result.stderr.splitlines()] == ["[1/4]", "[2/4]", "[3/4]", "[4/4]"]
@@ -120,13 +205,26 @@ def test_a_failure_does_not_stop_the_rest(command):
     [
         ("", "verify"),
         ("plan", "SHAPE"),
-        ("plan 1024", "expected kind,precision,lengths"),
-        ("plan c2c,f32,8 c2c,f16,8", "'f16' is not one of f32 f64"),
-        ("plan c2c,f32,8x", "'' is not a number"),
-        ("plan dct5,f32,8", "'dct5' is not one of"),
+        ("plan float32", "no SHAPE has lengths"),
+        ("plan c2c,f32,8 c2c,f16,8", "c2c,f16,8: 'f16' is not a kind"),
+        ("plan c2c,f32,8x", "lengths '8x' is not a whole number; write, for example, 1024"),
+        ("plan 4k", "lengths '4k' is not a whole number"),
+        ("plan 1.5", "lengths '1.5' is not a whole number"),
+        ("plan 1e-99999999999", "is not a whole number"),
+        ("plan 16.000", "may have thousands or decimals"),
+        ("plan 256^3", "may be one length, or 3 lengths of 256"),
+        ("plan 65,536", "write 65x536, or c2c,65,536, or 65536"),
+        ("plan f32,4,096", "looks like the thousands of a length"),
+        ("plan c2c,8,8,8", "is a third number"),
+        ("plan f32,8,f64", "precision 'f64' contradicts f32"),
+        ("plan f32 8 f64", "precision 'f64' contradicts f32"),
+        ("plan 2^64", "overflows"),
+        ("plan missing.csv", "missing.csv: this file cannot be read"),
+        ("bench --compare --orthonormal 8", "excludes"),
+        ("plan dct5,f32,8", "'dct5' is not a kind"),
         ("plan dct1,f32,1", "a DCT-I (dct1) needs at least 2 points"),
         ("plan dct2xdct2,f32,8", "needs one for each axis"),
-        ("plan dct2xc2c,f32,8x8", "'c2c' is not one of"),
+        ("plan dct2xc2c,f32,8x8", "'dct2xc2c' is not a kind"),
         ("plan c2c,f32,0", "must be at least 1"),
         ("plan c2c,f32,2x2x2x2x2x2x2x2", "from 1 to 7"),
         ("plan c2c,f32,99999999999999999999", "overflows"),

@@ -1,0 +1,58 @@
+#include "each_shape.hpp"
+
+#include <unistd.h>
+
+#include <cmath>
+#include <iomanip>
+
+#include "shape_list.hpp"
+
+namespace anyfft::cli {
+
+int for_each_shape(const Arguments& arguments, const std::vector<engine>& engines, const Command& command) {
+  const std::vector<verify::Shape> shapes = shapes_in(arguments);
+  std::size_t width = 0;
+  for (const verify::Shape& shape : shapes) width = std::max(width, shape.text.size());
+  const bool terminal = isatty(STDERR_FILENO) != 0;
+  const std::size_t count = shapes.size() * engines.size();
+  Json results = Json::array();
+  int status = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const verify::Shape& shape = shapes[i / engines.size()];
+    options options = arguments.options;
+    options.engine = engines[i % engines.size()];
+    std::cerr << '[' << i + 1 << '/' << count << "] " << shape.text << (terminal ? "" : "\n");
+    Report report{{{"shape", shape.text}, {"engine", name(options.engine)}}, {}};
+    report.text << std::setprecision(3);
+    try {
+      command(shape.problem, options, report);
+    } catch (const std::exception& error) {
+      report.json["failure"] = error.what();
+      report.text << "FAILED: " << error.what();
+      status = failed;
+    }
+    if (terminal) std::cerr << "\r\33[K";
+    if (!arguments.json) {
+      std::cout << std::left << std::setw(static_cast<int>(width + 2)) << shape.text << report.text.view()
+                << '\n'
+                << std::flush;
+    }
+    results.push_back(report.json);
+  }
+  if (arguments.json) print(results);
+  return status;
+}
+
+double points_of(const std::vector<axis>& axes) {
+  double points = 1;
+  for (const axis& each : axes) points *= static_cast<double>(each.length);
+  return points;
+}
+
+void require_memory(double bytes) {
+  if (bytes <= static_cast<double>(host().memory_bytes)) return;
+  throw std::runtime_error("this needs about " + std::to_string(std::llround(bytes / 1e9)) +
+                           " GB of host memory, which the machine does not have");
+}
+
+}  // namespace anyfft::cli
