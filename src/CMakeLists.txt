@@ -4,7 +4,8 @@ add_subdirectory(os)
 add_library(anyfft_objects OBJECT
   core/arguments.cpp core/convolution.cpp core/factors.cpp core/job.cpp core/job_lowering.cpp core/lowering.cpp
   core/overlap.cpp core/problem.cpp core/real_to_real.cpp core/roots.cpp core/step.cpp core/stft.cpp
-  backends/sycl/engine.cpp backends/sycl/rounds.cpp backends/sycl/runtime.cpp
+  backends/sycl/engine.cpp backends/sycl/profiles.cpp backends/sycl/runtime.cpp
+  backends/sycl/tables/rounds.cpp backends/sycl/tables/table_kernel.cpp
   api/c_api.cpp api/host.cpp api/last_error.cpp api/plan.cpp api/plan_cache.cpp api/request.cpp)
 set_source_files_properties(api/host.cpp PROPERTIES COMPILE_DEFINITIONS ANYFFT_VERSION="${PROJECT_VERSION}")
 target_include_directories(anyfft_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})

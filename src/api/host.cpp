@@ -4,8 +4,8 @@
 #include <anyfft/detail/c_boundary.hpp>
 #include <string>
 
-#include "backends/cuda/disk_cache.hpp"
 #include "cpu/kernels/available.hpp"
+#include "gpu/run/disk_cache.hpp"
 #include "os/os.hpp"
 
 namespace anyfft::detail {
@@ -21,7 +21,7 @@ std::string instruction_sets() {
 
 anyfft_host describe_host() {
   static const auto* const sets = new std::string(instruction_sets());
-  static const auto* const cache = new std::string(cuda::DiskCache::default_directory().string());
+  static const auto* const cache = new std::string(gpu::DiskCache::default_directory().string());
   return {sizeof(anyfft_host), sets->c_str(), cache->c_str(), os::memory_bytes(),
           static_cast<std::size_t>(os::allowed_threads(0))};
 }

@@ -1,5 +1,5 @@
 # These need NVRTC, which environment.yml has, and no GPU.
-add_executable(cuda_host_tests compiler_test.cpp disk_cache_test.cpp)
+add_executable(cuda_host_tests compiler_test.cpp)
 target_link_libraries(cuda_host_tests PRIVATE anyfft_objects anyfft_verify GTest::gtest_main)
 add_test(NAME cuda-host COMMAND cuda_host_tests)
 

@@ -46,7 +46,8 @@ inline constexpr Limits ahead_of_time{.multiprocessors = 8,
                                       .resident_threads = 512,
                                       .resident_shared_bytes = 33 << 10,
                                       .l2_bytes = 0,
-                                      .specialised = false};
+                                      .specialised = false,
+                                      .prefetches = false};
 
 inline constexpr std::array devices{h100, a100, rtx4090, t4, tiny, tiny_clusters};
 

@@ -6,7 +6,7 @@ add_executable(sycl_conformance conformance_main.cpp engine_test.cpp)
 target_compile_options(sycl_conformance PRIVATE -O0)
 target_link_libraries(sycl_conformance PRIVATE
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,${ANYFFT_BINARY_DIR}/lib/libanyfft_conformance_archive.a>"
-  ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a anyfft_portable ${ANYFFT_LIBRARY} GTest::gtest)
+  ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a anyfft_portable ${ANYFFT_OS_LIBRARY} ${ANYFFT_LIBRARY} GTest::gtest)
 
 add_executable(sycl_api_tests api_test.cpp)
 target_compile_options(sycl_api_tests PRIVATE -O0)

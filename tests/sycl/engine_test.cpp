@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <set>
 
-#include "backends/sycl/kernels.hpp"
+#include "backends/sycl/tables/kernels.hpp"
 #include "conformance/conformance.hpp"
 #include "support/sample.hpp"
 #include "sycl/stand_in.hpp"
@@ -23,10 +23,26 @@ class Recorder final : public portable::Device, public portable::Stream {
     prepared.emplace(precision, size);
     return kernel_limit_;
   }
-  std::shared_ptr<const std::byte> upload(std::span<const std::byte> /*bytes*/) override { return nullptr; }
+  [[nodiscard]] std::shared_ptr<std::byte> allocate(std::size_t bytes,
+                                                    const char* /*purpose*/) const override {
+    const auto memory = std::make_shared<std::vector<std::byte>>(bytes);
+    return {memory, memory->data()};
+  }
+  void upload(std::byte* /*to*/, std::span<const std::byte> /*bytes*/) const override {}
+  [[nodiscard]] std::string compiler_identity() const override { throw std::logic_error("no compiler"); }
+  [[nodiscard]] std::string compile(const std::string& /*source*/,
+                                    const detail::gpu::Headers& /*headers*/) const override {
+    throw std::logic_error("no compiler");
+  }
+  [[nodiscard]] std::shared_ptr<const detail::gpu::Kernel> load(
+      const std::string& /*binary*/, const detail::gpu::Pass& /*pass*/) const override {
+    throw std::logic_error("no compiler");
+  }
+  void keep(std::shared_ptr<const void> /*program*/) override {}
   void check_reachable(const char* /*name*/, const void* /*pointer*/) const override {}
   void* lend_scratch(std::size_t /*bytes*/) override { return nullptr; }
-  void launch(const portable::LoadedPass& pass, const detail::gpu::Launch& launch) override {
+  void launch(const detail::gpu::Kernel& kernel, const detail::gpu::Launch& launch) override {
+    const auto& pass = static_cast<const portable::TableKernel&>(kernel);
     most_threads = std::max(most_threads, pass.threads);
     most_slots = std::max(most_slots, pass.slots);
     most_items = std::max(most_items, std::int64_t{launch.groups} * pass.threads);

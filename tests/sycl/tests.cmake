@@ -16,7 +16,7 @@ add_test(NAME conformance-sycl-small COMMAND ${bin}/sycl_conformance --small --n
   --gtest_filter=-${left_out}:Cases.StridedRealRows*:Cases.Scratch*:Cases.SameBits*:ToneAndImpulse.*)
 # The CPU device takes three times as long to compile a kernel if it vectorises it. With the cache, one
 # program compiles the engine's kernels for all. device-sycl keeps the device's defaults.
-set(quick CL_CONFIG_USE_VECTORIZER=False SYCL_CACHE_PERSISTENT=1 SYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/sycl-cache)
+set(quick ANYFFT_KERNEL_COMPILER=off CL_CONFIG_USE_VECTORIZER=False SYCL_CACHE_PERSISTENT=1 SYCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/sycl-cache)
 set_tests_properties(sycl-api onemkl-portable onemkl-small-allocations conformance-sycl conformance-sycl-small
   PROPERTIES ENVIRONMENT "ANYFFT_ENGINE=sycl;${quick}" RESOURCE_LOCK sycl-cache COST 100)
 set_tests_properties(onemkl PROPERTIES ENVIRONMENT "${quick}")

@@ -15,7 +15,7 @@
 
 #if defined(__CUDACC_RTC__)
 #define ANYFFT_DEVICE __device__ __forceinline__
-#elif defined(__CUDACC__) || defined(__SYCL_DEVICE_ONLY__)
+#elif defined(__CUDACC__) || defined(__SYCL_DEVICE_ONLY__) || defined(ANYFFT_SHAPE)
 #define ANYFFT_DEVICE ANYFFT_INLINE
 #else
 #define ANYFFT_DEVICE inline
@@ -24,7 +24,7 @@
 #if defined(__CUDA_ARCH__)
 #define ANYFFT_UNROLLED _Pragma("unroll")
 #define ANYFFT_ROLLED _Pragma("unroll 1")
-#elif defined(__SYCL_DEVICE_ONLY__)
+#elif defined(__SYCL_DEVICE_ONLY__) || defined(ANYFFT_SHAPE)
 #define ANYFFT_UNROLLED _Pragma("clang loop unroll(full)")  // Or not at all, if the count is not a constant.
 #define ANYFFT_ROLLED _Pragma("unroll 1")
 #else
@@ -32,9 +32,9 @@
 #define ANYFFT_ROLLED
 #endif
 
-// Marks what is a constant in a kernel that NVRTC compiles for one shape. It then need not compile the
+// Marks what is a constant in a kernel that is compiled for one shape. The compiler then passes over the
 // branches that the shape does not take, which is a good part of a commit.
-#if defined(__CUDACC_RTC__)
+#if defined(__CUDACC_RTC__) || defined(ANYFFT_SHAPE)
 #define ANYFFT_FIXED constexpr
 #else
 #define ANYFFT_FIXED

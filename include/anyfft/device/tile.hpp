@@ -23,9 +23,17 @@
 
 namespace anyfft::detail::device {
 
-// A complex number in memory, aligned so that it moves in one access.
+// Aligns two numbers so that they move in one access. Intel's devices do not need that, so a kernel that SYCL
+// compiles for its shape takes data of any alignment.
+#if defined(__SYCL_DEVICE_ONLY__) && defined(ANYFFT_SHAPE)
+#define ANYFFT_PAIR_OF(Type)
+#else
+#define ANYFFT_PAIR_OF(Type) alignas(2 * sizeof(Type))
+#endif
+
+// A complex number in memory.
 template <class Real>
-struct alignas(2 * sizeof(Real)) Pair {
+struct ANYFFT_PAIR_OF(Real) Pair {
   Real re, im;
 };
 

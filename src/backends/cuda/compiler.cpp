@@ -4,8 +4,6 @@
 #include <memory>
 #include <utility>
 
-#include "gpu/run/source.hpp"
-#include "kernel_headers.hpp"
 #include "os/cuda_driver.hpp"
 #include "os/os.hpp"
 
@@ -47,14 +45,15 @@ Compiler::Compiler(int driver_version) {
     options_.push_back("--split-compile=8");  // Optimises the stages side by side.
   }
   if (std::pair(major, minor) >= std::pair(12, 9)) options_.push_back("--no-cache");  // We keep our own.
-  identity_ = "nvrtc " + std::to_string(major) + "." + std::to_string(minor) + " " + kernel_headers_digest;
+  identity_ = "nvrtc " + std::to_string(major) + "." + std::to_string(minor);
   for (const char* option : options_) identity_.append(" ").append(option);
 }
 
-std::string Compiler::compile(const std::string& source, int architecture) const {
+std::string Compiler::compile(const std::string& source, int architecture,
+                              const gpu::Headers& headers) const {
   Program program = nullptr;
-  if (create_(&program, source.c_str(), "pass.cu", static_cast<int>(kernel_header_names.size()),
-              kernel_header_texts.data(), kernel_header_names.data()) != 0) {
+  if (create_(&program, source.c_str(), "pass.cu", static_cast<int>(headers.names.size()),
+              headers.texts.data(), headers.names.data()) != 0) {
     throw std::bad_alloc();
   }
   const std::unique_ptr<Program, int (*)(Program*)> owner(&program, destroy_);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/plan/pass.hpp"
+#include "gpu/run/source.hpp"
 
 namespace anyfft::detail::cuda {
 
@@ -16,14 +16,15 @@ class Compiler {
   // The newest NVRTC whose output a driver of this version loads. Throws errc::unavailable if there is none.
   explicit Compiler(int driver_version);
 
-  // Differs whenever the same source could give other code: NVRTC's version, the headers and the options.
+  // Differs whenever the same source could give other code: NVRTC's version and the options.
   [[nodiscard]] const std::string& identity() const { return identity_; }
 
   // NVRTC 12.0 lacks the instruction by which the blocks of a cluster pass points.
   [[nodiscard]] bool has_clusters() const { return has_clusters_; }
 
   // A cubin for a compute capability such as 90. Safe from many threads at once.
-  [[nodiscard]] std::string compile(const std::string& source, int architecture) const;
+  [[nodiscard]] std::string compile(const std::string& source, int architecture,
+                                    const gpu::Headers& headers = gpu::kernel_headers()) const;
 
  private:
   using Program = struct ProgramObject*;

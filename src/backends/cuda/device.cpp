@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string>
 
+#include "backends/cuda/kernel.hpp"
+
 namespace anyfft::detail::cuda {
 namespace {
 
@@ -87,15 +89,35 @@ Device::Device(int ordinal)
   check(driver().create_stream(&upload_stream, stream_non_blocking), "create a stream");
 }
 
-void Free::operator()(std::byte* memory) const {
-  const Scope scope(context);
-  driver().free(memory);
-}
-
 Memory Device::allocate(std::size_t bytes, const char* purpose) const {
+  const Scope scope(context);
   void* memory = nullptr;
   check(driver().allocate(&memory, bytes), "allocate " + std::to_string(bytes) + " bytes of " + purpose);
-  return {static_cast<std::byte*>(memory), {context}};
+  return {static_cast<std::byte*>(memory), [this](std::byte* each) {
+            const Scope freeing(context);
+            driver().free(each);
+          }};
+}
+
+void Device::upload(std::byte* to, std::span<const std::byte> bytes) const {
+  const Scope scope(context);
+  check(driver().upload(to, bytes.data(), bytes.size(), upload_stream), "upload the tables");
+  check(driver().synchronize_stream(upload_stream), "upload the tables");
+}
+
+std::string Device::compiler_identity() const {
+  return compiler().identity() + " sm_" + std::to_string(architecture);
+}
+
+std::string Device::compile(const std::string& source, const gpu::Headers& headers) const {
+  return compiler().compile(source, architecture, headers);
+}
+
+std::shared_ptr<const gpu::Kernel> Device::load(const std::string& binary, const gpu::Pass& pass) const {
+  const Scope scope(context);
+  const auto kernel = std::make_shared<Kernel>(*this, binary);
+  kernel->configure(pass.shape, pass.shared_bytes);
+  return kernel;
 }
 
 Pool Device::scratch_pool() {

@@ -9,6 +9,7 @@
 
 #include "backends/cuda/driver.hpp"
 #include "gpu/plan/limits.hpp"
+#include "gpu/run/device.hpp"
 
 namespace anyfft::detail::cuda {
 
@@ -18,22 +19,23 @@ struct SideStream {
   Event event = nullptr;
 };
 
-// Freeing device memory waits for the work that may be using it, which is what lets a plan go at any time.
-struct Free {
-  Context context;
-  void operator()(std::byte* memory) const;
-};
-using Memory = std::unique_ptr<std::byte, Free>;
+using Memory = std::shared_ptr<std::byte>;
 
-class Device {
+class Device final : public gpu::Device {
  public:
   // Made on first use and never destroyed. The ordinal must exist.
   static Device& get(int ordinal);
 
   explicit Device(int ordinal);
 
-  // The context must be current. `purpose` is for the error's message.
-  [[nodiscard]] Memory allocate(std::size_t bytes, const char* purpose) const;
+  // Freeing the memory waits for the work that may be using it, which is what lets a plan go at any time.
+  [[nodiscard]] Memory allocate(std::size_t bytes, const char* purpose) const override;
+  void upload(std::byte* to, std::span<const std::byte> bytes) const override;
+  [[nodiscard]] bool aligns_pairs() const override { return true; }
+  [[nodiscard]] std::string compiler_identity() const override;
+  [[nodiscard]] std::string compile(const std::string& source, const gpu::Headers& headers) const override;
+  [[nodiscard]] std::shared_ptr<const gpu::Kernel> load(const std::string& binary,
+                                                        const gpu::Pass& pass) const override;
 
   // Stream-ordered memory that stays with the engine after it is freed. A release gives back all but the most
   // that some plan still keeps.

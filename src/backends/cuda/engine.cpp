@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <anyfft/error.hpp>
-#include <future>
-#include <mutex>
 #include <span>
 #include <vector>
 
@@ -11,9 +9,7 @@
 #include "backends/cuda/kernel.hpp"
 #include "backends/cuda/replays.hpp"
 #include "backends/cuda/scratch.hpp"
-#include "gpu/plan/schedule.hpp"
-#include "gpu/run/launches.hpp"
-#include "gpu/run/tables.hpp"
+#include "gpu/run/program.hpp"
 
 namespace anyfft::detail::cuda {
 namespace {
@@ -52,27 +48,17 @@ class CudaExecutable final : public Executable {
  public:
   CudaExecutable(const Problem& problem, const options& options, Device& device, const Abilities& abilities,
                  gpu::HostTransform host_transform)
-      : problem_(problem),
-        device_(device),
-        limits_(abilities.limits),
-        schedule_(gpu::plan(problem, limits_)),
-        own_scratch_(options.external_scratch ? 0 : schedule_.scratch_bytes),
-        passes_(schedule_.passes.size()),
-        tables_(nullptr, {device.context}) {
-    const Scope scope(device.context);
-    allocate_tables();
-    std::vector<std::future<std::shared_ptr<const Kernel>>> kernels;
-    kernels.reserve(passes_.size());
-    const bool alone = passes_.size() == 1;
-    for (const gpu::Pass& pass : schedule_.passes) {
-      kernels.push_back(std::async(alone ? std::launch::deferred : std::launch::async | std::launch::deferred,
-                                   [&] { return kernel_for(pass); }));
-    }
-    problem.precision == precision::f32 ? upload_tables<float>(host_transform)
-                                        : upload_tables<double>(host_transform);
-    for (std::size_t i = 0; i < passes_.size(); ++i) passes_[i].kernel = kernels[i].get();
-    check(driver().synchronize_stream(device.upload_stream), "upload the tables");
+      : device_(device),
+        abilities_(abilities),
+        program_(
+            problem, abilities.limits, device,
+            [&device, real_bytes = static_cast<int>(problem.real_bytes())](const gpu::Pass& pass) {
+              return gpu::cached_kernel(device, kernel_source(pass, real_bytes), pass);
+            },
+            host_transform),
+        own_scratch_(options.external_scratch ? 0 : program_.schedule().scratch_bytes) {
     if (own_scratch_ == 0) return;
+    const Scope scope(device.context);
     scratch_ = abilities.has_memory_pools ? pooled_scratch(device, own_scratch_)
                                           : reserved_scratch(device, own_scratch_);
   }
@@ -80,7 +66,7 @@ class CudaExecutable final : public Executable {
   CudaExecutable(const CudaExecutable&) = delete;
   CudaExecutable& operator=(const CudaExecutable&) = delete;
   ~CudaExecutable() override {
-    tables_.reset();
+    program_.free_tables();  // Which waits for the calls in flight.
     const Scope scope(device_.context);
     replays_.clear();
     scratch_.reset();
@@ -89,13 +75,10 @@ class CudaExecutable final : public Executable {
   void run(const Operands& operands, const resources& resources) const override {
     const Scope scope(device_.context);
     auto* const stream = static_cast<Stream>(resources.stream);
-    check_reachable("in", operands.in, stream);
-    check_reachable("out", operands.out, stream);
-    if (problem_.split && !holds_reals(problem_.kind, false)) check_reachable("in", operands.in_imag, stream);
-    if (problem_.split && !holds_reals(problem_.kind, true))
-      check_reachable("out", operands.out_imag, stream);
-    const bool given = resources.scratch != nullptr && schedule_.scratch_bytes != 0;
-    if (given) check_reachable("scratch", resources.scratch, stream);
+    program_.for_each_pointer(operands, resources.scratch, [&](const char* name, const void* each) {
+      check_reachable(name, each, stream);
+    });
+    const bool given = resources.scratch != nullptr && scratch_bytes() != 0;
     const auto use = [&](void* scratch) { enqueue(operands, scratch, stream); };
     given || scratch_ == nullptr ? use(given ? resources.scratch : nullptr)
                                  : scratch_->lend(stream, std::cref(use));
@@ -103,101 +86,39 @@ class CudaExecutable final : public Executable {
 
   [[nodiscard]] bool fits() const {
     const Scope scope(device_.context);
-    return std::ranges::all_of(passes_, [](const LoadedPass& pass) { return pass.kernel->fits(); });
+    for (std::size_t pass = 0; pass < program_.schedule().passes.size(); ++pass) {
+      if (!own(program_.kernel(pass)).fits()) return false;
+    }
+    return true;
   }
 
-  [[nodiscard]] std::string recipe() const override { return gpu::describe(schedule_); }
-  [[nodiscard]] std::size_t scratch_bytes() const override { return schedule_.scratch_bytes; }
-  [[nodiscard]] std::size_t held_bytes() const override { return table_bytes_ + own_scratch_; }
+  [[nodiscard]] std::string recipe() const override { return gpu::describe(program_.schedule()); }
+  [[nodiscard]] std::size_t scratch_bytes() const override { return program_.schedule().scratch_bytes; }
+  [[nodiscard]] std::size_t held_bytes() const override { return program_.table_bytes() + own_scratch_; }
 
  private:
-  struct LoadedPass {
-    std::shared_ptr<const Kernel> kernel;
-    std::size_t tables = 0, permutation = 0;               // Offsets in tables_.
-    mutable std::shared_ptr<const Kernel> for_misaligned;  // Made when it is first needed.
-  };
-
-  struct Call final : gpu::Launcher {
-    Call(const CudaExecutable& plan, Stream stream) : plan(plan), lanes(plan.device_, stream) {}
-
-    void launch(gpu::Launch& launch) override {
-      plan.prepare(launch).launch(launch.groups, launch.arguments, lanes[launch.lane],
-                                  plan.device_.overlaps_launches);
-    }
-
-    const CudaExecutable& plan;
-    Lanes lanes;
-  };
-
-  struct Recording final : gpu::Launcher {
-    Recording(const CudaExecutable& plan, Graph graph) : plan(plan), graph(graph) {}
-
-    void launch(gpu::Launch& launch) override {
-      Node& last = lanes.at(launch.lane);
-      last = plan.prepare(launch).add_to(graph, launch.groups, launch.arguments, last);
-    }
-
-    const CudaExecutable& plan;
-    Graph graph;
-    std::array<Node, gpu::max_lanes> lanes{};
-  };
+  static const Kernel& own(const gpu::Kernel& kernel) { return static_cast<const Kernel&>(kernel); }
 
   void enqueue(const Operands& operands, void* scratch, Stream stream) const {
+    const std::int64_t max_groups = abilities_.limits.max_groups;
     const auto add_nodes = [&](Graph graph) {
-      Recording recording(*this, graph);
-      gpu::launch_all(problem_, schedule_, limits_.max_groups, operands, scratch, recording);
+      std::array<Node, gpu::max_lanes> lanes{};
+      program_.for_each_launch(operands, scratch, max_groups,
+                               [&](const gpu::Kernel& kernel, gpu::Launch& launch) {
+                                 Node& last = lanes.at(launch.lane);
+                                 last = own(kernel).add_to(graph, launch.groups, launch.arguments, last);
+                               });
     };
+    const int lane_count = program_.schedule().lanes;
     const Replays::Pointers pointers{operands.in, operands.in_imag, operands.out, operands.out_imag, scratch};
-    if (schedule_.lanes > 1 && replays_.launch(pointers, stream, std::cref(add_nodes))) return;
-    Call call(*this, stream);
-    for (int lane = 1; lane < schedule_.lanes; ++lane) call.lanes.add();
-    gpu::launch_all(problem_, schedule_, limits_.max_groups, operands, scratch, call);
-  }
-
-  [[nodiscard]] std::shared_ptr<const Kernel> kernel_for(const gpu::Pass& pass) const {
-    return Kernel::get(device_, pass, static_cast<int>(problem_.real_bytes()));
-  }
-
-  // Fills in the tables, and picks the kernel.
-  [[nodiscard]] const Kernel& prepare(gpu::Launch& launch) const {
-    const gpu::Pass& pass = schedule_.passes[launch.pass];
-    const LoadedPass& loaded = passes_[launch.pass];
-    launch.arguments.tables = tables_.get() + loaded.tables;
-    launch.arguments.permutation = reinterpret_cast<const int*>(tables_.get() + loaded.permutation);
-    if (!gpu::is_misaligned(pass.shape, launch, problem_.real_bytes())) return *loaded.kernel;
-    const std::lock_guard lock(mutex_);
-    if (loaded.for_misaligned == nullptr) loaded.for_misaligned = kernel_for(gpu::as_split(pass));
-    return *loaded.for_misaligned;
-  }
-
-  void allocate_tables() {
-    constexpr std::size_t alignment = 128;
-    for (std::size_t i = 0; i < passes_.size(); ++i) {
-      const gpu::Pass& pass = schedule_.passes[i];
-      passes_[i].tables = table_bytes_;
-      passes_[i].permutation = table_bytes_ += pass.table_entries * 2 * problem_.real_bytes();
-      if (pass.tiling.method == gpu::Method::rader) table_bytes_ += pass.task.axis.length * sizeof(int);
-      table_bytes_ += alignment - table_bytes_ % alignment;
-    }
-    tables_ = device_.allocate(table_bytes_, "tables");
-  }
-
-  // The driver has taken its copy of pageable memory by the time that upload() returns.
-  template <class Real>
-  void upload_tables(gpu::HostTransform host_transform) const {
-    const auto upload = [&](std::size_t offset, const auto& values) {
-      if (values.empty()) return;
-      check(driver().upload(tables_.get() + offset, values.data(), values.size() * sizeof values[0],
-                            device_.upload_stream),
-            "upload the tables");
-    };
-    for (std::size_t i = 0; i < passes_.size(); ++i) {
-      const gpu::Pass& pass = schedule_.passes[i];
-      std::vector<std::complex<Real>> values(pass.table_entries);
-      gpu::fill_tables(pass, host_transform, values.data());
-      upload(passes_[i].tables, values);
-      upload(passes_[i].permutation, gpu::permutation(pass));
-    }
+    if (lane_count > 1 && replays_.launch(pointers, stream, std::cref(add_nodes))) return;
+    Lanes lanes(device_, stream);
+    for (int lane = 1; lane < lane_count; ++lane) lanes.add();
+    program_.for_each_launch(operands, scratch, max_groups,
+                             [&](const gpu::Kernel& kernel, gpu::Launch& launch) {
+                               own(kernel).launch(launch.groups, launch.arguments, lanes[launch.lane],
+                                                  abilities_.overlaps_launches);
+                             });
   }
 
   // A kernel that met a host pointer would take the whole context down. Memory that a graph will allocate
@@ -215,15 +136,11 @@ class CudaExecutable final : public Executable {
       throw error(errc::invalid_argument, name, "does not point to memory that the GPU can reach");
   }
 
-  Problem problem_;
   Device& device_;
-  gpu::Limits limits_;
-  gpu::Schedule schedule_;
-  std::size_t own_scratch_, table_bytes_ = 0;
-  std::vector<LoadedPass> passes_;
-  Memory tables_;
+  Abilities abilities_;
+  gpu::Program program_;
+  std::size_t own_scratch_;
   std::unique_ptr<Scratch> scratch_;  // Null if the plan has none of its own.
-  mutable std::mutex mutex_;
   mutable Replays replays_;
 };
 
@@ -265,7 +182,8 @@ std::unique_ptr<Executable> build(const Problem& problem, const options& options
 std::unique_ptr<Executable> build(const Problem& problem, const options& options,
                                   gpu::HostTransform host_transform) {
   const Device& device = Device::get(options.device);
-  return build(problem, options, host_transform, {device.limits, device.has_memory_pools});
+  return build(problem, options, host_transform,
+               {device.limits, device.has_memory_pools, device.overlaps_launches});
 }
 
 }  // namespace anyfft::detail::cuda

@@ -25,6 +25,7 @@ std::size_t max_scratch_bytes(const Problem& problem);
 struct Abilities {
   gpu::Limits limits;
   bool has_memory_pools;
+  bool overlaps_launches = false;
 };
 
 // As if the device could do less.

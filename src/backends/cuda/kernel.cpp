@@ -3,50 +3,14 @@
 #include <algorithm>
 #include <array>
 
-#include "backends/cuda/disk_cache.hpp"
-#include "core/lru_cache.hpp"
-
 namespace anyfft::detail::cuda {
-namespace {
-
-// A kernel serves every scale and direction, and many batch counts, so it often outlasts its plan.
-LruCache<const Kernel>& loaded_kernels() {
-  static auto* const cache = new LruCache<const Kernel>(256, std::size_t{32} << 20);
-  return *cache;
-}
-
-std::string cubin_for(const std::string& source, int architecture) {
-  const DiskCache disk(DiskCache::default_directory());
-  const std::string key = compiler().identity() + " sm_" + std::to_string(architecture) + "\n" + source;
-  if (std::optional<std::string> cubin = disk.find(key)) return std::move(*cubin);
-  std::string cubin = compiler().compile(source, architecture);
-  disk.store(key, cubin);
-  return cubin;
-}
-
-}  // namespace
 
 const Compiler& compiler() {
   static const auto* const instance = new Compiler(driver().version);
   return *instance;
 }
 
-std::shared_ptr<const Kernel> Kernel::get(const Device& device, const gpu::Pass& pass, int real_bytes) {
-  std::string source = kernel_source(pass, real_bytes);
-  auto found = loaded_kernels().find(
-      [&](const Kernel& each) { return &each.device_ == &device && each.source_ == source; });
-  if (found != nullptr) return found;
-
-  const std::string cubin = cubin_for(source, device.architecture);
-  const Scope scope(device.context);
-  const auto kernel = std::make_shared<Kernel>(device, std::move(source), cubin);
-  kernel->configure(pass.shape, pass.shared_bytes);
-  loaded_kernels().insert(kernel, cubin.size());
-  return kernel;
-}
-
-Kernel::Kernel(const Device& device, std::string source, const std::string& cubin)
-    : device_(device), source_(std::move(source)) {
+Kernel::Kernel(const Device& device, const std::string& cubin) : device_(device) {
   check(driver().load_module(&module_, cubin.data()), "load a kernel");
 }
 
@@ -64,7 +28,7 @@ void Kernel::configure(const gpu::Shape& shape, int shared_bytes) {
     check(driver().set_function_attribute(function_, FunctionAttribute::large_clusters, 1), "load a kernel");
   // What the resident groups do not need is left to the L1 cache.
   const std::int64_t percent = 100 * std::int64_t{shape.resident} *
-                               (shared_bytes + gpu::reserved_shared_bytes) /
+                               (shared_bytes + device_.limits.reserved_shared_bytes) /
                                device_.limits.resident_shared_bytes;
   check(driver().set_function_attribute(function_, FunctionAttribute::dynamic_shared_bytes, shared_bytes),
         "give a kernel its shared memory");

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 
 #include "backends/cuda/compiler.hpp"
@@ -12,16 +11,12 @@ namespace anyfft::detail::cuda {
 // The one that suits the driver. Throws errc::unavailable if there is none.
 const Compiler& compiler();
 
-// A pass's code, loaded on a device.
-class Kernel {
+class Kernel final : public gpu::Kernel {
  public:
-  // From the process's cache, or else the disk's, or else from NVRTC.
-  static std::shared_ptr<const Kernel> get(const Device& device, const gpu::Pass& pass, int real_bytes);
-
-  Kernel(const Device& device, std::string source, const std::string& cubin);
-  Kernel(const Kernel&) = delete;
-  Kernel& operator=(const Kernel&) = delete;
-  ~Kernel();
+  // The device's context must be current for these two, which are called in turn.
+  Kernel(const Device& device, const std::string& cubin);
+  void configure(const gpu::Shape& shape, int shared_bytes);
+  ~Kernel() override;
 
   // Whether the device has room for its cluster. A part of a GPU may not.
   [[nodiscard]] bool fits() const;
@@ -33,13 +28,11 @@ class Kernel {
   Node add_to(Graph graph, unsigned groups, gpu::Arguments<>& arguments, Node after) const;
 
  private:
-  void configure(const gpu::Shape& shape, int shared_bytes);
   [[nodiscard]] LaunchAttribute cluster_shape() const {
     return {LaunchAttribute::cluster_shape, {cluster_, 1, 1}};
   }
 
   const Device& device_;
-  std::string source_;
   Module module_ = nullptr;
   Function function_ = nullptr;
   unsigned threads_ = 0, cluster_ = 1, shared_bytes_ = 0;

@@ -1,8 +1,8 @@
 # Part of the SYCL sub-build: the half of the portable engine that needs SYCL, as objects, so that tests can reach
 # it. The other half is in libanyfft.
-add_library(anyfft_portable OBJECT devices.cpp kernels.cpp runner.cpp)
+add_library(anyfft_portable OBJECT compiler.cpp devices.cpp runner.cpp tables/kernels.cpp)
 # The butterflies count on fused multiply-adds, and the SLP vectoriser takes many minutes over these kernels.
-set_source_files_properties(kernels.cpp PROPERTIES
+set_source_files_properties(tables/kernels.cpp PROPERTIES
   COMPILE_FLAGS "${sycl_flags} -ffp-contract=fast -fno-unroll-loops -fno-slp-vectorize -Werror=sycl-aspect-mismatch -Wno-unknown-warning-option -Wno-overriding-option -Wno-pass-failed")
 target_include_directories(anyfft_portable PUBLIC ${root}include ${root}src)
 set_target_properties(anyfft_portable PROPERTIES

@@ -4,11 +4,46 @@
 #include <anyfft/detail/sycl_queue.hpp>
 #include <anyfft/error.hpp>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "backends/sycl/kernels.hpp"
+#include "backends/sycl/compiler.hpp"
+#include "backends/sycl/tables/kernels.hpp"
+#include "os/environment.hpp"
 
 namespace anyfft::detail::portable {
+namespace {
+
+// From what the device says of itself, so that a later GPU gets the profile of its nearest relative.
+XeCore core_of(const sycl::device& device) {
+  namespace intel = sycl::ext::intel::info::device;
+  using enum sycl::aspect;
+  if (!device.is_gpu() || !device.has(ext_intel_gpu_eu_count_per_subslice)) return {};
+  XeCore core = xe_hpg;
+  if (std::ranges::min(device.get_info<sycl::info::device::sub_group_sizes>()) >= usual_sub_group) {
+    // Of those with 64-byte registers, only Max has cache enough for this.
+    constexpr std::uint64_t cache_of_max = 64 << 20;
+    core = device.get_info<sycl::info::device::global_mem_cache_size>() >= cache_of_max ? xe_hpc : xe2;
+  } else if (!device.has(ext_intel_gpu_hw_threads_per_eu) ||
+             std::cmp_less(device.get_info<intel::gpu_hw_threads_per_eu>(), xe_hpg.threads_per_engine)) {
+    core = xe_lp;
+    // Some drivers count half a core as a subslice, and older GPUs have cores of that size.
+    core.vector_engines = std::max(8, static_cast<int>(device.get_info<intel::gpu_eu_count_per_subslice>()));
+  }
+  return core;
+}
+
+bool may_compile() {
+  constexpr const char* variable = "ANYFFT_KERNEL_COMPILER";
+  const std::string_view given = os::environment(variable);
+  if (!given.empty() && given != "off") {
+    throw error(errc::invalid_argument, variable,
+                "is \"" + std::string(given) + "\", but must be \"off\" or not set");
+  }
+  return given.empty();
+}
+
+}  // namespace
 
 Capabilities capabilities_of(const sycl::device& device) {
   namespace info = sycl::info::device;
@@ -18,7 +53,9 @@ Capabilities capabilities_of(const sycl::device& device) {
           .max_group_size = static_cast<int>(std::min<std::size_t>(group_size, 1024)),
           .local_bytes = device.get_info<info::local_mem_size>(),
           .fp64 = device.has(sycl::aspect::fp64),
-          .max_allocation_bytes = device.get_info<info::max_mem_alloc_size>()};
+          .max_allocation_bytes = device.get_info<info::max_mem_alloc_size>(),
+          .compiles_kernels = may_compile() && has_kernel_compiler(device),
+          .core = core_of(device)};
 }
 
 std::vector<Capabilities> suitable_devices() {
@@ -96,12 +133,20 @@ std::shared_ptr<std::byte> SyclDevice::allocate(std::size_t bytes, const char* p
           }};
 }
 
-std::shared_ptr<const std::byte> SyclDevice::upload(std::span<const std::byte> bytes) try {
-  std::shared_ptr<std::byte> memory = allocate(bytes.size(), "tables");
-  uploads_.memcpy(memory.get(), bytes.data(), bytes.size()).wait_and_throw();
-  return memory;
+void SyclDevice::upload(std::byte* to, std::span<const std::byte> bytes) const try {
+  uploads_.memcpy(to, bytes.data(), bytes.size()).wait_and_throw();
 } catch (const sycl::exception& failure) {
   throw error(errc::device_failure, "queue", std::string("could not upload the tables: ") + failure.what());
+}
+
+std::string SyclDevice::compiler_identity() const { return kernel_compiler_identity(); }
+
+std::string SyclDevice::compile(const std::string& source, const gpu::Headers& headers) const {
+  return compile_to_spirv(uploads_, source, headers);
+}
+
+std::shared_ptr<const gpu::Kernel> SyclDevice::load(const std::string& binary, const gpu::Pass& pass) const {
+  return std::make_shared<CompiledKernel>(uploads_, binary, pass.shape);
 }
 
 }  // namespace anyfft::detail::portable

@@ -24,14 +24,17 @@ class SyclDevice final : public Device {
   SyclDevice(const sycl::queue& queue, const Capabilities& capabilities);
 
   int prepare(precision precision, KernelSize size) override;
-  std::shared_ptr<const std::byte> upload(std::span<const std::byte> bytes) override;
-  // `purpose` is for the error's message.
-  [[nodiscard]] std::shared_ptr<std::byte> allocate(std::size_t bytes, const char* purpose) const;
+  [[nodiscard]] std::shared_ptr<std::byte> allocate(std::size_t bytes, const char* purpose) const override;
+  void upload(std::byte* to, std::span<const std::byte> bytes) const override;
+  [[nodiscard]] std::string compiler_identity() const override;
+  [[nodiscard]] std::string compile(const std::string& source, const gpu::Headers& headers) const override;
+  [[nodiscard]] std::shared_ptr<const gpu::Kernel> load(const std::string& binary,
+                                                        const gpu::Pass& pass) const override;
 
  private:
-  sycl::queue uploads_;  // The caller's queue may be busy, or recording a graph.
+  mutable sycl::queue uploads_;  // The caller's queue may be busy, or recording a graph.
   std::mutex mutex_;
-  std::array<std::array<int, 2>, 2> group_sizes_{};  // Of the kernels that have been compiled.
+  std::array<std::array<int, 2>, 2> group_sizes_{};  // Of the table-driven kernels that have been compiled.
 };
 
 }  // namespace anyfft::detail::portable

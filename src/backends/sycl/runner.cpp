@@ -6,12 +6,15 @@
 #include <span>
 #include <utility>
 
+#include "backends/sycl/compiler.hpp"
+#include "backends/sycl/tables/kernels.hpp"
+
 namespace anyfft::detail::portable {
 namespace {
 
-Buffer* last_of(std::span<Buffer* const> buffers) {
+SyclBuffer* last_of(std::span<SyclBuffer* const> buffers) {
   const auto last =
-      std::find_if(buffers.rbegin(), buffers.rend(), [](Buffer* each) { return each != nullptr; });
+      std::find_if(buffers.rbegin(), buffers.rend(), [](SyclBuffer* each) { return each != nullptr; });
   return last == buffers.rend() ? nullptr : *last;
 }
 
@@ -27,7 +30,7 @@ void drop_finished(Calls& calls) {
 
 class Runner::Call final : public Stream {
  public:
-  Call(Runner& runner, std::span<const sycl::event> dependencies, std::span<Buffer* const> buffers)
+  Call(Runner& runner, std::span<const sycl::event> dependencies, std::span<SyclBuffer* const> buffers)
       : runner_(runner),
         dependencies_(dependencies.begin(), dependencies.end()),
         buffers_(buffers),
@@ -50,16 +53,18 @@ class Runner::Call final : public Stream {
     return buffers_.empty() ? scratch.memory.get() : address_of_buffer(buffers_.size());
   }
 
-  void launch(const LoadedPass& pass, const gpu::Launch& launch) override {
+  void keep(std::shared_ptr<const void> program) override { program_ = std::move(program); }
+
+  void launch(const gpu::Kernel& kernel, const gpu::Launch& launch) override {
     const gpu::Arguments<>& arguments = launch.arguments;
+    const Locations locations{locate(arguments.in), locate(arguments.in_imag), locate(arguments.out),
+                              locate(arguments.out_imag)};
     last_ = runner_.queue_.submit([&](sycl::handler& group) {
       group.depends_on(dependencies_);
-      enqueue(group, pass, launch,
-              {locate(arguments.in), locate(arguments.in_imag), locate(arguments.out),
-               locate(arguments.out_imag)},
-              output_);
+      runner_.device_->capabilities.compiles_kernels
+          ? static_cast<const CompiledKernel&>(kernel).enqueue(group, launch, locations)
+          : enqueue(group, static_cast<const TableKernel&>(kernel), launch, locations, output_);
     });
-    tables_ = pass.tables;
     dependencies_.clear();
     if (!runner_.queue_.is_in_order()) dependencies_.push_back(*last_);
   }
@@ -68,7 +73,7 @@ class Runner::Call final : public Stream {
   sycl::event finish() {
     if (!last_) return {};
     if (scratch_ != nullptr) scratch_->last_use = last_;
-    runner_.keep({*last_, tables_, scratch_ != nullptr ? scratch_->memory : nullptr}, recorded_);
+    runner_.keep({*last_, program_, scratch_ != nullptr ? scratch_->memory : nullptr}, recorded_);
     return *last_;
   }
 
@@ -84,11 +89,11 @@ class Runner::Call final : public Stream {
 
   Runner& runner_;
   std::vector<sycl::event> dependencies_;
-  std::span<Buffer* const> buffers_;
-  Buffer* output_;
+  std::span<SyclBuffer* const> buffers_;
+  SyclBuffer* output_;
   bool recorded_;
   Scratch* scratch_ = nullptr;
-  std::shared_ptr<const void> tables_;
+  std::shared_ptr<const void> program_;
   std::optional<sycl::event> last_;
 };
 
@@ -135,7 +140,7 @@ void Runner::keep(InFlight call, bool recorded) {
   // In order, a call outlasts those before it. Recorded ones all last the same.
   if (recorded || queue_.is_in_order()) {
     std::erase_if(calls, [&](const InFlight& each) {
-      return each.tables == call.tables && each.scratch == call.scratch;
+      return each.program == call.program && each.scratch == call.scratch;
     });
   }
   if (in_flight_.size() > next_pruning_) {

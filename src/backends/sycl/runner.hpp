@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "backends/sycl/devices.hpp"
-#include "backends/sycl/kernels.hpp"
 #include "backends/sycl/runtime.hpp"
 
 namespace anyfft::detail::portable {
@@ -35,7 +34,7 @@ class Runner final : public Queue {
 
   struct InFlight {
     sycl::event done;
-    std::shared_ptr<const void> tables, scratch;
+    std::shared_ptr<const void> program, scratch;
   };
   struct Scratch {
     std::shared_ptr<std::byte> memory;

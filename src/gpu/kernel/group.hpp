@@ -12,14 +12,14 @@ namespace anyfft::detail::gpu {
 // One group of threads' view of the data. `Kernel` has a `shape`, and the chains loads() and stores(), all
 // static or not; and the types Real, Unsigned, Loads and Stores.
 //
-// The SYCL kernels learn the radix at run time. Loops over a butterfly's points have a constant bound, which
-// keeps the points in registers there.
+// The table-driven kernels learn the radix at run time. Loops over a butterfly's points have a constant
+// bound, which keeps the points in registers there.
 template <class Kernel>
 class Group : Kernel {
-#if defined(__CUDACC_RTC__)
+#if defined(ANYFFT_SHAPE)
   template <bool IsOutput>
   struct Side {
-    static constexpr const Layout& layout = IsOutput ? Kernel::shape.out : Kernel::shape.in;
+    ANYFFT_CONSTANT(Layout) layout = IsOutput ? Kernel::shape.out : Kernel::shape.in;
     ANYFFT_DEVICE explicit Side(const Layout& /*the same*/) {}
   };
 #else

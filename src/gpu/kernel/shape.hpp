@@ -12,6 +12,15 @@ inline constexpr int max_stages = ANYFFT_STAGES;
 #else
 inline constexpr int max_stages = 11;
 #endif
+
+// A static member that stands for a part of the shape. SYCL refuses a reference, and AMD's compiler would put
+// a value in scratch memory.
+#if defined(__SYCL_DEVICE_ONLY__)
+#define ANYFFT_CONSTANT(Type) static constexpr Type
+#else
+#define ANYFFT_CONSTANT(Type) static constexpr const Type&
+#endif
+
 inline constexpr int max_grid_axes = 64;  // More than a problem with 2^59 elements can have.
 
 enum class Format {

@@ -15,8 +15,8 @@ double bytes_per_clock(const Limits& limits) { return 0.91 * limits.memory_bytes
 
 // The L1 cache gets what the resident tiles leave, in steps of 32 KB.
 double cache_kilobytes(const Work& work, const Tiling& tiling, const Limits& limits) {
-  const int spare =
-      limits.resident_shared_bytes - tiling.resident * (work.tile_bytes * 26 / 25 + reserved_shared_bytes);
+  const int spare = limits.resident_shared_bytes -
+                    tiling.resident * (work.tile_bytes * 26 / 25 + limits.reserved_shared_bytes);
   const int kilobytes = 28 + std::max(0, spare) / (32 << 10) * 32;
   return kilobytes;
 }

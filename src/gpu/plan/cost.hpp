@@ -32,7 +32,7 @@ struct Work {
 };
 
 // The registers that a thread needs so as not to spill.
-int needed_registers(const Sketches& sketches, int real_bytes, int threads);
+int needed_registers(const Sketches& sketches, const Target& target, int threads);
 
 // The registers that each thread can have while the tiling's groups are resident.
 int allowed_registers(const Tiling& tiling, const Limits& limits);

@@ -365,8 +365,8 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
   const Limits& limits = target.limits;
   const Sketches sketches(task, tiling);
   const int slot_bytes = 2 * target.real_bytes;
-  const int room =
-      std::min(limits.shared_bytes, limits.resident_shared_bytes / tiling.resident - reserved_shared_bytes);
+  const int room = std::min(limits.shared_bytes,
+                            limits.resident_shared_bytes / tiling.resident - limits.reserved_shared_bytes);
   StageWriter writer(task, tiling, sketches, target);
   // Padding takes from the L1 cache, so a large tile has little.
   const int padded =
@@ -378,6 +378,7 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
             .shape = {},
             .grid = grid_of(task, tiling),
             .shared_bytes = (writer.slots() + sketches.twiddle_slots()) * slot_bytes,
+            .registers = allowed_registers(tiling, limits),
             .slot_strides = writer.digit_strides()};
   std::int64_t groups = ceil_div(pass.grid[0].length, tiling.lines);
   for (std::size_t i = 1; i < pass.grid.size(); ++i) groups *= pass.grid[i].length;

@@ -23,6 +23,7 @@ struct Pass {
   std::vector<AnyOperation> loads{}, stores{};  // The chains of the task's sides.
   std::vector<Dimension> grid;                  // The tile's axis first.
   int shared_bytes = 0;
+  int registers = 0;  // That each thread may have.
   std::int64_t table_entries = 0;
   std::vector<PlacedTable> operation_tables{};
   std::vector<int> slot_strides;  // Of each digit.

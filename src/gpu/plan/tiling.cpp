@@ -15,6 +15,7 @@ namespace {
 using Radices = std::vector<int>;
 
 constexpr int long_run_bytes = 256;
+constexpr double spilling_slowdown = 4;
 
 bool has_radix(const Limits& limits, int radix) {
   return limits.specialised || radix <= max_general_radix || smallest_factor(radix) == radix;
@@ -225,10 +226,11 @@ class Search {
     const Work tile = count_tile(task_, tiling, sketches, target_);
     if (least_clocks(tile, tiling, target_) >= best_.clocks) return;
     const auto most_warps = [&](int threads) {
-      const int registers = needed_registers(sketches, target_.real_bytes, threads);
-      if (registers > 255 && (cluster_ > 1 || tiling.collects)) return 0;
-      return std::min(limits.resident_threads / warp_threads,
-                      limits.resident_registers / (4 * warp_threads * std::min(255, registers)) * 4);
+      const int registers = needed_registers(sketches, target_, threads);
+      if (registers > limits.most_registers && (cluster_ > 1 || tiling.collects)) return 0;
+      return std::min(
+          limits.resident_threads / warp_threads,
+          limits.resident_registers / (4 * warp_threads * std::min(limits.most_registers, registers)) * 4);
     };
     int fewest = INT32_MAX, most = 0;
     for (const Sketch& sketch : sketches) {
@@ -252,12 +254,11 @@ class Search {
       tiling.threads = warps * warp_threads;
       const int groups = most_warps(tiling.threads) / warps;
       if (groups == 0) continue;
-      // Fewer groups than fit may be better, since they leave more of the L1 cache. The driver takes 1 KB
-      // each.
+      // Fewer groups than fit may be better, since they leave more of the L1 cache.
       tiling.resident = 0;
       for (const int sevenths : {7, 6, 5, 4}) {
         const int fitting =
-            limits.resident_shared_bytes * sevenths / 7 / (bytes + bytes / 16 + reserved_shared_bytes);
+            limits.resident_shared_bytes * sevenths / 7 / (bytes + bytes / 16 + limits.reserved_shared_bytes);
         const int resident = std::clamp(std::min(groups, fitting), 1, 16);
         if (resident == std::exchange(tiling.resident, resident)) continue;
         tiling.prefetches = false;
@@ -273,12 +274,14 @@ class Search {
     const Limits& limits = target_.limits;
     double groups = 1.0 * cluster_ / tiling.lines;
     for (const Dimension& each : task_.lines) groups *= static_cast<double>(each.length);
-    return limits.specialised && task_.in.format != Format::split &&
+    return limits.prefetches && task_.in.format != Format::split &&
            groups > 4.0 * limits.multiprocessors * tiling.resident;
   }
 
   void consider(Tiling& tiling, const Sketches& sketches, const Work& tile) {
     tiling.clocks = estimate_clocks(count_stages(tile, task_, tiling, sketches, target_), tiling, target_);
+    if (needed_registers(sketches, target_, tiling.threads) > target_.limits.most_registers)
+      tiling.clocks *= spilling_slowdown;
     if (tiling.clocks < best_.clocks) best_ = tiling;
   }
 

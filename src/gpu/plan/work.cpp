@@ -1,5 +1,6 @@
 // Counts a tile's work. cost.cpp puts a price on it.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdlib>
 
@@ -164,7 +165,8 @@ void count_side(const Side& side, double points, Work& work) {
 
 }  // namespace
 
-int needed_registers(const Sketches& sketches, int real_bytes, int threads) {
+int needed_registers(const Sketches& sketches, const Target& target, int threads) {
+  const int real_bytes = target.real_bytes, least = target.limits.least_registers;
   int most = 0;
   for (const Sketch& sketch : sketches) {
     // A large prime's sums and differences stay live until its last bin is made.
@@ -173,14 +175,17 @@ int needed_registers(const Sketches& sketches, int real_bytes, int threads) {
     most = std::max(
         most, data_registers(sketch, real_bytes) * (static_cast<int>(held) * 8 + (large_prime ? 4 : 1)) / 8);
   }
-  return static_cast<int>(round_up(most + 12 + 4 * real_bytes, 8));
+  if (least == 0) return static_cast<int>(round_up(most + 12 + 4 * real_bytes, 8));
+  return std::max(least, static_cast<int>(std::bit_ceil(most * 5U / 4 + 16 + 4 * real_bytes)));
 }
 
 int allowed_registers(const Tiling& tiling, const Limits& limits) {
   // Registers belong to the four schedulers, and each takes whole warps.
   const auto threads =
       round_up(std::int64_t{tiling.threads} * tiling.resident, std::int64_t{4} * warp_threads);
-  return std::min(255, static_cast<int>(limits.resident_registers / threads) / 8 * 8);
+  const auto share = static_cast<unsigned>(limits.resident_registers / threads);
+  return std::min<int>(limits.most_registers,
+                       limits.least_registers == 0 ? share / 8 * 8 : std::bit_floor(share));
 }
 
 int held_items(const Sketches& sketches, int index, const Tiling& tiling, const Target& target) {

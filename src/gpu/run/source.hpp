@@ -1,11 +1,19 @@
-// The few lines that specialise the kernel for one pass.
+// The kernel's source: its headers, and the few lines that specialise them for one pass.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "gpu/plan/pass.hpp"
 
 namespace anyfft::detail::gpu {
+
+struct Headers {
+  std::span<const char* const> names, texts;
+  const char* digest;
+};
+
+Headers kernel_headers();
 
 // Defines ANYFFT_REAL, ANYFFT_UNSIGNED, ANYFFT_STAGES, ANYFFT_SHAPE, ANYFFT_LOADS and ANYFFT_STORES. They are
 // types and constants only: all the code is in gpu/kernel.

@@ -1,4 +1,4 @@
-#include "backends/cuda/disk_cache.hpp"
+#include "gpu/run/disk_cache.hpp"
 
 #include <gtest/gtest.h>
 #include <sys/resource.h>
@@ -8,7 +8,7 @@
 #include <csignal>
 #include <fstream>
 
-namespace anyfft::detail::cuda {
+namespace anyfft::detail::gpu {
 namespace {
 
 namespace fs = std::filesystem;
@@ -117,4 +117,4 @@ TEST_F(DiskCacheTest, IsMovedOrSwitchedOffByTheEnvironment) {
 }
 
 }  // namespace
-}  // namespace anyfft::detail::cuda
+}  // namespace anyfft::detail::gpu

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "backends/sycl/program.hpp"
+#include "backends/sycl/tables/program.hpp"
 #include "gpu/plan/pass.hpp"
 
 namespace anyfft::detail::portable {

@@ -1,5 +1,5 @@
 // Cuts a pass's stages into rounds for a work-group of a given size, and finds every item's slot.
-#include "backends/sycl/rounds.hpp"
+#include "backends/sycl/tables/rounds.hpp"
 
 #include <algorithm>
 #include <anyfft/device/tile.hpp>

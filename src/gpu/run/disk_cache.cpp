@@ -1,4 +1,4 @@
-#include "backends/cuda/disk_cache.hpp"
+#include "gpu/run/disk_cache.hpp"
 
 #include <algorithm>
 #include <fstream>
@@ -8,7 +8,7 @@
 
 #include "os/os.hpp"
 
-namespace anyfft::detail::cuda {
+namespace anyfft::detail::gpu {
 namespace {
 
 namespace fs = std::filesystem;
@@ -96,4 +96,4 @@ void DiskCache::store(std::string_view key, std::string_view value) const {
   prune(path.parent_path(), max_bytes_ / folders);
 }
 
-}  // namespace anyfft::detail::cuda
+}  // namespace anyfft::detail::gpu

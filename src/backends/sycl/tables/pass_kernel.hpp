@@ -8,7 +8,7 @@
 
 #include <type_traits>
 
-#include "backends/sycl/program.hpp"
+#include "backends/sycl/tables/program.hpp"
 #include "gpu/kernel/group.hpp"
 #include "gpu/plan/limits.hpp"
 

@@ -1,5 +1,5 @@
-// A pass as the SYCL kernels take it. They are compiled ahead of time, so the host works out all that does
-// not depend on the data or on the work-group, and they read it from tables.
+// A pass as the table-driven kernels take it. They are compiled ahead of time, so the host works out all that
+// does not depend on the data or on the work-group, and they read it from tables.
 #pragma once
 
 #include <array>
@@ -98,7 +98,7 @@ struct alignas(16) Outline {
   SideProgram in, out;
 };
 
-// Where the rest of a pass's tables are, in bytes from those of gpu::fill_tables().
+// Where each part of a pass's program starts, in bytes.
 struct Offsets {
   long long outline, rounds, items, axes;
 };

@@ -1,13 +1,13 @@
-#include "backends/sycl/kernels.hpp"
+#include "backends/sycl/tables/kernels.hpp"
 
-#include "backends/sycl/pass_kernel.hpp"
+#include "backends/sycl/tables/pass_kernel.hpp"
 
 namespace anyfft::detail::portable {
 
 template <sycl::access_mode Mode, bool Buffers>
 class Operand {
  public:
-  Operand(sycl::handler& /*group*/, const Location& location, Buffer* /*any*/)
+  Operand(sycl::handler& /*group*/, const Location& location, SyclBuffer* /*any*/)
       : address_(std::bit_cast<std::byte*>(location.bytes)) {}
 
   [[nodiscard]] std::byte* pointer() const { return address_; }
@@ -21,7 +21,7 @@ class Operand {
 template <sycl::access_mode Mode>
 class Operand<Mode, true> {
  public:
-  Operand(sycl::handler& group, const Location& location, Buffer* any)
+  Operand(sycl::handler& group, const Location& location, SyclBuffer* any)
       : accessor_(*(location.buffer != nullptr ? location.buffer : any), group),
         address_(location.buffer != nullptr ? nullptr : std::bit_cast<std::byte*>(location.bytes)),
         bytes_(location.bytes) {}
@@ -41,14 +41,15 @@ class Operand<Mode, true> {
 template <class Real, KernelSize Size, bool Buffers>
 class PassKernel {
  public:
-  PassKernel(sycl::handler& group, const LoadedPass& pass, const gpu::Arguments<>& arguments,
-             const std::array<Location, 4>& locations, Buffer* output)
+  PassKernel(sycl::handler& group, const TableKernel& pass, const gpu::Arguments<>& arguments,
+             const Locations& locations, SyclBuffer* output)
       : in_(group, locations[0], output),
         in_imag_(group, locations[1], output),
         out_(group, locations[2], output),
         out_imag_(group, locations[3], output),
         slots_(std::max(pass.slots, 1), group),
-        tables_(pass.tables.get()),
+        tables_(arguments.tables),
+        program_(pass.program.get()),
         values_{pass.offsets,
                 arguments.in_imag_factor.as<Real>(),
                 arguments.out_real_factor.as<Real>(),
@@ -94,7 +95,7 @@ class PassKernel {
  private:
   template <class T>
   [[nodiscard]] const T* table(long long offset) const {
-    return reinterpret_cast<const T*>(tables_ + offset);
+    return reinterpret_cast<const T*>(program_ + offset);
   }
 
   struct Values {
@@ -107,7 +108,8 @@ class PassKernel {
   Operand<sycl::access_mode::read, Buffers> in_, in_imag_;
   Operand<sycl::access_mode::read_write, Buffers> out_, out_imag_;
   sycl::local_accessor<device::Pair<Real>> slots_;
-  const std::byte* tables_;
+  const void* tables_;
+  const std::byte* program_;
   Values values_;
 };
 
@@ -132,8 +134,8 @@ sycl::kernel_id kernel_id(precision precision, KernelSize size) {
   });
 }
 
-void enqueue(sycl::handler& group, const LoadedPass& pass, const gpu::Launch& launch,
-             const std::array<Location, 4>& locations, Buffer* output) {
+void enqueue(sycl::handler& group, const TableKernel& pass, const gpu::Launch& launch,
+             const Locations& locations, SyclBuffer* output) {
   const std::size_t threads = pass.threads;
   const auto launch_kernel = [&]<class Kernel>(std::type_identity<Kernel>) {
     group.parallel_for(sycl::nd_range<1>(launch.groups * threads, threads),

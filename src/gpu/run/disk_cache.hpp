@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace anyfft::detail::cuda {
+namespace anyfft::detail::gpu {
 
 // Compiled kernels in files, shared by any number of processes without a lock. An entry appears whole, by
 // renaming, and holds its key and a checksum. Whatever goes wrong with the disk is a miss, never an error.
@@ -31,4 +31,4 @@ class DiskCache {
   std::uintmax_t max_bytes_;
 };
 
-}  // namespace anyfft::detail::cuda
+}  // namespace anyfft::detail::gpu
