@@ -9,6 +9,7 @@
 #include "backends/sycl/engine.hpp"
 #include "core/job.hpp"
 #include "cpu/engine.hpp"
+#include "cpu/jobs/engine.hpp"
 
 namespace anyfft::detail {
 namespace {
@@ -16,12 +17,10 @@ namespace {
 std::unique_ptr<Executable> build(const Problem& problem, const options& options,
                                   const std::shared_ptr<portable::Device>& sycl_device) {
   constexpr const char* too_long = "there is too little host memory for this transform's tables and scratch";
-  if (problem.job && options.engine == engine::cpu)
-    throw error(errc::unsupported, "engine", "cannot run jobs");
   try {
     if (options.engine == engine::sycl) return portable::build(problem, sycl_device, cpu::transform_in_place);
     if (options.engine == engine::cuda) return cuda::build(problem, options, cpu::transform_in_place);
-    return cpu::build(problem, options);
+    return problem.job ? cpu::build_job(problem, options) : cpu::build(problem, options);
   } catch (const std::bad_alloc&) {
     throw error(errc::out_of_memory, "axes", too_long);
   } catch (const std::length_error&) {

@@ -215,7 +215,7 @@ class Convolution {
       return;
     }
     const std::int64_t overlap = span.taps - 1;
-    job.pads.push_back({span.samples, cut.hop + overlap, span.first - overlap, cut.hop});
+    job.pads.push_back({span.samples, cut.length, span.first - overlap, cut.hop});
     job.crops.push_back({span.kept, cut.hop, overlap, cut.hop});
     job.blocks = ceil_div(span.kept, cut.hop);
   }

@@ -126,7 +126,7 @@ Elements side_of(const problem& request, bool output) {
 }
 
 bool layouts_cross(const Problem& problem, const Elements& in) {
-  const auto same = [](const Axis& each) { return each.in_stride == each.out_stride; };
+  const auto same = [](const Axis& each) { return each.length == 1 || each.in_stride == each.out_stride; };
   if (problem.in_offset != problem.out_offset || !std::ranges::all_of(problem.batch, same)) return true;
   if (!problem.is_real()) return !std::ranges::all_of(problem.axes, same);
   const Axis& row = problem.axes.back();

@@ -1,5 +1,5 @@
-add_library(anyfft_conformance OBJECT big_test.cpp bits_test.cpp cases_test.cpp layouts_test.cpp lengths_test.cpp
-  range_test.cpp real_to_real_test.cpp)
+add_library(anyfft_conformance OBJECT big_test.cpp bits_test.cpp cases_test.cpp jobs_test.cpp layouts_test.cpp
+  lengths_test.cpp range_test.cpp real_to_real_test.cpp)
 target_link_libraries(anyfft_conformance PUBLIC anyfft_verify GTest::gtest)
 set_source_files_properties(big_test.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fcx-limited-range")
 

@@ -141,5 +141,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 void anyfft::detail::cpu::add_operation_kernels(std::int64_t target, OperationKernels& kernels) {
   HWY_VISIT_TARGETS(ANYFFT_ADD_KERNELS)
+  add_pointwise_kernels(target, kernels);
 }
 #endif

@@ -2,6 +2,7 @@
 // adding one does not compile the butterflies again.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -45,13 +46,34 @@ using MoveKernel = void (*)(const Move&, const Bunch&);
 // bunch's count are at least 2.
 using TransposeKernel = void (*)(const Bunch&, std::int64_t length);
 
+// What a line is multiplied by: a factor for each of its reals, or one for each of its complex numbers.
+enum class Factors { for_each_real, real, complex, conjugate };
+// It may work in place. The factors of a line are `factor_distance` after those of the one before.
+using MultiplyKernel = void (*)(const Bunch&, std::int64_t reals, const Byte* factors, Bytes factor_distance);
+
+using MagnitudeKernel = void (*)(const Bunch&, std::int64_t points);
+
+// Between floats and another data_type.
+using ConvertKernel = void (*)(const Byte* source, Byte* target, std::int64_t reals);
+
 struct OperationKernels {
   Bytes complex_bytes = 0;
   MoveKernel move = nullptr;
   TransposeKernel transpose = nullptr;
+
+  std::array<MultiplyKernel, 4> multiply{};
+  MagnitudeKernel magnitude = nullptr, power = nullptr;
+  void (*add_products)(const Byte* first, const Byte* second, Byte* sums, std::int64_t reals) = nullptr;
+  void (*divide)(const Byte* divisors, Byte* quotients, std::int64_t reals) = nullptr;
+  std::array<ConvertKernel, 5> widen{}, narrow{};  // By data_type, in single precision.
+
+  [[nodiscard]] MultiplyKernel multiply_by(Factors factors) const {
+    return multiply.at(static_cast<std::size_t>(factors));
+  }
 };
 
-// `target` is one of Highway's.
+// `target` is one of Highway's. The first calls the others.
 void add_operation_kernels(std::int64_t target, OperationKernels& kernels);
+void add_pointwise_kernels(std::int64_t target, OperationKernels& kernels);
 
 }  // namespace anyfft::detail::cpu

@@ -16,10 +16,10 @@ template <class LoadOrStore>
 Operations make_operations(const std::vector<LoadOrStore>& list, const OperationSetting& setting,
                            Tables& tables) {
   Operations operations;
-  for (const LoadOrStore& each : list) {
-    operations.push_back(
-        std::visit([&](const auto& operation) { return make_operation(operation, setting, tables); }, each));
-  }
+  const auto add = [&]<class Each>(const Each& each) {
+    if constexpr (is_operation<Each>) operations.push_back(make_operation(each, setting, tables));
+  };
+  for (const LoadOrStore& each : list) std::visit(add, each);
   return operations;
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <type_traits>
 
 #include "core/step.hpp"
 #include "cpu/kernels/operations.hpp"
@@ -34,16 +36,34 @@ class Operation {
   virtual void run(const Bunch& bunch) const = 0;
 };
 
-// One for each alternative of Load and Store. What an operation keeps in `tables` lives as long as the plan.
+// The others of Load and Store need more than a line, so a job's sweep does them.
+template <class Each>
+inline constexpr bool is_operation =
+    !std::is_same_v<Each, Pad> && !std::is_same_v<Each, Crop> && !std::is_same_v<Each, Rotate> &&
+    !std::is_same_v<Each, Product> && !std::is_same_v<Each, OverlapAdd>;
+
+template <class LoadOrStore>
+std::vector<LoadOrStore> operations_among(std::vector<LoadOrStore> list) {
+  std::erase_if(list, [](const LoadOrStore& any) {
+    return !std::visit([]<class Each>(const Each& /*each*/) { return is_operation<Each>; }, any);
+  });
+  return list;
+}
+
+// One for each operation. What an operation keeps in `tables` lives as long as the plan.
 std::unique_ptr<Operation> make_operation(const Gather& gather, const OperationSetting& setting,
                                           Tables& tables);
 std::unique_ptr<Operation> make_operation(const Scatter& scatter, const OperationSetting& setting,
                                           Tables& tables);
 std::unique_ptr<Operation> make_operation(const Multiply& multiply, const OperationSetting& setting,
                                           Tables& tables);
-template <class Lacking>
-std::unique_ptr<Operation> make_operation(const Lacking&, const OperationSetting&, Tables&) {
-  return nullptr;
-}
+std::unique_ptr<Operation> make_operation(const Window& window, const OperationSetting& setting,
+                                          Tables& tables);
+std::unique_ptr<Operation> make_operation(const Magnitude& magnitude, const OperationSetting& setting,
+                                          Tables& tables);
+
+// Each of the values so many times, in the plan's precision.
+const Byte* table_of_reals(std::span<const double> values, std::int64_t repeats, Bytes real_bytes,
+                           Tables& tables);
 
 }  // namespace anyfft::detail::cpu
