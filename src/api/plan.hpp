@@ -41,9 +41,10 @@ class Plan {
   }
   void run(const anyfft_array& in, const anyfft_array& out, const resources& resources,
            const void* filter = nullptr) const {
-    executable->run({checks_.in().real_part(in), checks_.in().imag_part(in),
-                     writable(checks_.out().real_part(out)), writable(checks_.out().imag_part(out)), filter},
-                    resources);
+    executable->run(
+        {checks_.in().real_part(in), checks_.in().imag_part(in), writable(checks_.out().real_part(out)),
+         writable(checks_.out().imag_part(out)), filter, resources.user_data},
+        resources);
   }
 
   // Checks the arrays, and runs.

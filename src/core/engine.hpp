@@ -16,6 +16,7 @@ struct Operands {
   void* out;
   void* out_imag;
   const void* filter = nullptr;  // A convolution's, as it was prepared.
+  void* user_data = nullptr;     // For the caller's load and store code.
 };
 
 // A transform that is one function of two pointers. The shortest take less time than a chain of virtual

@@ -8,8 +8,8 @@ block()
   foreach(name IN ITEMS
       anyfft/device/butterflies-inl.hpp anyfft/device/butterflies.hpp anyfft/device/constants.hpp
       anyfft/device/stage.hpp anyfft/device/tile.hpp gpu/kernel/chain.hpp gpu/kernel/fixed.hpp gpu/kernel/group.hpp
-      gpu/kernel/line.hpp gpu/kernel/operations.hpp gpu/kernel/shape.hpp gpu/kernel/twiddle.hpp
-      backends/cuda/cluster.cuh backends/cuda/kernel.cuh backends/sycl/entry.hpp)
+      gpu/kernel/jobs.hpp gpu/kernel/line.hpp gpu/kernel/operations.hpp gpu/kernel/shape.hpp gpu/kernel/transfer.hpp
+      gpu/kernel/twiddle.hpp backends/cuda/cluster.cuh backends/cuda/kernel.cuh backends/sycl/entry.hpp)
     set(path ${PROJECT_SOURCE_DIR}/src/${name})
     if(name MATCHES "^anyfft/")
       set(path ${PROJECT_SOURCE_DIR}/include/${name})

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "gpu/devices.hpp"
+#include "gpu/operands.hpp"
 #include "gpu/run/launches.hpp"
 #include "gpu/samples.hpp"
 #include "support/expect.hpp"
@@ -23,6 +24,10 @@ std::set<std::string> features(const gpu::Pass& pass) {
   std::set<std::string> found{shape.wide ? "wide" : "narrow"};
   if (shape.ahead != 0) found.insert(shape.range != 0 ? "prefetch a range" : "prefetch points");
   if (shape.collected != 0) found.insert("collect");
+  if (shape.in.type != gpu::Stored::native)
+    found.insert("load type " + std::to_string(static_cast<int>(shape.in.type)));
+  if (shape.out.type != gpu::Stored::native)
+    found.insert("store type " + std::to_string(static_cast<int>(shape.out.type)));
   found.insert("load format " + std::to_string(static_cast<int>(shape.in.format)));
   found.insert("store format " + std::to_string(static_cast<int>(shape.out.format)));
   for (const auto& [chain, way] : {std::pair(pass.loads, std::string("load ")), {pass.stores, "store "}}) {
@@ -39,9 +44,11 @@ std::set<std::string> features(const gpu::Pass& pass) {
 void expect_every_family_compiles(Limits limits, int architecture) {
   const cuda::Compiler compiler(any_driver);
   std::set<std::string> covered;
-  for (const problem& sample : kernel_samples()) {
-    const detail::Problem problem = detail::validated(sample);
-    if (sample.storage == storage::split) limits.max_groups = 1;  // From here on, positions have 64 bits.
+  std::vector<AnyJob> samples = job_samples();
+  for (const problem& sample : kernel_samples()) samples.emplace_back(sample);
+  for (const AnyJob& sample : samples) {
+    const detail::Problem problem = problem_of(sample);
+    if (problem.split) limits.max_groups = 1;  // From here on, positions have 64 bits.
     for (const gpu::Pass& pass : gpu::plan(problem, limits).passes) {
       if (std::ranges::includes(covered, features(pass))) continue;
       const std::string source = cuda::kernel_source(pass, static_cast<int>(problem.real_bytes()));
@@ -55,8 +62,9 @@ void expect_every_family_compiles(Limits limits, int architecture) {
       EXPECT_TRUE(covered.contains("load " + name) || covered.contains("store " + name)) << name;
   };
   expect_compiled(gpu::AnyOperation{});
-  constexpr int widths = 2, formats = 2 * 3, butterflies = 6, operations = 2 * 7 + 1;
-  EXPECT_GE(covered.size(), widths + formats + butterflies + operations + (limits.max_cluster > 1 ? 5 : 2))
+  constexpr int widths = 2, formats = 2 * 3, types = 4 + 2, butterflies = 7, operations = 2 * 9 + 5;
+  EXPECT_GE(covered.size(),
+            widths + formats + types + butterflies + operations + (limits.max_cluster > 1 ? 5 : 2))
       << testing::PrintToString(covered);
 }
 

@@ -155,7 +155,38 @@ Verdict check_in(const problem& request, const gpu::Limits& limits, Settings set
   return verdict;
 }
 
+template <class Real>
+Verdict check_job_in(const AnyJob& job, const gpu::Limits& limits, const Settings& settings) {
+  const detail::Problem problem = problem_of(job);
+  const detail::Filter* const filter =
+      problem.job != nullptr && problem.job->filter ? &*problem.job->filter : nullptr;
+  const detail::Problem preparation = filter != nullptr ? detail::validated(filter->preparation) : problem;
+  const gpu::Schedule schedule = gpu::plan(problem, limits);
+  const gpu::Schedule preparing = filter != nullptr ? gpu::plan(preparation, limits) : gpu::Schedule{};
+  Emulator<Real> emulator(schedule), preparer(preparing);
+  const auto run = [&](const JobCall& call) {
+    std::byte* const block = call.block.data();
+    Call to_prepare = call;
+    to_prepare.in = call.filter;
+    to_prepare.out = call.prepared;
+    gpu::launch_all(preparation, preparing, limits.max_groups, operands_of(preparation, to_prepare, block),
+                    block + call.scratch, preparer);
+    detail::Operands operands = operands_of(problem, call, block);
+    operands.filter = block + call.prepared;
+    gpu::launch_all(problem, schedule, limits.max_groups, operands, block + call.scratch, emulator);
+  };
+  Verdict verdict = check_job(run, job, settings, std::max(schedule.scratch_bytes, preparing.scratch_bytes),
+                              filter != nullptr ? filter->bytes : 0);
+  if (!verdict.failure.empty()) verdict.failure += "\nby " + gpu::describe(schedule);
+  return verdict;
+}
+
 }  // namespace
+
+Verdict check_emulated_job(const AnyJob& job, const gpu::Limits& limits, const Settings& settings) {
+  return definition_of(job).precision == precision::f32 ? check_job_in<float>(job, limits, settings)
+                                                        : check_job_in<double>(job, limits, settings);
+}
 
 Verdict check_emulated(const problem& problem, const gpu::Limits& limits, const Settings& settings) {
   return problem.precision == precision::f32 ? check_in<float>(problem, limits, settings)

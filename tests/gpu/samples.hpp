@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "verify/jobs.hpp"
 #include "verify/problems.hpp"
 
 namespace anyfft::verify {
@@ -50,6 +51,36 @@ inline std::vector<problem> kernel_samples() {
           dense_r2r(f64, r2r_kind::dct4, {1 << 17}),
           split,
           {f32, real_forward, {{6}}, {{4, 6, 4}}, 0, 0, placement::in_place}};
+}
+
+// Likewise for what jobs add to those.
+inline std::vector<AnyJob> job_samples() {
+  using enum precision;
+  using enum data_type;
+  const std::vector<double> window(120, 0.75);
+  return {
+      convolution{
+          .precision = f32, .in = {{900001}}, .filter = {{33}}, .mode = convolution_mode::same, .load = {i8}},
+      convolution{.in = {{3, 60000}},
+                  .filter = {{30001}},
+                  .mode = convolution_mode::circular,
+                  .filter_form = filter_form::complex_table},
+      convolution{.domain = domain::complex,
+                  .in = {{5, 107}},
+                  .filter = {{5, 9}},
+                  .mode = convolution_mode::circular,
+                  .correlate = true},
+      stft{.precision = f32,
+           .in = {{3, 200000}},
+           .window = window,
+           .hop = 50,
+           .centring = centring::reflect,
+           .spectrum = spectrum::magnitude,
+           .load = {i16},
+           .store = {bf16}},
+      stft{.inverse = true, .in = {{2, 40, 61}}, .window = window, .hop = 50},
+      dense({.precision = f32, .centred = true, .load = {f16}, .store = {f16}}, {60}, 9),
+      dense({.precision = f32, .kind = kind::backward, .centred = true, .load = {bf16}}, {21}, 9)};
 }
 
 }  // namespace anyfft::verify

@@ -67,6 +67,7 @@ enum class Butterfly {
   // Radix 1, giving a real transform's bins in order. One that was not kept is the conjugate of the one in
   // slot `table + entry`. The real radix is in `table_pitch`.
   unfold,
+  filter,  // As `convolve`, but the product is data.filter(code, item, x).
 };
 
 ANYFFT_INLINE constexpr bool has_reals(Butterfly butterfly) {

@@ -151,6 +151,9 @@ ANYFFT_DEVICE void run_stage(Code code, int thread, const Tile<Real>& tile, cons
       if ANYFFT_FIXED (stage.butterfly == Butterfly::convolve) {
         multiply_spectrum(code, tile.tables + entry + data.spectrum_offset(item), tile.slots, item, x[h]);
         code.butterfly(x[h]);
+      } else if ANYFFT_FIXED (stage.butterfly == Butterfly::filter) {
+        data.filter(code, item, x[h]);
+        code.butterfly(x[h]);
       }
       if ANYFFT_FIXED (stage.twiddles == Twiddles::after) apply_twiddles(code, tile.tables + entry, x[h]);
       if ANYFFT_FIXED (code.is_last) {

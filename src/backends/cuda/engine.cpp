@@ -95,6 +95,9 @@ class CudaExecutable final : public Executable {
   [[nodiscard]] std::string recipe() const override { return gpu::describe(program_.schedule()); }
   [[nodiscard]] std::size_t scratch_bytes() const override { return program_.schedule().scratch_bytes; }
   [[nodiscard]] std::size_t held_bytes() const override { return program_.table_bytes() + own_scratch_; }
+  [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const override {
+    return device_.allocate(bytes, "a prepared filter");
+  }
 
  private:
   static const Kernel& own(const gpu::Kernel& kernel) { return static_cast<const Kernel&>(kernel); }
@@ -110,7 +113,8 @@ class CudaExecutable final : public Executable {
                                });
     };
     const int lane_count = program_.schedule().lanes;
-    const Replays::Pointers pointers{operands.in, operands.in_imag, operands.out, operands.out_imag, scratch};
+    const Replays::Pointers pointers{operands.in,     operands.in_imag,   operands.out, operands.out_imag,
+                                     operands.filter, operands.user_data, scratch};
     if (lane_count > 1 && replays_.launch(pointers, stream, std::cref(add_nodes))) return;
     Lanes lanes(device_, stream);
     for (int lane = 1; lane < lane_count; ++lane) lanes.add();

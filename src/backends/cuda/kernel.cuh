@@ -21,8 +21,7 @@ struct Prefetcher : Group<FixedKernel>::Input {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
     return 0;
   }
-  ANYFFT_DEVICE Complex read(Point at) const { return {ask_for(real_parts + offset_of(at)), 0}; }
-  ANYFFT_DEVICE Real real_at(long long position) const { return ask_for(&Line::real_at(position)); }
+  ANYFFT_DEVICE Complex read(Point at) const { return {ask_for(address(real_parts, offset_of(at))), 0}; }
 };
 
 struct Thread {
@@ -42,7 +41,8 @@ struct Thread {
     const bool exists = blockIdx.x + fixed_shape.ahead * fixed_shape.cluster < gridDim.x;
     const Group<FixedKernel> next = group_of(code.hardware, arguments, fixed_shape.ahead);
     if constexpr (fixed_shape.range != 0) {
-      const unsigned share = next.lines() * fixed_shape.range * sizeof(Real) / fixed_shape.cluster;
+      constexpr unsigned line_bytes = fixed_shape.range * stored_bytes(fixed_shape.in.type, sizeof(Real));
+      const unsigned share = next.whole_lines() * line_bytes / fixed_shape.cluster;
       const auto begin =
           reinterpret_cast<unsigned long long>(next.input(0, 0).real_parts) + code.member * share;
       prefetch_range(begin, begin + share, exists & (thread() == 0));

@@ -15,7 +15,7 @@ namespace anyfft::detail::cuda {
 
 class Replays {
  public:
-  using Pointers = std::array<const void*, 5>;
+  using Pointers = std::array<const void*, 7>;
 
   // Launches the graph for these pointers, which add_nodes() fills when it is first needed. Returns false if
   // there is none yet. The device's context must be current.

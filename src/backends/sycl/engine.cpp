@@ -18,6 +18,11 @@ class SyclExecutable final : public Executable {
   SyclExecutable(const Problem& problem, std::shared_ptr<Device> device, gpu::HostTransform host_transform)
       : device_(std::move(device)) {
     const Capabilities& capabilities = device_->capabilities;
+    if (problem.job != nullptr && !capabilities.compiles_kernels) {
+      throw error(errc::unsupported, "engine",
+                  "is sycl with no kernel compiler, and so does only plain transforms: no convolution, "
+                  "short-time transform, padding, centring, data type, or load or store code");
+    }
     const auto kernel_for = [&](const gpu::Pass& pass) {
       if (!capabilities.compiles_kernels) return table_kernel(*device_, pass, problem.precision);
       const auto real_bytes = static_cast<int>(problem.real_bytes());
@@ -48,6 +53,9 @@ class SyclExecutable final : public Executable {
   }
   [[nodiscard]] std::size_t scratch_bytes() const override { return program_->schedule().scratch_bytes; }
   [[nodiscard]] std::size_t held_bytes() const override { return program_->table_bytes(); }
+  [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const override {
+    return device_->allocate(bytes, "a prepared filter");
+  }
 
  private:
   std::shared_ptr<Device> device_;

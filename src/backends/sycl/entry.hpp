@@ -49,6 +49,7 @@ anyfft_pass(ArgumentBytes bytes, const char* in, const char* in_imag, char* out,
   make_global(arguments.out_imag, out_imag);
   make_global(arguments.tables);
   make_global(arguments.permutation);
+  make_global(arguments.filter);
   WorkItem item{};
   if constexpr (ANYFFT_LOCAL_BYTES != 0)
     item.local_memory =

@@ -7,17 +7,24 @@
 #include <variant>
 
 #include "gpu/kernel/chain.hpp"
+#include "gpu/kernel/jobs.hpp"
 
 namespace anyfft::detail::gpu {
 
-// Every operation.
-using AnyOperation =
-    std::variant<Scale, Multiply, Segments, HalfSpectrum, Chirp, HalveRealBins, Interleave, Twiddle>;
+// Every operation. Those of jobs come last.
+using AnyOperation = std::variant<Scale, Multiply, Segments, HalfSpectrum, Chirp, HalveRealBins, Interleave,
+                                  Twiddle, Range, Rotate, Window, Magnitude, Product, OverlapAdd>;
+
+#if defined(__SYCL_DEVICE_ONLY__)
+inline constexpr std::size_t interpreted_operations = 8;  // The table-driven kernels do no jobs.
+#else
+inline constexpr std::size_t interpreted_operations = std::variant_size_v<AnyOperation>;
+#endif
 
 // As std::visit, which may call through a table of pointers, as no SYCL kernel can.
 template <std::size_t I = 0, class Visit>
 ANYFFT_INLINE void with_type(const AnyOperation& any, const Visit& visit) {
-  if constexpr (I < std::variant_size_v<AnyOperation>) {
+  if constexpr (I < interpreted_operations) {
     any.index() == I ? visit(*std::get_if<I>(&any)) : with_type<I + 1>(any, visit);
   }
 }

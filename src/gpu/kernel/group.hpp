@@ -4,6 +4,7 @@
 #include <anyfft/device/tile.hpp>
 
 #include "gpu/kernel/chain.hpp"
+#include "gpu/kernel/jobs.hpp"
 #include "gpu/kernel/line.hpp"
 #include "gpu/kernel/shape.hpp"
 
@@ -46,7 +47,7 @@ class Group : Kernel {
         out_factors_{value(arguments.out_real_factor), value(arguments.out_imag_factor)} {
     const Shape& shape = Kernel::shape;
     Unsigned rest = static_cast<Unsigned>(arguments.first_group) + group;
-    long long in_offset = 0, out_offset = 0;
+    long long in_offset = 0, out_offset = 0, filter_offset = 0;
     ANYFFT_UNROLLED
     for (int i = 0; i < shape.grid_axes; ++i) {
       const GridAxis& axis = arguments.axes[i];
@@ -56,28 +57,43 @@ class Group : Kernel {
       in_offset += at * axis.in_stride;
       out_offset += at * axis.out_stride;
       origin_ += static_cast<Unsigned>(at * axis.origin);
+      if (shape.has_filter) filter_offset += at * axis.filter_stride;
+      if (shape.has_blocks) block_ += static_cast<Unsigned>(at * axis.block);
       if (i == 0 && shape.lines > 1) {
         const long long left = arguments.lines - at * shape.lines;
         lines_ = left < shape.lines ? static_cast<int>(left) : shape.lines;
       }
     }
     // One Line serves both sides. No load writes to it.
-    in_ = const_cast<Real*>(static_cast<const Real*>(arguments.in)) + in_offset;
-    in_imag_ = const_cast<Real*>(static_cast<const Real*>(arguments.in_imag)) + in_offset;
-    out_ = static_cast<Real*>(arguments.out) + out_offset;
-    out_imag_ = static_cast<Real*>(arguments.out_imag) + out_offset;
+    in_ = advanced(static_cast<Real*>(const_cast<void*>(arguments.in)), in_offset, shape.in.type);
+    in_imag_ = advanced(static_cast<Real*>(const_cast<void*>(arguments.in_imag)), in_offset, shape.in.type);
+    out_ = advanced(static_cast<Real*>(arguments.out), out_offset, shape.out.type);
+    out_imag_ = advanced(static_cast<Real*>(arguments.out_imag), out_offset, shape.out.type);
+    if (shape.has_filter) filter_ = static_cast<const Real*>(arguments.filter) + filter_offset;
+#if defined(ANYFFT_LOAD_CODE) || defined(ANYFFT_STORE_CODE)
+    in_start_ = arguments.in_start + in_offset;
+    out_start_ = arguments.out_start + out_offset;
+    user_data_ = arguments.user_data;
+#endif
   }
 
   [[nodiscard]] ANYFFT_DEVICE const device::Tile<Real>& tile() const { return tile_; }
   [[nodiscard]] ANYFFT_DEVICE int lines() const { return lines_; }
 
+  // How many of them have all of Shape::range inside the input.
+  [[nodiscard]] ANYFFT_DEVICE int whole_lines() const {
+    const long long left = Kernel::shape.whole_blocks - static_cast<long long>(block_);
+    return Kernel::shape.whole_blocks == 0 || left >= lines_ ? lines_ : left > 0 ? static_cast<int>(left) : 0;
+  }
+
   // The last tile's spare lines repeat its last real one.
   [[nodiscard]] ANYFFT_DEVICE Input input(int line, int row) const {
-    return line_of(Side<false>{Kernel::shape.in}, in_, in_imag_, existing(line), row, {1, in_imag_factor_});
+    return line_of(Side<false>{Kernel::shape.in}, in_, in_imag_, in_start_, existing(line), row,
+                   {1, in_imag_factor_});
   }
 
   [[nodiscard]] ANYFFT_DEVICE Output output(int line, int row) const {
-    return line_of(Side<true>{Kernel::shape.out}, out_, out_imag_, line, row, out_factors_);
+    return line_of(Side<true>{Kernel::shape.out}, out_, out_imag_, out_start_, line, row, out_factors_);
   }
 
   // Tells a function that was handed this group what kind of memory each pointer is to. A host that runs the
@@ -90,6 +106,7 @@ class Group : Kernel {
     __builtin_assume(__isGlobal(tile_.permutation));
     __builtin_assume(__isGlobal(out_));
     __builtin_assume(__isGlobal(out_imag_));
+    if (Kernel::shape.has_filter) __builtin_assume(__isGlobal(filter_));
 #endif
   }
 
@@ -133,6 +150,26 @@ class Group : Kernel {
     if constexpr (Loads::takes_butterflies) loads.template apply<Code::max_radix>(line, item.point, x);
   }
 
+  // Multiplies a butterfly's bins by the call's filter. The stages that follow are forward transforms too, so
+  // this conjugates them, and so does the last pass.
+  template <class Code>
+  ANYFFT_DEVICE void filter(const Code& code, const device::Item& item, Complex* x) const {
+    const Filtering& filtering = Kernel::shape.filtering;
+    const Interleave among{{}, code.stage.radix * code.stage.point_stride, filtering.spacing};
+    const HalfSpectrum half{{}, filtering.real_length, 1};
+    const Product product{{}, filtering.filter};
+    const Input line = input(item.line, 0);
+    ANYFFT_UNROLLED
+    for (int r = 0; r < Code::max_radix; ++r) {
+      if (r >= code.stage.radix) continue;
+      const Point bin = among.toward_memory(line, point(code.stage, item, r));
+      const Complex factor = filtering.real_length == 0
+                                 ? product.factor(line, bin)
+                                 : half.load(line, bin, product.factor(line, half.toward_memory(line, bin)));
+      x[r] = device::conjugate(product.times(x[r], factor));
+    }
+  }
+
   template <class Code>
   ANYFFT_DEVICE void store(const Code& code, const device::Item& item, Complex* x) const {
     if (existing(item.line) != item.line) return;
@@ -151,8 +188,10 @@ class Group : Kernel {
   ANYFFT_DEVICE void store_collected(int thread) const {
     const Shape& shape = Kernel::shape;
     const Output memory = output(0, 0);
-    const bool one_run = shape.lines == 1 || shape.line_pitch == 2 * shape.collected;
-    const int unit = (one_run ? 128 : 32) / static_cast<int>(sizeof(Pair));
+    const int parts = shape.out.format == Format::real ? 1 : 2;
+    const int element_bytes = parts * stored_bytes(shape.out.type, sizeof(Real));
+    const bool one_run = shape.lines == 1 || shape.line_pitch == parts * shape.collected;
+    const int unit = (one_run ? 128 : 32) / element_bytes;
     const int most = shape.collected * (one_run ? shape.lines : 1),
               span = (most + 2 * unit - 2) / unit * unit;
     const unsigned length = shape.collected * (one_run ? lines_ : 1);
@@ -162,14 +201,15 @@ class Group : Kernel {
       const int index = round * shape.threads + thread, run = one_run ? 0 : index / span;
       const long long base = run * shape.line_pitch;
       const auto first =
-          static_cast<unsigned>(reinterpret_cast<unsigned long long>(out_) / sizeof(Pair) + base / 2);
+          static_cast<unsigned>(reinterpret_cast<unsigned long long>(out_) / element_bytes + base / parts);
       const int start = thread - run * span - static_cast<int>(first % unit),
                 point = start + round * shape.threads;
       const bool inside = shape.lines == 1 && round > 0 && (round + 1) * shape.threads <= shape.collected;
       if (!inside && (static_cast<unsigned>(point) >= length || run >= lines_)) continue;
+      const int slot = run * shape.collected + start + round * shape.threads;
       memory.write_at_offset(
-          base + 2LL * start + 2LL * round * shape.threads,
-          device::read(collected_ + run * shape.collected + start + round * shape.threads));
+          base + 1LL * parts * start + 1LL * parts * round * shape.threads,
+          parts == 1 ? Complex{(&collected_->re)[slot], 0} : device::read(collected_ + slot));
     }
   }
 
@@ -188,11 +228,13 @@ class Group : Kernel {
 
   template <class Each>
   [[nodiscard]] ANYFFT_DEVICE Line<Real, Unsigned, Each> line_of(const Each& side, Real* real_parts,
-                                                                 Real* imag_parts, int line, int row,
-                                                                 Complex factors) const {
+                                                                 Real* imag_parts, long long start, int line,
+                                                                 int row, Complex factors) const {
     const long long offset = line * side.layout.line_stride + row * side.layout.row_stride;
-    return {side,         real_parts, imag_parts,   offset,     line,
-            origin(line), factors,    tile_.tables, collected_, tile_.slots};
+    const Unsigned block = block_ + line * static_cast<Unsigned>(Kernel::shape.line_block);
+    const Real* const filter = filter_ + line * Kernel::shape.line_filter_stride;
+    return {side,         real_parts, imag_parts,  offset, line,   origin(line), factors,
+            tile_.tables, collected_, tile_.slots, block,  filter, start,        user_data_};
   }
 
   // Point r of an item's butterfly. A stage that only copies has items all along the line.
@@ -206,7 +248,10 @@ class Group : Kernel {
   Real in_imag_factor_;
   Complex out_factors_;
   Real *in_ = nullptr, *in_imag_ = nullptr, *out_ = nullptr, *out_imag_ = nullptr;
-  Unsigned origin_ = 0;
+  const Real* filter_ = nullptr;
+  long long in_start_ = 0, out_start_ = 0;
+  void* user_data_ = nullptr;
+  Unsigned origin_ = 0, block_ = 0;
   int lines_ = 1;
 };
 

@@ -90,8 +90,9 @@ struct Segments : Operation {
     [[nodiscard]] ANYFFT_DEVICE bool has(Point at) const {
       return count != 0 && !at.is_below(first_point) && at.is_below(first_point + count);
     }
-    [[nodiscard]] ANYFFT_DEVICE long long position(Point at) const {
-      return first_position + (at.start - first_point) * position_step + at.rest * position_step;
+    // Only memory comes after this, which takes any `rest`.
+    [[nodiscard]] ANYFFT_DEVICE Point position(Point at) const {
+      return {first_position + (at.start - first_point) * position_step, at.rest * position_step, 0};
     }
   };
   Segment segments[most];
@@ -103,7 +104,7 @@ struct Segments : Operation {
     if constexpr (I + 1 < most) x = fetch<I + 1>(line, at);
     const Segment& each = segments[I];
     if (!each.has(at)) return x;
-    const auto part = line.real_at(each.position(at));
+    const auto part = line.read(each.position(at)).re;
     return {each.is_imag != 0 ? x.re : part, each.is_imag != 0 ? part : x.im};
   }
   template <int I = 0, class Line, class Complex>
@@ -118,8 +119,8 @@ struct Segments : Operation {
     if constexpr (I + 1 < most) put<I + 1>(line, at, x);
     const Segment& each = segments[I];
     if (!each.has(at)) return;
-    line.real_at(each.position(at)) =
-        (each.is_imag != 0 ? x.im : x.re) * each.factor.as<typename Line::Real>();
+    line.write(each.position(at),
+               {(each.is_imag != 0 ? x.im : x.re) * each.factor.as<typename Line::Real>(), 0});
   }
 };
 

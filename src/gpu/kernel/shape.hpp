@@ -29,6 +29,13 @@ enum class Format {
   real,
 };
 
+// The type of each real in memory.
+enum class Stored { native, f16, bf16, i8, i16 };
+
+ANYFFT_INLINE constexpr int stored_bytes(Stored type, int native_bytes) {
+  return type == Stored::native ? native_bytes : type == Stored::i8 ? 1 : 2;
+}
+
 // Where one side of a tile is in memory.
 struct Layout {
   Format format = Format::interleaved;
@@ -36,6 +43,20 @@ struct Layout {
   long long stride = 0;      // From one position to the next.
   long long row_stride = 0, line_stride = 0;
   bool is_collected = false;  // The strides are those of the tile: see Shape::collected.
+  Stored type = Stored::native;
+};
+
+// How a line finds its factors in the call's filter.
+struct Filter {
+  long long stride;  // From one bin to the next.
+  long long is_real, conjugates;
+};
+
+// What a stage that filters needs to know. Point p of a line is bin origin + p * spacing.
+struct Filtering {
+  Filter filter;
+  long long spacing;
+  long long real_length;  // If not 0, the bins are those of so many reals, and the filter has the first half.
 };
 
 struct Shape {
@@ -57,11 +78,15 @@ struct Shape {
   // sectors, to lines that are `line_pitch` apart.
   int collected = 0;
   long long line_pitch = 0;
+  bool has_filter = false, has_blocks = false;
+  long long line_filter_stride = 0, line_block = 0;  // From one line of a tile to the next.
+  Filtering filtering{};
+  long long whole_blocks = 0;  // If not 0, only so many blocks have all of their `range`.
 };
 
 // Axis 0 counts tiles, and the others single lines.
 struct GridAxis {
-  long long count, in_stride, out_stride, origin;
+  long long count, in_stride, out_stride, origin, filter_stride, block;
 };
 
 // A real number, as its bits in both precisions. So a single-precision kernel has no use for double, and a
@@ -95,6 +120,9 @@ struct Arguments {
   Scalar in_imag_factor, out_real_factor, out_imag_factor;  // For Scale.
   long long lines;                                          // Along axis 0.
   long long first_group;
+  const void* filter;
+  void* user_data;                // These are for the caller's code,
+  long long in_start, out_start;  // whose offsets count from so many reals before `in` and `out`.
   GridAxis axes[Axes];
 };
 

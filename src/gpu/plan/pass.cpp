@@ -35,7 +35,8 @@ Layout layout_of(const Side& side, const Task& task, const Dimension& lines, boo
           .real_points = side.real_points,
           .stride = (along_rows ? task.rows : task.axis).*stride / side.spacing(),
           .row_stride = (along_rows ? task.axis : task.rows).*stride,
-          .line_stride = lines.*stride};
+          .line_stride = lines.*stride,
+          .type = side.type};
 }
 
 class StageWriter {
@@ -186,6 +187,12 @@ class StageWriter {
 
   // How far a loop moves in whatever is slowest to reach: memory if the stage touches it, else the tile.
   [[nodiscard]] std::int64_t distance(int index, const Loop& loop) const {
+    if (index > 0 && task_.filtering && sketches_[index].butterfly == Butterfly::filter) {
+      const Dimension& lines = task_.lines[tiling_.line_axis];
+      const std::int64_t bins =
+          loop.stride.line * lines.origin + loop.stride.point * task_.filtering->spacing;
+      return std::abs(loop.stride.line * lines.filter_stride + bins * task_.filtering->filter.stride);
+    }
     if (index > 0 && index + 1 < sketches_.size())
       return sketches_[index].sends ? loop.stride.sent : loop.stride.slot;
     const auto in_memory = [&](std::int64_t Dimension::* stride) {
@@ -285,8 +292,12 @@ int tiles_ahead(const Task& task, const Tiling& tiling, const Target& target) {
   const std::int64_t kilobytes =
       prefetched_range(task, tiling, target.limits) != 0 ? 42 : 22;  // For each multiprocessor.
   const bool real = task.in.real_points || (task.in.has<HalfSpectrum>() && task.in.spacing() == 1);
-  const std::int64_t bytes =
-      task.axis.length * task.rows.length * tiling.lines * target.real_bytes * (real ? 1 : 2);
+  const std::int64_t reals =
+      task.in.is_opaque && task.in.spacing() == 1
+          ? std::max<std::int64_t>(1, task.in.hop != 0 ? task.in.hop : task.in.positions) *
+                (task.in.format == Format::real ? 1 : 2)
+          : task.axis.length * task.rows.length * (real ? 1 : 2);
+  const std::int64_t bytes = reals * tiling.lines * stored_bytes(task.in.type, target.real_bytes);
   return static_cast<int>(ceil_div(target.limits.multiprocessors * (kilobytes << 10), bytes));
 }
 
@@ -345,8 +356,8 @@ std::vector<AnyOperation> chain_of(Side side, const Stage& stage, Pass& pass) {
 
 // The largest number that a kernel works out for a side.
 std::int64_t reach(const Task& task, const Side& side) {
-  return std::max<std::int64_t>(task.axis.length * side.spacing(),
-                                side.has<Twiddle>() ? side.find<Twiddle>()->order : 0);
+  return std::max<std::int64_t>(
+      {task.axis.length * side.spacing(), side.reach, side.has<Twiddle>() ? side.find<Twiddle>()->order : 0});
 }
 
 }  // namespace
@@ -359,7 +370,7 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
     add_chirp(task.in, length, chirp);
     add_chirp(task.out, length, chirp);
   }
-  if (is_halved(task, tiling) && !is_reversed(task, tiling) && !tiling.copies_last)
+  if (is_halved(task, tiling) && !task.out.real_points && !tiling.copies_last)
     task.out.find<HalfSpectrum>()->period = tiling.digits[0].radix;
 
   const Limits& limits = target.limits;
@@ -394,15 +405,22 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
                                  &Dimension::out_stride),
                 .tile_slots = writer.slots(),
                 .stage_count = sketches.size(),
-                .cluster = tiling.cluster};
+                .cluster = tiling.cluster,
+                .has_filter = task.has_filter(),
+                .has_blocks = task.in.hop != 0 || task.out.hop != 0,
+                .line_filter_stride = pass.grid[0].filter_stride,
+                .line_block = pass.grid[0].block,
+                .filtering = task.filtering.value_or(Filtering{})};
   if (tiling.prefetches) {
     pass.shape.ahead = tiles_ahead(task, tiling, target);
     pass.shape.range = prefetched_range(task, tiling, limits);
+    pass.shape.whole_blocks = task.in.whole_blocks;
   }
   if (tiling.collects) {
-    pass.shape.collected = static_cast<int>(task.out.stored_points(task.axis.length));
+    pass.shape.collected = static_cast<int>(task.out.elements(task.axis.length));
     pass.shape.out.is_collected = true;
-    pass.shape.line_pitch = std::exchange(pass.shape.out.line_stride, 2 * pass.shape.collected);
+    pass.shape.line_pitch =
+        std::exchange(pass.shape.out.line_stride, task.axis.out_stride * pass.shape.collected);
   }
   for (int i = 0; i < sketches.size(); ++i) pass.shape.stages[i] = writer.stage(i);
   place_stage_tables(pass, sketches);
@@ -412,7 +430,7 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
 }
 
 std::string describe(const Pass& pass) {
-  constexpr std::array methods{"", "rader ", "bluestein ", "convolve "};
+  constexpr std::array methods{"", "rader ", "bluestein ", "convolve ", "filter "};
   const Tiling& tiling = pass.tiling;
   std::string text = pass.task.in.has<Chirp>() && tiling.method == Method::direct ? "chirp " : "";
   if (pass.shape.in.real_points || pass.shape.out.real_points) text += "real ";

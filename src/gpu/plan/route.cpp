@@ -27,7 +27,9 @@ void merge_lines(std::vector<Dimension>& lines) {
     Dimension* const inner = merged.empty() ? nullptr : &merged.back();
     if (inner != nullptr && !inner->chunked && outer.in_stride == inner->length * inner->in_stride &&
         outer.out_stride == inner->length * inner->out_stride &&
-        outer.origin == inner->length * inner->origin) {
+        outer.origin == inner->length * inner->origin &&
+        outer.filter_stride == inner->length * inner->filter_stride && outer.block == 0 &&
+        inner->block == 0) {
       inner->length *= outer.length;
       inner->chunked = outer.chunked;
     } else {
@@ -49,6 +51,10 @@ Task transposed(Task task) {
 }
 
 Route one_pass(Task task, const Target& target) {
+  for (Dimension& each : task.lines) {
+    if (!task.has_filter()) each.filter_stride = 0;
+    if (task.in.hop == 0 && task.out.hop == 0) each.block = 0;
+  }
   merge_lines(task.lines);
   const Tiling tiling = choose_tiling(task, target);
   return {.passes = {{std::move(task), tiling}}, .clocks = tiling.clocks};
@@ -96,7 +102,8 @@ class Router {
     const std::int64_t length = task_.axis.length, rough = rough_part(length);
     if (task_.rows.length > 1 || (rough == 1 ? length : 2 * length) <= always_one_pass)
       return std::move(best_);
-    for (int count = 2; count <= most_factors && is_promising(count, length); ++count) {
+    for (int count = 2;
+         count <= most_factors && is_promising(task_.filtering ? 2 * count - 2 : count, length); ++count) {
       // The awkward factor goes first, where it needs no twiddles.
       for (Factors& factors : splits(length / rough, rough > 1 ? count - 1 : count,
                                      count == 2   ? 6
@@ -106,7 +113,7 @@ class Router {
         if (factors.back() > 1) consider(by_factors(factors));
       }
     }
-    if (rough == 1) return std::move(best_);
+    if (rough == 1 || task_.filtering) return std::move(best_);
     const std::int64_t least = least_padding(task_.in.stored_points(length), task_.out.stored_points(length));
     for (int count = 2; count <= most_factors && is_promising(2 * count - 2, least); ++count) {
       for (const std::int64_t padded : paddings(least, 4)) {
@@ -166,41 +173,54 @@ class Router {
   // Decimation in time. The first pass turns the input's slowest digit into the output's fastest, and puts
   // the other digits where their bins belong. Of a real input it keeps half the bins, and the last pass
   // stores those beyond the middle as their mirror images.
+  //
+  // To convolve, the last pass filters its lines where they are, and the others then run in reverse.
   [[nodiscard]] Route by_factors(const Factors& factors) const {
-    const bool to_real = task_.in.has<HalfSpectrum>();
+    const bool to_real = task_.in.has<HalfSpectrum>(), filters = task_.filtering.has_value();
     const Task task = to_real ? transposed(task_) : task_;
-    const bool real = task.out.has<HalfSpectrum>();
+    const bool real = task.in.real_points;
     const std::size_t count = factors.size();
     const std::int64_t kept = real ? factors[0] / 2 + 1 : factors[0];
     const std::int64_t pitch = real && kept > 32 ? round_up(kept, sector_bytes / target_.real_bytes) : kept;
     const bool in_place = task.in.buffer == task.out.buffer && task.in.offset == task.out.offset;
-    const Middle middle = real || in_place || task.out.is_opaque
+    const Middle middle = real || in_place || filters || task.out.is_opaque || task.out.type != Stored::native
                               ? in_scratch(task, pitch * product(factors, 1, count))
                               : in_output(task);
 
-    Route route{.passes = {}, .scratch_end = middle.scratch_end};
-    for (std::size_t i = 0; i < count && route.clocks < best_.clocks; ++i) {
-      const bool first = i == 0, last = i + 1 == count;
-      Task pass = pass_of(task, middle, first, last);
+    const auto nth = [&](const Task& whole, std::size_t i) {
+      const bool first = i == 0, last = i + 1 == count && !filters;
+      Task pass = pass_of(whole, middle, first, last);
       // Operations need to know which point of the whole transform they have, where strides alone do not.
-      const bool counts_points = first && task.in.is_opaque;
-      const bool counts_bins = last && (real || task.out.is_opaque);
+      const bool counts_points = first && whole.in.is_opaque;
+      const bool counts_bins = last && (real || whole.out.is_opaque);
       for (std::size_t digit = 0; digit < count; ++digit) {
         const std::int64_t bins = product(factors, 0, digit), points = product(factors, digit + 1, count);
         const std::int64_t origin = digit < i ? bins : digit > i && counts_points ? points : 0;
         const std::int64_t between = middle.stride * (digit == 0 ? 1 : bins / factors[0] * pitch);
         (digit == i ? pass.axis : pass.lines.emplace_back()) = Dimension{
-            digit == 0 && !first ? kept : factors[digit], first ? task.axis.in_stride * points : between,
-            last ? task.axis.out_stride * bins : between, origin};
+            digit == 0 && !first ? kept : factors[digit], first ? whole.axis.in_stride * points : between,
+            last ? whole.axis.out_stride * bins : between, origin};
       }
       if (!first) add_twiddle(pass.in, product(factors, 0, i + 1));
       if (real && first) pass.out.add({HalfSpectrum{{}, factors[0], 1}});
       if (real && last) pass.out.find<HalfSpectrum>()->period = factors[0];
       if (counts_points) pass.in.add({Interleave{{}, factors[i], product(factors, 1, count)}});
       if (counts_bins) pass.out.add({Interleave{{}, factors[i], product(factors, 0, i)}});
-      route.append(one_pass(to_real ? transposed(pass) : pass, target_));
+      if (whole.filtering && i + 1 == count) {
+        pass.out = pass.in;
+        pass.filtering =
+            Filtering{whole.filtering->filter, product(factors, 0, i), whole.filtering->real_length};
+      }
+      return pass;
+    };
+    Route route{.passes = {}, .scratch_end = middle.scratch_end};
+    for (std::size_t i = 0; i < count && route.clocks < best_.clocks; ++i) {
+      route.append(one_pass(to_real ? transposed(nth(task, i)) : nth(task, i), target_));
     }
     if (to_real) std::ranges::reverse(route.passes);
+    for (std::size_t i = count - 1; filters && i-- > 0 && route.clocks < best_.clocks;) {
+      route.append(one_pass(transposed(nth(transposed(task), i)), target_));
+    }
     return route;
   }
 

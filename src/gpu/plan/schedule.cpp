@@ -70,7 +70,6 @@ Route route_chunk(const Problem& problem, const Limits& limits, std::int64_t mos
 }  // namespace
 
 Schedule plan(const Problem& problem, const Limits& limits) {
-  if (problem.job) throw error(errc::unsupported, "engine", "cannot run jobs");
   const std::int64_t transforms = element_count(problem.batch);
   const auto real_bytes = static_cast<std::int64_t>(problem.real_bytes());
   if (element_count(problem.axes) * transforms > most_elements) {

@@ -2,55 +2,134 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 #include <ranges>
 #include <span>
 #include <stdexcept>
 
+#include "core/factors.hpp"
 #include "core/filters.hpp"
 #include "core/roots.hpp"
 
 namespace anyfft::detail::gpu {
 namespace {
 
-// One overload of planned() for each of a step's loads and stores. `points` is how many there are on the
-// transform's side of it. One that changes their number sets it to how many there are on memory's side.
+// Has an overload of planned() for each of a step's loads and stores, which it meets from the transform to
+// memory. Side::positions is how many points there are on the transform's side of one. One that changes their
+// number sets it to how many there are on memory's side.
+class Translator {
+ public:
+  Translator(Side& side, const Step& step, bool stores) : side_(side), step_(step), stores_(stores) {}
 
-PlannedOperation planned(const detail::Multiply& multiply, std::int64_t& points) {
-  const auto fill = [multiply, points](auto* values) { fill_table(multiply, points, values); };
-  return {gpu::Multiply{}, std::make_shared<Table>(points, fill)};
-}
-
-PlannedOperation planned(std::span<const Segment> segments) {
-  if (segments.size() > Segments::most) throw std::logic_error("A step has too many segments for a GPU");
-  Segments result{};
-  std::ranges::transform(segments, result.segments, [](const Segment& each) {
-    return Segments::Segment{each.part == Part::imag ? 1 : 0,
-                             each.first_point,
-                             each.count,
-                             each.first_position,
-                             each.position_step,
-                             scalar(each.factor)};
-  });
-  return {result};
-}
-
-PlannedOperation planned(const Gather& gather, std::int64_t& /*points*/) { return planned(gather.segments); }
-PlannedOperation planned(const Scatter& scatter, std::int64_t& /*points*/) {
-  return planned(scatter.segments);
-}
-
-template <class Lacking>
-PlannedOperation planned(const Lacking& /*operation*/, std::int64_t& /*points*/) {
-  throw std::logic_error("A GPU lacks a step's load or store");
-}
-
-template <class List>
-void add_from_transform_to_memory(Side& side, const List& list, std::int64_t points) {
-  for (const auto& any : list) {
-    side.chain.push_back(std::visit([&](const auto& each) { return planned(each, points); }, any));
-    side.is_opaque = true;
+  template <class List>
+  void add(const List& list, std::int64_t points) {
+    side_.positions = points;
+    for (const auto& any : list) {
+      side_.chain.push_back(std::visit([&](const auto& each) { return planned(each); }, any));
+      side_.is_opaque = true;
+    }
   }
-}
+
+ private:
+  [[nodiscard]] PlannedOperation planned(const detail::Multiply& multiply) const {
+    const std::int64_t points = side_.positions;
+    const auto fill = [multiply, points](auto* values) { fill_table(multiply, points, values); };
+    return {gpu::Multiply{}, std::make_shared<Table>(points, fill)};
+  }
+
+  PlannedOperation planned(const Gather& gather) { return planned(gather.segments); }
+  PlannedOperation planned(const Scatter& scatter) { return planned(scatter.segments); }
+
+  PlannedOperation planned(std::span<const Segment> segments) {
+    if (segments.size() > Segments::most) throw std::logic_error("A step has too many segments for a GPU");
+    Segments result{};
+    side_.positions = 0;
+    for (Segments::Segment* next = result.segments; const Segment& each : segments) {
+      *next++ = {each.part == Part::imag ? 1 : 0,
+                 each.first_point,
+                 each.count,
+                 each.first_position,
+                 each.position_step,
+                 scalar(each.factor)};
+      const std::int64_t last = each.first_position + (each.count - 1) * each.position_step;
+      side_.positions = std::max({side_.positions, each.first_position + 1, last + 1});
+    }
+    return {result};
+  }
+
+  PlannedOperation planned(const Pad& pad) {
+    return planned(Range{{}, 0, pad.count, pad.first_position, pad.hop, pad.extent, pad.mirrored});
+  }
+  PlannedOperation planned(const Crop& crop) {
+    return planned(Range{
+        {}, crop.first_point, crop.first_point + crop.count, -crop.first_point, crop.hop, crop.extent, 0});
+  }
+
+  // What can be settled for all blocks at once is left to the compiler.
+  PlannedOperation planned(Range range) {
+    const std::int64_t travel = range.hop * (step_.lengths.back() - 1);
+    if (travel == 0 && range.mirrored == 0) {
+      range.hop = 0;
+      range.first_point = std::max(range.first_point, -range.shift);
+      range.end_point = std::min(range.end_point, range.extent - range.shift);
+    }
+    side_.positions = std::max(range.end_point + range.shift, 0LL);
+    side_.reach = std::max<std::int64_t>(travel + range.end_point + std::abs(range.shift), range.extent) +
+                  2 * range.mirrored;
+    side_.hop = range.hop;
+    side_.whole_blocks = range.hop != 0 ? range.extent / range.hop : 0;
+    if (range.first_point + range.shift >= 0 && travel + side_.positions <= range.extent) {
+      range.extent = range.mirrored = 0;
+    } else if (range.hop == 0) {
+      side_.positions = std::min<std::int64_t>(side_.positions, range.extent);
+    }
+    return {range};
+  }
+
+  [[nodiscard]] PlannedOperation planned(const detail::Rotate& rotate) const {
+    const std::int64_t points = side_.positions;
+    return {gpu::Rotate{{}, (stores_ ? points - rotate.by : rotate.by) % points, points}};
+  }
+
+  static PlannedOperation planned(const detail::Window& window) {
+    return {gpu::Window{}, real_table(window.factors)};
+  }
+
+  static PlannedOperation planned(const detail::Magnitude& magnitude) {
+    return {gpu::Magnitude{{}, magnitude.squared ? 1 : 0}};
+  }
+
+  [[nodiscard]] PlannedOperation planned(const detail::Product& product) const {
+    return {gpu::Product{{}, filter_of(product, step_)}};
+  }
+
+  PlannedOperation planned(const detail::OverlapAdd& sum) {
+    const std::int64_t window_length = std::ssize(*sum.window);
+    side_.positions = ceil_div(window_length, sum.hop);
+    side_.reach = step_.lengths[0] - sum.first_position + sum.hop;
+    return {gpu::OverlapAdd{{},
+                            0,
+                            window_length,
+                            sum.first_position,
+                            sum.hop,
+                            step_.lengths.back(),
+                            step_.from.strides.back()},
+            real_table(sum.window)};
+  }
+
+  // Two to an entry.
+  static std::shared_ptr<const Table> real_table(const std::shared_ptr<const std::vector<double>>& reals) {
+    return std::make_shared<Table>(
+        ceil_div(std::ssize(*reals), 2), [reals]<class Real>(std::complex<Real>* values) {
+          std::ranges::transform(*reals, reinterpret_cast<Real*>(values),
+                                 [](double each) { return static_cast<Real>(each); });
+        });
+  }
+
+  Side& side_;
+  const Step& step_;
+  bool stores_;
+};
 
 }  // namespace
 
@@ -58,12 +137,28 @@ Scalar scalar(double value) {
   return {std::bit_cast<long long>(value), std::bit_cast<int>(static_cast<float>(value))};
 }
 
-void add_loads(Side& side, const std::vector<Load>& loads, std::int64_t points) {
-  add_from_transform_to_memory(side, std::views::reverse(loads), points);
+Side side_of(const View& view) {
+  static_assert(static_cast<int>(Stored::i16) == static_cast<int>(data_type::i16));
+  return {.buffer = view.buffer,
+          .format = view.format == detail::Format::real    ? Format::real
+                    : view.format == detail::Format::split ? Format::split
+                                                           : Format::interleaved,
+          .real_points = view.format == detail::Format::real,
+          .type = static_cast<Stored>(view.transfer.type),
+          .code = view.transfer.source};
 }
 
-void add_stores(Side& side, const std::vector<Store>& stores, std::int64_t points) {
-  add_from_transform_to_memory(side, stores, points);
+void add_loads(Side& side, const Step& step, std::int64_t points) {
+  Translator(side, step, false).add(std::views::reverse(step.loads), points);
+}
+
+void add_stores(Side& side, const Step& step, std::int64_t points) {
+  Translator(side, step, true).add(step.stores, points);
+}
+
+Filter filter_of(const detail::Product& product, const Step& step) {
+  return {product.strides[step.transform.value().dimension], product.format == detail::Format::real ? 1 : 0,
+          product.conjugate ? 1 : 0};
 }
 
 void add_scale(Side& side, double real_factor, double imag_factor) {

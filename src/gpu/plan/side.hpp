@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "core/step.hpp"
@@ -38,9 +39,15 @@ struct Side {
   bool real_points = false;                 // As in Layout.
   double real_factor = 1, imag_factor = 1;  // For Scale.
   std::vector<PlannedOperation> chain{};    // From the transform to memory.
-  // The chain ends with some of the step's own loads or stores. The planner assumes nothing of those, so it
-  // does not know which elements the side reaches.
+  Stored type = Stored::native;
+  std::string code{};               // The caller's, for each element.
+  bool has_narrow_offsets = false;  // Those that it is given, even in reals, are from 0 to 2^31.
+  // The chain ends with some of the step's own loads or stores. The planner knows no more of those than this.
   bool is_opaque = false;
+  std::int64_t positions = 0;  // They stay below this one, and stores write all that are.
+  std::int64_t reach = 0;      // The largest number that they work out.
+  // If they cut a signal into blocks: the positions from one to the next, and how many of those it holds.
+  std::int64_t hop = 0, whole_blocks = 0;
 
   // Puts it next to the transform.
   void add(PlannedOperation planned) { chain.insert(chain.begin(), std::move(planned)); }
@@ -70,17 +77,27 @@ struct Side {
     return has<HalfSpectrum>() ? length / 2 + 1 : length;
   }
 
+  // How many elements a line of such a transform has in memory.
+  [[nodiscard]] std::int64_t elements(std::int64_t length) const {
+    return is_opaque ? positions : stored_points(length);
+  }
+
   // Whether point p is simply the element at position p, times some factor.
   [[nodiscard]] bool is_plain() const {
-    return std::ssize(chain) == (has<Scale>() ? 1 : 0) + (has<Twiddle>() ? 1 : 0);
+    return type == Stored::native && std::ssize(chain) == (has<Scale>() ? 1 : 0) + (has<Twiddle>() ? 1 : 0);
   }
 };
 
 Scalar scalar(double value);
 
+// A side with no operations yet.
+Side side_of(const View& view);
+
 // Gives a side a step's loads or stores, which take or give `points` points next to the transform.
-void add_loads(Side& side, const std::vector<Load>& loads, std::int64_t points);
-void add_stores(Side& side, const std::vector<Store>& stores, std::int64_t points);
+void add_loads(Side& side, const Step& step, std::int64_t points);
+void add_stores(Side& side, const Step& step, std::int64_t points);
+
+Filter filter_of(const detail::Product& product, const Step& step);
 
 void add_scale(Side& side, double real_factor, double imag_factor);
 

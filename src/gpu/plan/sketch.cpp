@@ -11,7 +11,8 @@ Sketches::Sketches(const Task& task, const Tiling& tiling)
     : task_(task),
       tiling_(tiling),
       halved_(is_halved(task, tiling)),
-      copies_points_(is_reversed(task, tiling) ? tiling.copies_last : tiling.copies_first) {
+      copies_points_((tiling.copies_first && task.in.real_points) ||
+                     (tiling.copies_last && task.out.real_points)) {
   const int last = tiling.digit_count - 1;
   const bool convolves = tiling.method != Method::direct, reversed = is_reversed(task, tiling);
   const Butterfly copy = tiling.method == Method::rader ? Butterfly::permute : Butterfly::complex;
@@ -26,13 +27,13 @@ Sketches::Sketches(const Task& task, const Tiling& tiling)
   if (tiling.copies_first) add(-1, reversed ? end : 0, copy, Twiddles::none);
   for (int digit = 0; digit < end && !reversed; ++digit)
     add_digit(digit, Butterfly::from_real, Twiddles::after);
-  if (convolves) add(last, last, Butterfly::convolve, Twiddles::none);
+  if (convolves) add(last, last, task.filtering ? Butterfly::filter : Butterfly::convolve, Twiddles::none);
   for (int digit = end - 1; digit >= 0 && (reversed || convolves); --digit) {
     add_digit(digit, Butterfly::to_real, Twiddles::before);
   }
   sketches_[count_ - 1].holds = tiling.collects;
   if (!tiling.copies_last) return;
-  const bool unfolds = halved_ && !reversed && last > 0;
+  const bool unfolds = halved_ && !task.out.real_points && last > 0;
   add(-1, reversed || convolves ? 0 : end, unfolds ? Butterfly::unfold : copy, Twiddles::none);
 }
 

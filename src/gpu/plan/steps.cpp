@@ -15,41 +15,55 @@ namespace {
 
 constexpr std::size_t no_dimension = SIZE_MAX;
 
-Side side_of(const View& view) {
-  return {.buffer = view.buffer,
-          .format = view.format == detail::Format::real    ? Format::real
-                    : view.format == detail::Format::split ? Format::split
-                                                           : Format::interleaved,
-          .real_points = view.format == detail::Format::real};
-}
-
-// A scale below the normal floats would lose digits as an argument. This much of it gets a pass of its own.
+// A scale below the normal floats would lose digits as an argument. This much of it gets a pass of its own,
+// except in a job, whose stores may not be linear.
 double late_scale(const Problem& problem) {
   constexpr double least = std::numeric_limits<float>::min();
   const bool below = problem.scale != 0 && std::abs(problem.scale) < least;
-  return below && problem.precision == precision::f32 ? least : 1;
+  return below && problem.precision == precision::f32 && problem.job == nullptr ? least : 1;
 }
+
+// The direction of a step's last transform.
+bool ends_backward(const Step& step) { return step.product || is_backward(step.transform.value().kind); }
 
 // Whether the second step transforms the bins of the first as they are, in the same direction.
 bool continues(const Step& first, const Step& second) {
   return first.transform && second.transform && first.stores.empty() && second.loads.empty() &&
          first.to == second.from && first.to.format != detail::Format::real &&
-         is_backward(first.transform->kind) == is_backward(second.transform->kind);
+         ends_backward(first) == is_backward(second.transform->kind);
 }
 
 // Whether one pass could do both, as a plane.
 bool make_a_plane(const Step& first, const Step& second) {
   return continues(first, second) && is_complex(first.transform->kind) &&
          is_complex(second.transform->kind) && first.loads.empty() && second.stores.empty() &&
-         second.from == second.to;
+         !first.product && !second.product && (second.from == second.to || first.from.buffer == Buffer::in);
+}
+
+void add_filter_strides(Task& task, const Step& step) {
+  const detail::Product* product = step.product ? &*step.product : nullptr;
+  for (const Store& store : step.stores) {
+    if (const auto* const stored = std::get_if<detail::Product>(&store)) product = stored;
+  }
+  for (std::size_t i = 0; product != nullptr && i < task.lines.size(); ++i)
+    task.lines[i].filter_stride = product->strides[i < step.transform.value().dimension ? i : i + 1];
+}
+
+// A hop becomes a stride, which the planner understands.
+void add_blocks(Task& task) {
+  if (task.in.hop == 0 && task.out.hop == 0) return;
+  Dimension& blocks = task.lines.back();
+  blocks.block = 1;
+  blocks.in_stride += task.in.hop * task.axis.in_stride;
+  blocks.out_stride += task.out.hop * task.axis.out_stride;
 }
 
 class StepRouter {
  public:
-  StepRouter(const Problem& problem, bool is_chunked, const Target& target)
+  StepRouter(const Problem& problem, bool is_chunked, const Target& target, Convolving convolving)
       : problem_(problem),
         target_(target),
-        lowered_(lower(problem)),
+        lowered_(lower(problem, convolving)),
         steps_(lowered_.steps),
         chunked_(is_chunked ? problem.axes.size() : no_dimension),
         scratch_start_(round_up(lowered_.scratch_reals, scratch_alignment)) {}
@@ -76,10 +90,17 @@ class StepRouter {
   }
 
  private:
+  [[nodiscard]] bool is_narrow(const Footprint& array, const Side& side) const {
+    const std::int64_t reals = (array.end - array.offset) / stored_bytes(side.type, target_.real_bytes);
+    return array.begin == array.offset && reals <= INT32_MAX;
+  }
+
   // With no axis, it only copies.
   [[nodiscard]] Task task_between(const View& from, const View& to, std::span<const std::int64_t> lengths,
                                   std::size_t axis = no_dimension, std::size_t rows = no_dimension) const {
     Task task{.in = side_of(from), .out = side_of(to)};
+    task.in.has_narrow_offsets = is_narrow(problem_.in_footprint, task.in);
+    task.out.has_narrow_offsets = is_narrow(problem_.out_footprint, task.out);
     for (std::size_t i = 0; i < lengths.size(); ++i) {
       (i == axis   ? task.axis
        : i == rows ? task.rows
@@ -92,17 +113,19 @@ class StepRouter {
   // For one step, or for two that make a plane.
   [[nodiscard]] Task task_for(std::size_t first, std::size_t last) const {
     const Step& step = steps_[first];
-    Task task =
-        step.transform ? transforming(step, steps_[last]) : task_between(step.from, step.to, step.lengths);
+    Task task = step.transform       ? transforming(step, steps_[last])
+                : step.loads.empty() ? task_between(step.from, step.to, step.lengths)
+                                     : summing(step);
     // A backward transform is the conjugate of the forward transform of the conjugate. Between steps that
     // continue each other, the two conjugations cancel.
-    const double sign = step.transform && is_backward(step.transform->kind) ? -1 : 1;
+    const double in_sign = step.transform && is_backward(step.transform->kind) ? -1 : 1;
+    const double out_sign = step.transform && ends_backward(step) ? -1 : 1;
     const bool ends = last + 1 == steps_.size();
     const double scale = ends ? problem_.scale / late_scale(problem_) : 1;
     if (step.transform && !task.in.real_points && (first == 0 || !continues(steps_[first - 1], step)))
-      add_scale(task.in, 1, sign);
+      add_scale(task.in, 1, in_sign);
     if (ends || (step.transform && !continues(steps_[last], steps_[last + 1])))
-      add_scale(task.out, scale, scale * sign);
+      add_scale(task.out, scale, scale * out_sign);
     return task;
   }
 
@@ -114,11 +137,27 @@ class StepRouter {
     Task task = task_between(first.from, last.to, first.lengths, axis, rows);
     if (rows == no_dimension) task.axis.length = transform.length;
     task.in.real_points = transform.kind == kind::real_forward;
-    task.out.real_points = transform.kind == kind::real_backward;
-    add_loads(task.in, first.loads, transform.in_points());
-    add_stores(task.out, last.stores, transform.out_points());
-    if (is_real(transform.kind))
+    task.out.real_points = last.product ? task.in.real_points : transform.kind == kind::real_backward;
+    add_loads(task.in, first, transform.in_points());
+    add_stores(task.out, last, last.product ? transform.in_points() : transform.out_points());
+    if (last.product) {
+      task.filtering =
+          Filtering{filter_of(*last.product, last), 1, task.in.real_points ? transform.length : 0};
+    } else if (is_real(transform.kind)) {
       (task.in.real_points ? task.out : task.in).add({HalfSpectrum{{}, transform.length, 1}});
+    }
+    add_filter_strides(task, last);
+    add_blocks(task);
+    return task;
+  }
+
+  // For an OverlapAdd. Each element of the output is a line of one point, which finds its own input.
+  [[nodiscard]] Task summing(const Step& step) const {
+    Task task = task_between(step.from, step.to, step.lengths);
+    task.lines.pop_back();
+    task.axis.in_stride = std::exchange(task.lines[0].in_stride, 0);
+    task.lines[0].origin = 1;
+    add_loads(task.in, step, 1);
     return task;
   }
 
@@ -138,7 +177,7 @@ class StepRouter {
     const auto others = std::span(task.lines).first(problem_.axes.size() - (task.rows.length > 1 ? 2 : 1));
     const auto cut = std::ranges::max_element(others, {}, &Dimension::length);
     if (scratch_start_ == 0 || whole.scratch_end * target_.real_bytes <= target_.limits.scratch_bytes ||
-        cut == others.end() || cut->length == 1) {
+        cut == others.end() || cut->length == 1 || task.has_filter()) {
       route_.append(whole);
       return;
     }
@@ -164,7 +203,10 @@ class StepRouter {
 }  // namespace
 
 Route route_steps(const Problem& problem, bool is_chunked, const Target& target) {
-  return StepRouter(problem, is_chunked, target).choose();
+  Route route = StepRouter(problem, is_chunked, target, Convolving::in_one_step).choose();
+  if (route.clocks < impossible) return route;
+  // The length of a circular convolution has an awkward factor.
+  return StepRouter(problem, is_chunked, target, Convolving::in_two_steps).choose();
 }
 
 }  // namespace anyfft::detail::gpu

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "core/filters.hpp"
@@ -17,6 +18,8 @@ struct Dimension {
   std::int64_t length = 1, in_stride = 0, out_stride = 0;
   std::int64_t origin = 0;  // What moving one along it adds to a line's origin.
   bool chunked = false;     // Its length shrinks in proportion for the last chunk of a batch.
+  std::int64_t filter_stride = 0;
+  std::int64_t block = 0;  // 1 if it counts the blocks of a signal.
 };
 
 // Forward transforms along `axis`, and along `rows` too if that is longer than 1.
@@ -27,6 +30,10 @@ struct Task {
   // Set for the middle pass of a long Bluestein transform, which convolves each line with its part of the
   // filter.
   Bluestein bluestein{};
+  // If set, each line is transformed, multiplied by the call's filter, conjugated and transformed again.
+  std::optional<Filtering> filtering{};
+
+  [[nodiscard]] bool has_filter() const { return filtering || out.has<Product>(); }
 };
 
 // What stays the same for all the passes of a problem.
@@ -36,7 +43,7 @@ struct Target {
   int lanes = 1;  // Chunks that share the device.
 };
 
-enum class Method { direct, rader, bluestein, convolution };
+enum class Method { direct, rader, bluestein, convolution, filter };
 
 inline constexpr int max_digits = 5;
 inline constexpr int max_radix = 32;  // Twice this for an even radix on real data.
@@ -67,13 +74,14 @@ struct Tiling {
 
 // Whether the first digit's butterflies are real, so that half the tile is never made.
 inline bool is_halved(const Task& task, const Tiling& tiling) {
+  if (tiling.method == Method::filter) return task.in.real_points;
   return tiling.method == Method::direct && ((task.in.real_points && task.out.has<HalfSpectrum>()) ||
                                              (task.out.real_points && task.in.has<HalfSpectrum>()));
 }
 
-// Such a tile runs its stages in reverse when its output is real.
+// Such a tile runs its stages in reverse when only its output is real.
 inline bool is_reversed(const Task& task, const Tiling& tiling) {
-  return task.out.real_points && is_halved(task, tiling);
+  return !task.in.real_points && is_halved(task, tiling);
 }
 
 // The cheapest way to do a task in one pass. Its clocks are `impossible` if there is none.
@@ -90,8 +98,12 @@ inline std::int64_t least_padding(std::int64_t inputs, std::int64_t outputs) {
 // The reals in a line if a tile's input is one range that the device can prefetch whole, and otherwise 0.
 inline int prefetched_range(const Task& task, const Tiling& tiling, const Limits& limits) {
   const std::int64_t element = task.in.format == Format::real ? 1 : 2;
-  const std::int64_t row = element * task.in.stored_points(task.axis.length), line = row * task.rows.length;
-  const bool whole = !task.in.is_opaque && task.in.spacing() == 1 && task.axis.in_stride == element &&
+  const Side& in = task.in;
+  if (in.hop != 0 && (in.whole_blocks == 0 || in.hop > task.axis.length)) return 0;
+  const std::int64_t row = element * (in.hop != 0 ? in.hop : in.elements(task.axis.length)),
+                     line = row * task.rows.length;
+  const bool whole = in.spacing() == 1 && task.axis.in_stride == element &&
+                     (in.hop == 0 || tiling.lines == 1 || task.lines[tiling.line_axis].block != 0) &&
                      (task.rows.length == 1 || task.rows.in_stride == row) &&
                      (tiling.lines == 1 || task.lines[tiling.line_axis].in_stride == line);
   return whole && limits.prefetches_ranges ? static_cast<int>(line) : 0;

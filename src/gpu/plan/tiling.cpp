@@ -139,7 +139,8 @@ class Search {
       if (first == 1 && tiling.length > 1) break;
       ++tried;
       if (first == tiling.length) {
-        try_radices(tiling, {first});
+        // A real butterfly cannot be the one that filters.
+        try_radices(tiling, task_.filtering ? Radices{first, 1} : Radices{first});
         continue;
       }
       for (Radices& radices :
@@ -160,8 +161,7 @@ class Search {
     }
     const bool rader = tiling.method == Method::rader;
     const bool in_pieces = tiling.length / std::ranges::min(radices) * slot_bytes_ < short_piece_bytes;
-    const bool halves =
-        is_halved(task_, tiling) && !is_reversed(task_, tiling);  // So do a real radix's bins.
+    const bool halves = is_halved(task_, tiling) && !task_.out.real_points;  // So do a real radix's bins.
     // A kernel that is not specialised has most loads and stores only in its copying stages.
     const auto must_copy = [&](const Side& side) {
       return !target_.limits.specialised && (tiling.method == Method::bluestein || !side.is_plain());
@@ -170,6 +170,8 @@ class Search {
     const int allowed = needed | (in_pieces ? 3 : halves ? 1 : 0);
     for (int copies = 0; copies < 4; ++copies) {
       if ((copies & needed) != needed || (copies | allowed) != allowed) continue;
+      // Twiddles on both sides share their sets.
+      if (task_.in.has<Twiddle>() && task_.out.has<Twiddle>() && copies % 3 != 0) continue;
       tiling.copies_last = (copies & 1) != 0;
       tiling.copies_first = (copies & 2) != 0;
       try_lines(tiling);
@@ -183,10 +185,12 @@ class Search {
   // Whether the output is contiguous, and the last stage would write some of its sectors in parts.
   [[nodiscard]] bool is_worth_collecting(const Tiling& tiling) const {
     const Side& out = task_.out;
-    if (!target_.limits.specialised || tiling.digit_count == 1 || out.format != Format::interleaved ||
-        out.is_opaque || out.spacing() != 1 || task_.axis.out_stride != 2 || task_.bluestein.padded != 0) {
+    if (!target_.limits.specialised || tiling.digit_count == 1 || out.format == Format::split ||
+        out.hop != 0 || out.spacing() != 1 || task_.axis.out_stride != (out.format == Format::real ? 1 : 2) ||
+        task_.bluestein.padded != 0 || task_.filtering) {
       return false;
     }
+    if (out.format == Format::real) return out.has<HalfSpectrum>() || out.has<Segments>();
     return out.has<HalfSpectrum>() || tiling.method != Method::direct ||
            tiling.length / tiling.digits[tiling.digit_count - 1].radix * slot_bytes_ % sector_bytes != 0;
   }
@@ -274,7 +278,7 @@ class Search {
     const Limits& limits = target_.limits;
     double groups = 1.0 * cluster_ / tiling.lines;
     for (const Dimension& each : task_.lines) groups *= static_cast<double>(each.length);
-    return limits.prefetches && task_.in.format != Format::split &&
+    return limits.prefetches && task_.in.format != Format::split && !task_.in.has<OverlapAdd>() &&
            groups > 4.0 * limits.multiprocessors * tiling.resident;
   }
 
@@ -317,6 +321,8 @@ Tiling choose_tiling(const Task& task, const Target& target) {
   if (task.rows.length > 1) {
     do search.try_plane();
     while (search.next_cluster());
+  } else if (task.filtering) {
+    if (is_smooth(length)) search.try_length(Method::filter, length);
   } else if (task.bluestein.padded != 0) {
     search.try_length(Method::convolution, length);
   } else if (is_smooth(length)) {

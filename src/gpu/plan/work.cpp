@@ -39,7 +39,7 @@ ItemWork item_work(const Sketch& sketch) {
     work.points = half + 1;
     work.arithmetic =
         radix % 2 == 0 ? butterfly_instructions(half) + 3.0 * radix : 0.8 * butterfly_instructions(radix);
-  } else if (sketch.butterfly == Butterfly::convolve) {
+  } else if (sketch.butterfly == Butterfly::convolve || sketch.butterfly == Butterfly::filter) {
     work.arithmetic = 2 * butterfly_instructions(radix) + 4.0 * radix;
     work.table_accesses = radix;
   } else {
@@ -80,8 +80,9 @@ double member_run(const Tiling& tiling, int divided, bool folded) {
 }
 
 Traffic count_traffic(const Task& task, const Tiling& tiling, const Sketch& sketch, bool output,
-                      int real_bytes) {
+                      int native_bytes) {
   const Side& side = output ? task.out : task.in;
+  const int real_bytes = stored_bytes(side.type, native_bytes);
   const auto stride = [&](const Dimension& each) {
     return static_cast<double>(std::abs(output ? each.out_stride : each.in_stride) * real_bytes);
   };
@@ -96,7 +97,8 @@ Traffic count_traffic(const Task& task, const Tiling& tiling, const Sketch& sket
   const bool halved = side.has<HalfSpectrum>() && side.spacing() == 1;
   auto points = static_cast<double>(halved ? task.axis.length / 2 + 1 : task.axis.length);
   if (side.has<Chirp>()) points = static_cast<double>(ceil_div(side.find<Chirp>()->count, side.spacing()));
-  if (side.format == Format::real && !side.real_points) points *= 2;  // Each part is an element.
+  if (side.is_opaque)
+    points = static_cast<double>(ceil_div(std::max<std::int64_t>(1, side.positions), side.spacing()));
   std::array<Spread, 3> spreads{{{points, stride(task.axis)},
                                  {static_cast<double>(task.rows.length), stride(task.rows)},
                                  {static_cast<double>(tiling.lines), stride(task.lines[tiling.line_axis])}}};
@@ -108,6 +110,10 @@ Traffic count_traffic(const Task& task, const Tiling& tiling, const Sketch& sket
     traffic.bytes /= tiling.cluster;
     spreads[tiling.digits[sketch.divided].of_rows ? 1 : 0].count = member_run(tiling, sketch.divided, folded);
   }
+  // Blocks that overlap come from memory once, but each makes its own requests.
+  const double accessed = traffic.bytes;
+  if (side.hop != 0 && side.hop < side.positions)
+    traffic.bytes *= static_cast<double>(side.hop) / static_cast<double>(side.positions);
   traffic.runs = traffic.bytes / run_bytes(spreads, element);
 
   if (output && tiling.collects) {
@@ -127,7 +133,7 @@ Traffic count_traffic(const Task& task, const Tiling& tiling, const Sketch& sket
   }
   const double run = run_bytes(spreads, element);
   const double request = std::min(run, warp_threads * element);
-  traffic.requests = traffic.bytes / request;
+  traffic.requests = accessed / request;
   traffic.folded = folded ? traffic.requests : 0;
   // Where a run starts within a sector is decided by the smallest stride that it does not cover.
   bool aligned = std::fmod(run, sector_bytes) == 0 && !side.has<HalfSpectrum>();
@@ -146,6 +152,14 @@ struct PointWork {
 PointWork work_of(const Operation& /*any*/) { return {}; }
 PointWork work_of(const Multiply& /*multiply*/) { return {.arithmetic = 4, .table_accesses = 1}; }
 PointWork work_of(const Segments& /*segments*/) { return {.arithmetic = 1, .other_instructions = 3}; }
+PointWork work_of(const Range& range) {
+  return {.other_instructions = range.mirrored != 0 ? 10.0 : range.extent != 0 ? 2 : 0};
+}
+PointWork work_of(const Window& /*window*/) {
+  return {.arithmetic = 1, .other_instructions = 1, .table_accesses = 0.5};
+}
+PointWork work_of(const Magnitude& magnitude) { return {.arithmetic = magnitude.squared != 0 ? 2.0 : 16}; }
+PointWork work_of(const Product& /*product*/) { return {.arithmetic = 4, .table_accesses = 1}; }
 PointWork work_of(const HalfSpectrum& /*half*/) { return {.other_instructions = 2}; }
 PointWork work_of(const Twiddle& /*twiddle*/) { return {.arithmetic = 8, .shared_accesses = 1}; }
 PointWork work_of(const Chirp& /*chirp*/) {
@@ -154,6 +168,7 @@ PointWork work_of(const Chirp& /*chirp*/) {
 
 void count_side(const Side& side, double points, Work& work) {
   work.arithmetic += points;
+  if (side.type != Stored::native) work.other_instructions += 2 * points;
   for (const PlannedOperation& planned : side.chain) {
     const PointWork each = std::visit([](const auto& any) { return work_of(any); }, planned.operation);
     work.arithmetic += points * each.arithmetic;

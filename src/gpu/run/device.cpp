@@ -1,15 +1,24 @@
 #include "gpu/run/device.hpp"
 
+#include <anyfft/error.hpp>
+
 #include "gpu/run/disk_cache.hpp"
 
 namespace anyfft::detail::gpu {
 namespace {
 
-std::string binary_for(const Device& device, const std::string& source) {
+std::string compiled(const Device& device, const std::string& source, const Pass& pass) try {
+  return device.compile(source, kernel_headers());
+} catch (const error& failure) {
+  if (failure.code() == errc::unsupported) blame_callers_code(pass, std::string(failure.reason()));
+  throw;
+}
+
+std::string binary_for(const Device& device, const std::string& source, const Pass& pass) {
   const DiskCache disk(DiskCache::default_directory());
   const std::string key = device.compiler_identity() + " " + kernel_headers().digest + "\n" + source;
   if (std::optional<std::string> binary = disk.find(key)) return std::move(*binary);
-  std::string binary = device.compile(source, kernel_headers());
+  std::string binary = compiled(device, source, pass);
   disk.store(key, binary);
   return binary;
 }
@@ -20,7 +29,7 @@ std::shared_ptr<const Kernel> cached_kernel(const Device& device, std::string so
   using Loaded = Device::Loaded;
   if (const auto found = device.loaded_.find([&](const Loaded& each) { return each.source == source; }))
     return found->kernel;
-  const std::string binary = binary_for(device, source);
+  const std::string binary = binary_for(device, source, pass);
   std::shared_ptr<const Kernel> kernel = device.load(binary, pass);
   device.loaded_.insert(std::make_shared<Loaded>(Loaded{std::move(source), kernel}), binary.size());
   return kernel;

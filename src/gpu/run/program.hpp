@@ -43,6 +43,7 @@ class Program {
     if (!problem_.in_place) check("out", operands.out);
     if (problem_.split && !holds_reals(problem_.kind, false)) check("in", operands.in_imag);
     if (problem_.split && !holds_reals(problem_.kind, true)) check("out", operands.out_imag);
+    if (operands.filter != nullptr) check("memory", operands.filter);
     if (scratch != nullptr && schedule_.scratch_bytes != 0) check("scratch", scratch);
   }
 

@@ -1,5 +1,6 @@
 #include "gpu/run/source.hpp"
 
+#include <anyfft/error.hpp>
 #include <array>
 #include <bit>
 #include <span>
@@ -27,7 +28,13 @@ std::string enumerator(const char* type, Enum value) {
 
 std::string initialiser(const Layout& layout) {
   return braced(enumerator("Format", layout.format), layout.real_points, layout.stride, layout.row_stride,
-                layout.line_stride, layout.is_collected);
+                layout.line_stride, layout.is_collected, enumerator("Stored", layout.type));
+}
+
+std::string initialiser(const Filtering& filtering) {
+  const Filter& filter = filtering.filter;
+  return braced(braced(filter.stride, filter.is_real, filter.conjugates), filtering.spacing,
+                filtering.real_length);
 }
 
 std::string initialiser(const device::Item& item) {
@@ -52,7 +59,8 @@ std::string initialiser(const Shape& shape) {
   return braced(shape.threads, shape.resident, shape.lines, shape.grid_axes, shape.wide, shape.line_origin,
                 initialiser(shape.in), initialiser(shape.out), shape.tile_slots, shape.spectrum_pitch,
                 shape.stage_count, "{" + stages + "}", shape.cluster, shape.ahead, shape.range,
-                shape.collected, shape.line_pitch);
+                shape.collected, shape.line_pitch, shape.has_filter, shape.has_blocks,
+                shape.line_filter_stride, shape.line_block, initialiser(shape.filtering), shape.whole_blocks);
 }
 
 template <class Type, std::size_t... I>
@@ -83,6 +91,20 @@ std::string expression(const std::vector<AnyOperation>& chain) {
   return "chain(" + list + ")";
 }
 
+// A type like NoCode of gpu/kernel/transfer.hpp. A compiler's messages name the parameter in place of a file.
+std::string code_type(const Side& side, const std::string& macro, const std::string& type,
+                      const char* parameter) {
+  if (side.code.empty()) return {};
+  return "#define " + macro + "\nnamespace anyfft::detail::gpu {\nstruct " + type +
+         " {\nstatic constexpr bool is_real = " + (side.format == Format::real ? "true" : "false") +
+         ";\nstatic constexpr int element_reals = " + (side.format == Format::interleaved ? "2" : "1") +
+         ";\nusing Offset = " + (side.has_narrow_offsets ? "unsigned" : "long long") +
+         ";\ntemplate <class Element>\nstatic void run(Element& x, long long offset, void* user_data) {\n" +
+         "#line 1 \"" + parameter + "\"\n" + side.code + "\n}\n};\n}\n#line 1 \"pass\"\n";
+}
+
+constexpr const char *load_parameter = "load.source", *store_parameter = "store.source";
+
 }  // namespace
 
 std::string kernel_definitions(const Pass& pass, int real_bytes) {
@@ -92,7 +114,19 @@ std::string kernel_definitions(const Pass& pass, int real_bytes) {
   return define("REAL", real_bytes == 4 ? "float" : "double") +
          define("UNSIGNED", pass.shape.wide ? "unsigned long long" : "unsigned") +
          define("STAGES", text(pass.shape.stage_count)) + define("SHAPE", initialiser(pass.shape)) +
-         define("LOADS", expression(pass.loads)) + define("STORES", expression(pass.stores));
+         define("LOADS", expression(pass.loads)) + define("STORES", expression(pass.stores)) +
+         code_type(pass.task.in, "ANYFFT_LOAD_CODE", "LoadCode", load_parameter) +
+         code_type(pass.task.out, "ANYFFT_STORE_CODE", "StoreCode", store_parameter);
+}
+
+void blame_callers_code(const Pass& pass, const std::string& log) {
+  const bool loads = !pass.task.in.code.empty(), stores = !pass.task.out.code.empty();
+  if (!loads && !stores) return;
+  const std::size_t first_error = log.find("error");
+  const bool in_store =
+      log.rfind(store_parameter, first_error) + 1 > log.rfind(load_parameter, first_error) + 1;
+  throw error(errc::invalid_argument, !loads || (stores && in_store) ? store_parameter : load_parameter,
+              "does not compile: " + log);
 }
 
 }  // namespace anyfft::detail::gpu

@@ -24,7 +24,7 @@ struct Arguments {
 
     ANYFFT_DEVICE gpu::GridAxis operator[](int i) const {
       const gpu::GridAxis& axis = table[i];
-      return {i == chunked ? chunked_count : axis.count, axis.in_stride, axis.out_stride, axis.origin};
+      return {i == chunked ? chunked_count : axis.count, axis.in_stride, axis.out_stride, axis.origin, 0, 0};
     }
   };
 
@@ -35,6 +35,7 @@ struct Arguments {
   Real in_imag_factor, out_real_factor, out_imag_factor;
   long long lines, first_group;
   Axes axes;
+  const void* filter = nullptr;  // These kernels do no jobs.
 };
 
 template <class R, KernelSize Size>
