@@ -5,7 +5,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind 2.4 CONFIG REQUIRED)
 
 set(package ${PROJECT_BINARY_DIR}/python/anyfft)
-nanobind_add_module(anyfft_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS native.cpp)
+nanobind_add_module(anyfft_python STABLE_ABI FREE_THREADED NOMINSIZE NB_SUPPRESS_WARNINGS
+  jobs.cpp native.cpp transforms.cpp)
 target_link_libraries(anyfft_python PRIVATE anyfft)
 target_compile_definitions(anyfft_python PRIVATE ANYFFT_VERSION="${PROJECT_VERSION}")
 target_compile_options(anyfft_python PRIVATE -Wall -Wextra)

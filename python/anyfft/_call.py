@@ -1,7 +1,9 @@
 """A request as one native transform, with the copy before it and the conjugations after it that some need."""
 
+import functools
 import itertools
 import math
+import operator
 from typing import Any
 
 from ._arrays import Library, Shape
@@ -46,16 +48,21 @@ class Call:
             kind = Kind.backward if request.is_inverse else Kind.forward
         else:
             kind = Kind.real_forward if given.is_complex else Kind.real_backward
+        # The engines' real transforms have one sign each. Conjugating the bins gives the other.
+        self.conjugates_input = request.name == "hfft"
+        self.conjugates_output = kind == Kind.real_forward and request.is_inverse
+        self.mirrors = kind == Kind.real_forward and not request.takes_reals
         self.transform = Transform(
             Precision.f64 if given.is_double else Precision.f32,
             kind,
             request.axes,
-            request.lengths,
-            request.scale,
+            request.scale_power,
             threads,
             keeps_plan,
             r2r_kind,
             request.orthogonalize,
+            self.mirrors,
+            self.conjugates_output,
         )
 
         self.library = library
@@ -67,17 +74,12 @@ class Call:
         self.out_shape = request.side_shape(halved=request.takes_reals)
         self.is_empty = 0 in self.out_shape
         self.keeps_dtype = taken == given
+        self.converts = self.conjugates_input or dtype != self.in_dtype
+        self.copies = self.converts or any(map(operator.lt, request.shape, self.in_shape))
 
-        sizes = list(zip(request.shape, self.in_shape, strict=True))
-        self.common = tuple(slice(min(pair)) for pair in sizes)
-        self.pads = any(has < needs for has, needs in sizes)
-        # The engines' real transforms have one sign each. Conjugating the bins gives the other.
-        self.conjugates_input = request.name == "hfft"
-        self.conjugates_output = kind == Kind.real_forward and request.is_inverse
-        self.copies = self.pads or self.conjugates_input or dtype != self.in_dtype
-        self.mirrors = (
-            mirrored_blocks(request) if kind == Kind.real_forward and not request.takes_reals else []
-        )
+    @functools.cached_property
+    def mirrored_blocks(self) -> list[tuple[Index, Index, Shape]]:
+        return mirrored_blocks(self.request) if self.mirrors else []
 
     def empty(self, shape: Shape, dtype: Any, like: Any) -> Any:
         """The cached plans give way if there is no room."""
@@ -87,12 +89,16 @@ class Call:
             clear_plan_cache()
         return self.library.empty(shape, dtype, like)
 
-    def copy_of(self, x: Any) -> Any:
+    def copy_of(self, x: Any, shape: Shape) -> Any:
+        """Cut or padded to that shape."""
         library = self.library
-        copy = self.empty(self.in_shape, self.in_dtype, x)
-        if self.pads:
+        copy = self.empty(shape, self.in_dtype, x)
+        if shape == x.shape:
+            library.copy(x, copy)
+        else:
+            common = tuple(map(slice, map(min, x.shape, shape)))
             library.copy(0, copy)
-        library.copy(x[self.common], copy[self.common])
+            library.copy(x[common], copy[common])
         if self.conjugates_input:
             library.conjugate(copy, copy)
         return copy
@@ -101,7 +107,7 @@ class Call:
         """`out` is `x` itself or apart from it."""
         library = self.library
         if self.copies:
-            x, overwrite = self.copy_of(x), True
+            x, overwrite = self.copy_of(x, self.in_shape), True
         if out is None:
             reuses = (
                 overwrite and self.keeps_dtype and x.shape == self.out_shape and library.can_hold_result(x)
@@ -109,11 +115,11 @@ class Call:
             out = x if reuses else self.empty(self.out_shape, self.out_dtype, x)
         if self.is_empty:
             return out
-        if not library.run(self.transform, x, out):
-            library.run(self.transform, self.copy_of(x), out)
-        if self.mirrors:  # Quicker than a loop over nothing.
-            for source, target, axes in self.mirrors:
+        if not library.run(self.transform, x, out, self.request.lengths):
+            library.run(self.transform, self.copy_of(x, self.in_shape), out, self.request.lengths)
+        if (self.mirrors or self.conjugates_output) and library.device(out) != "cpu":
+            for source, target, axes in self.mirrored_blocks:
                 library.conjugate(out[source], out[target], axes)
-        if self.conjugates_output:
-            library.conjugate(out, out)
+            if self.conjugates_output:
+                library.conjugate(out, out)
         return out

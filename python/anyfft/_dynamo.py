@@ -23,7 +23,7 @@ class GraphBreak(dynamo.exc.Unsupported, NotImplementedError):  # type: ignore[m
 def break_graph(_tracer: object) -> None:
     raise GraphBreak(
         "this transform runs between graphs, so torch.compile(fullgraph=True) and torch.export cannot take "
-        "it: only anyfft's functions join a graph, with no plan and on a tensor on the CPU"
+        "it: only anyfft's transform functions join a graph, with no plan and on a dense tensor"
     )
 
 

@@ -5,10 +5,9 @@ import operator
 import pickle
 from typing import Any, Protocol, SupportsIndex, TypeVar, get_args, overload
 
-from numpy import ndarray
 from numpy.typing import NDArray
 
-from ._arrays import NUMPY, Library, Shape, library_named, library_of
+from ._arrays import library_named, library_of
 from ._call import Call
 from ._request import (
     Integers,
@@ -85,11 +84,9 @@ class Plan:
         x = self._adopted(x)
         if out is None:
             return call.run(x, overwrite=False)
-        library = library_of(type(out))
-        library.check_out(out)
-        self._check("out", library, out, call.out_shape, call.out_dtype)
+        call.library.check_as_out(out, call.out_shape, call.out_dtype, self._device)
         if out is not x and not call.copies and call.library.may_overlap(x, out):
-            x = call.copy_of(x)
+            x = call.copy_of(x, call.in_shape)
         return call.run(x, overwrite=False, out=out)
 
     def __repr__(self) -> str:
@@ -133,18 +130,5 @@ class Plan:
         vars(self).update(state["attributes"])
 
     def _adopted(self, x: Any) -> Any:
-        library = NUMPY
-        if type(x) is not ndarray:
-            library = library_of(type(x))
-            x = library.adopt(x)
-        self._check("x", library, x, self._call.request.shape, self._call.dtype)
-        return x
-
-    def _check(self, parameter: str, library: Library, array: Any, shape: Shape, dtype: Any) -> None:
-        if type(library) is not type(self._call.library) or not hasattr(array, "dtype"):
-            raise TypeError(f"{parameter} is a {type(array)}, which is not the plan's kind of array")
-        if array.shape != shape or array.dtype != dtype or library.device(array) != self._device:
-            raise ValueError(
-                f"{parameter} is {tuple(array.shape)} {array.dtype} on {library.device(array)}, "
-                f"but the plan takes {shape} {dtype} on {self._device}"
-            )
+        call = self._call
+        return call.library.adopted_as("x", x, call.request.shape, call.dtype, self._device)

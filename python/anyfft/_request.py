@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import math
 import operator
 import os
 from collections.abc import Callable, Iterable
@@ -50,18 +49,10 @@ class Request(NamedTuple):
         return self.name[-3:], 5 - self.type if self.is_inverse and self.type in (2, 3) else self.type
 
     @property
-    def scale(self) -> float:
-        """If the request orthogonalizes, this multiplies the orthonormal transform."""
-        lengths = self.lengths
-        if kind := self.real_to_real_kind:
-            beyond = {("dct", 1): -1, ("dst", 1): 1}.get(kind, 0)
-            lengths = tuple(2 * (length + beyond) for length in lengths)
-        points = math.prod(lengths)
-        if self.norm == "ortho":
-            return 1 if self.orthogonalize else 1 / math.sqrt(points)
-        if (self.norm == "forward") != self.is_inverse:
-            return 1 / (math.sqrt(points) if self.orthogonalize else points)
-        return math.sqrt(points) if self.orthogonalize else 1
+    def scale_power(self) -> float:
+        """The result is multiplied by this power of the number of points, after any orthonormal scaling."""
+        power = -0.5 if self.norm == "ortho" else -1 if (self.norm == "forward") != self.is_inverse else 0
+        return power + 0.5 * self.orthogonalize
 
     @property
     def takes_reals(self) -> bool:

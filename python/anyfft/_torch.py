@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-NO_OPERATOR = "which anyfft supports only in its functions, with no plan and on the CPU"
+NO_OPERATOR = "which anyfft supports only in its transform functions, with no plan"
 
 
 def inside_compile() -> bool:
@@ -65,8 +65,8 @@ def is_dense(torch: Any, tensor: Any) -> bool:
 
 
 def suits_operator(torch: Any, tensor: Any) -> bool:
-    """Not on a GPU: a CUDA graph would go on using the operator's plan after the cache had dropped it."""
-    return tensor.device.type in ("cpu", "meta") and is_dense(torch, tensor)
+    is_served = tensor.device.type in ("cpu", "meta") or (tensor.is_cuda and not torch.version.hip)
+    return is_served and is_dense(torch, tensor)
 
 
 def peculiarity(torch: Any, tensor: Any) -> str | None:

@@ -2,12 +2,14 @@
 
 import functools
 import operator
+from collections.abc import Callable
 from typing import Any
 
-from numpy import ndarray
+from numpy import empty, ndarray
 
 from ._arrays import NUMPY, Library, Shape, library_of
 from ._call import Call
+from ._native import Shortcut
 from ._plan import Plan
 from ._request import Form, Norm, checked_request, checked_threads
 from ._torch import untraced
@@ -30,6 +32,25 @@ def call_for(
     return Call(library, request, dtype, checked_threads(workers), keeps_plan=False)
 
 
+@functools.lru_cache(maxsize=1024)
+def shortcut_for(
+    form: Form, rank: int, dtype: Any, s_size: int | None, axes: Shape | None, norm: Norm, workers: int | None
+) -> Callable[[Any, Shape | None, bool], Any]:
+    """For NumPy's arrays, whatever their lengths and those in s. It returns None if it did nothing."""
+    s = None if s_size is None else (2,) * s_size
+    call = call_for(NUMPY, form, (2,) * rank, dtype, s, axes, norm, workers)
+    native = Shortcut(call.transform, call.converts, empty, call.out_dtype).call
+
+    def shortcut(x: Any, s: Shape | None, overwrite: bool) -> Any:
+        result = native(x, s, overwrite, False)
+        if type(result) is not tuple:
+            return result
+        shape, lengths = result
+        return native(call.copy_of(x, shape), lengths, True, True)
+
+    return shortcut
+
+
 def transform(
     form: Form,
     x: Any,
@@ -43,15 +64,21 @@ def transform(
     if plan is None:
         if workers is not None:
             workers = operator.index(workers)  # The cache would take 1.0 for 1.
-        if type(x) is ndarray:  # Which needs no adopting. That saves a tenth of a short call.
-            return call_for(NUMPY, form, x.shape, x.dtype, s, axes, norm, workers).run(x, overwrite_x)
-        library = library_of(type(x))
+        library = NUMPY
         try:
-            x = library.adopt(x)
+            if type(x) is not ndarray:  # Which needs no adopting. That saves a tenth of a short call.
+                library = library_of(type(x))
+                x = library.adopt(x)
         except NotImplementedError:
             if not library.has_operator(x):
                 raise
         else:
+            if library is NUMPY:
+                shortcut = shortcut_for(
+                    form, x.ndim, x.dtype, None if s is None else len(s), axes, norm, workers
+                )
+                if (result := shortcut(x, s, bool(overwrite_x))) is not None:
+                    return result
             return call_for(library, form, x.shape, x.dtype, s, axes, norm, workers).run(x, overwrite_x)
         from .torch_operator import _operator
 

@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._arrays import NUMPY, Shape
 from ._call import Call
 from ._request import Form, Name, Norm, checked_form
-from ._transform import call_for, published
+from ._transform import call_for, published, shortcut_for
 
 __all__ = [
     "fft",
@@ -78,20 +78,22 @@ def _adopted(a: Any) -> Any:
     return np.asarray(a) if getattr(type(a), "__array_function__", default) is default else a
 
 
-def _call_for(form: Form, a: Any, s: Any, axes: Any, norm: Norm, out: Any) -> Call | None:
+def _computed(form: Form, a: Any, s: Any, axes: Any, norm: Norm, out: Any) -> Any:
     """None if the call is for NumPy."""
     if type(a) is not ndarray or a.dtype.char not in _TYPE_CODES:
         return None
     try:
         s = None if s is None else tuple(map(operator.index, s))
         axes = None if axes is None else tuple(map(operator.index, axes))
+        if out is None and a.flags.c_contiguous:
+            shortcut = shortcut_for(form, a.ndim, a.dtype, None if s is None else len(s), axes, norm, None)
+            if (result := shortcut(a, s, False)) is not None:
+                return result
         call = call_for(NUMPY, form, a.shape, a.dtype, s, axes, norm, None)
     except (NotImplementedError, TypeError, ValueError):
         return None
-    if out is None:
-        return call
     fits = type(out) is ndarray and out.shape == call.out_shape and out.dtype == call.out_dtype
-    return call if fits and out.flags.writeable else None
+    return _run(call, a, out) if out is None or (fits and out.flags.writeable) else None
 
 
 def _run(call: Call, a: NDArray[Any], out: NDArray[Any] | None) -> Any:
@@ -123,8 +125,8 @@ def _one_axis(name: Name) -> Any:
     def function(a: Any, n: Any = None, axis: Any = -1, norm: Norm = None, out: Any = None) -> Any:
         if type(a) is not ndarray:
             a = _adopted(a)
-        call = None if n == -1 else _call_for(form, a, None if n is None else (n,), (axis,), norm, out)
-        return _leave_to_numpy(name, a, n, axis, norm, out) if call is None else _run(call, a, out)
+        result = None if n == -1 else _computed(form, a, None if n is None else (n,), (axis,), norm, out)
+        return _leave_to_numpy(name, a, n, axis, norm, out) if result is None else result
 
     return _published(function, name)
 
@@ -136,14 +138,14 @@ def _many_axes(name: Name, default_axes: Shape | None) -> Any:
     def function(a: Any, s: Any = None, axes: Any = default_axes, norm: Norm = None, out: Any = None) -> Any:
         if type(a) is not ndarray:
             a = _adopted(a)
-        call = _call_for(form, a, s, axes, norm, out)
-        if call is None:
+        result = _computed(form, a, s, axes, norm, out)
+        if result is None:
             return _leave_to_numpy(whole_name, a, s, axes, norm, out)
         if axes is None and s is not None and not _IS_NUMPY_1:
             # Programs' filters of warnings look for the first words of NumPy's.
             message = "`axes` should not be `None` if `s` is not `None`: NumPy 2 deprecates that"
             warnings.warn(message, DeprecationWarning, stacklevel=3)
-        return _run(call, a, out)
+        return result
 
     return _published(function, whole_name)
 

@@ -154,6 +154,7 @@ def _differentiate(keys: Any, x: Any, *values: Any) -> Any:
 
 
 _registry.impl("transform", _compute, "CPU")
+_registry.impl("transform", _compute, "CUDA")
 _registry.impl("transform", _differentiate, "Autograd", with_keyset=True)
 torch.library.register_fake(_operator, _describe, lib=_registry)
 torch.library.register_vmap(_operator, _batch, lib=_registry)

@@ -125,9 +125,12 @@ def test_shapes_as_people_type_them():
 
 LISTS = {
     "a shape on each line": "# Mine\nr2c,f32,1024,2000\n\nc2c f64 48x64\n",
-    "bench's": "group,kind,precision,lengths,batch,layout\na,r2c,f32,1024,2000,packed\nb,c2c,f64,48x64,1,packed",
-    "Excel's": '\ufeffMy sizes,,,\r\n,,,\r\nSize,Type,Batch size,DType\r\n"1,024",R2C,2.00E+03,float32\r\n48x64,,,\r\n',
-    "German": 'sep=;\rKind;Notiz;Lengths;Batch;Precision\rr2c;"a;\r""b""";1.024;2000,0;f32\rc2c;;48x64;1;f64\r',
+    "bench's": "group,kind,precision,lengths,batch,layout\na,r2c,f32,1024,2000,packed\n"
+    "b,c2c,f64,48x64,1,packed",
+    "Excel's": "\ufeffMy sizes,,,\r\n,,,\r\nSize,Type,Batch size,DType\r\n"
+    '"1,024",R2C,2.00E+03,float32\r\n48x64,,,\r\n',
+    "German": "sep=;\rKind;Notiz;Lengths;Batch;Precision\r"
+    'r2c;"a;\r""b""";1.024;2000,0;f32\rc2c;;48x64;1;f64\r',
     "tabs": "kind\tlength (samples)\tcount\tdtype\n r2c \t1\xa0024\t2000.0\tf32\nc2c\t48 x 64\n",
     "whole shapes": 'shape,seconds\n"r2c,f32,1024,2000,packed",1\n48x64,2\n',
 }

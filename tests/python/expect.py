@@ -27,8 +27,11 @@ def assert_transform(actual, name, x, *args, **kwargs):
     """`actual` has the dtype of SciPy's result, and the values of that in long double."""
     function = getattr(scipy.fft, name)
     expected = function(x.astype(np.result_type(x, np.longdouble)), *args, **kwargs)
-    assert actual.dtype == function(x, *args, **kwargs).dtype
-    assert actual.shape == expected.shape
+    assert_close(actual, expected, function(x, *args, **kwargs).dtype)
+
+
+def assert_close(actual, expected, dtype):
+    assert (actual.shape, actual.dtype) == (expected.shape, dtype)
     # Wider than the library's bound, which is for thousands of points.
-    tolerance = 8 * np.finfo(actual.dtype).eps
+    tolerance = 8 * float(np.finfo(dtype).eps)
     assert np.linalg.norm((actual - expected).ravel()) <= tolerance * np.linalg.norm(expected.ravel())

@@ -10,6 +10,7 @@ import pytest
 import scipy.fft
 import scipy.fft._duccfft.realtransforms
 import scipy.fft._helper
+import scipy.signal
 
 import anyfft
 
@@ -20,6 +21,18 @@ SUITES = {
         "scipy.fft._duccfft.tests.test_real_transforms",
     ],
     "SciPy's next_fast_len": ["scipy.fft.tests.test_helper::TestNextFastLen"],
+    "SciPy's convolutions": [
+        "scipy.signal.tests.test_signaltools::" + name
+        for name in (
+            "TestFFTConvolve",
+            "TestOAConvolve",
+            "TestAllFreqConvolves",
+            "test_convolve_longdtype_input",
+        )
+    ],
+    "SciPy's short-time transforms": [
+        "scipy.signal.tests.test_spectral::" + name for name in ("TestSpectrogram", "TestSTFT")
+    ],
     "NumPy's": ["numpy.fft.tests.test_pocketfft", "numpy.fft.tests.test_helper"],
 }
 
@@ -82,6 +95,15 @@ def main():
     scipy.fft._helper.next_fast_len = noting("computed", anyfft.next_fast_len)
     anyfft.numpy._run = noting("computed", anyfft.numpy._run)
     anyfft.numpy._leave_to_numpy = noting("left to NumPy", anyfft.numpy._leave_to_numpy)
+    anyfft._job.Job.__call__ = noting("computed", anyfft._job.Job.__call__)
+    scipys = {name: getattr(scipy.signal, name) for name in anyfft.signal.__all__}
+    for module in anyfft._convolve, anyfft._short_time:
+        module.leave_to_scipy = noting("left to SciPy", lambda name, *args: scipys[name](*args))
+    for name in "fftconvolve", "oaconvolve", "spectrogram", "stft", "istft":
+        function = getattr(anyfft.signal, name)
+        capabilities = sys.modules["scipy._lib._array_api"].xp_capabilities_table  # Which its tests look up.
+        capabilities[function] = capabilities.get(scipys[name])
+        setattr(scipy.signal, name, function)
     failed = False
     for suite, modules in SUITES.items():
         counter = Counter()

@@ -49,17 +49,49 @@ def test_torch_stream(random):
 
 
 @needs_cuda
-def test_torch_graph(random):
+@pytest.mark.parametrize("way", ["plan", "function", "job"])
+def test_torch_graph(way, random):
+    """The graph outlives every other holder of its plan."""
     x = random((3, 100_000), "float32")
     given = torch.zeros(x.shape, device="cuda")
-    plan = anyfft.Plan("rfft", given)
+    rfft = anyfft.rfft
+    if way != "function":
+        rfft = (anyfft.Plan if way == "plan" else anyfft.FusedTransform)("rfft", given)
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
-        result = plan(given)
+        result = rfft(given)
+    del rfft
     anyfft.clear_plan_cache()
+    anyfft.fft(given)
     given.copy_(torch.tensor(x))
     graph.replay()
     assert_transform(result.cpu().numpy(), "rfft", x)
+
+
+@needs_cuda
+def test_torch_graph_of_a_backward_pass():
+    x = torch.linspace(0, 1, 600, device="cuda").view(3, 200)
+    graphed = torch.cuda.make_graphed_callables(
+        lambda x: anyfft.rfft(x, norm="ortho").abs().square(), (x.clone().requires_grad_(),)
+    )
+    anyfft.clear_plan_cache()
+    x = x.sin().requires_grad_()
+    results = graphed(x), torch.fft.rfft(x, norm="ortho").abs().square()
+    torch.testing.assert_close(*(torch.autograd.grad(each.sum(), x) for each in results), rtol=0, atol=1e-4)
+
+
+def test_cupy_graph(cupy, random):
+    x = random((8, 1000), "complex64")
+    given = cupy.zeros(x.shape, x.dtype)
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        anyfft.fft(given)  # Leaves a block in the stream's pool, since CuPy cannot allocate in a capture.
+        stream.begin_capture()
+        result = anyfft.fft(given)
+        graph = stream.end_capture()
+        anyfft.clear_plan_cache()
+        given.set(x)
+        graph.launch(stream)
+        assert_transform(result.get(), "fft", x)
 
 
 @needs_cuda
@@ -73,5 +105,5 @@ def test_torch_plan_keeps_to_its_device():
 @pytest.mark.filterwarnings("ignore::DeprecationWarning:torch")
 def test_torch_compile():
     x = torch.arange(64.0, device="cuda")
-    function = torch.compile(lambda x: anyfft.rfft(x + 1) * 2, backend="aot_eager")
+    function = torch.compile(lambda x: anyfft.rfft(x + 1) * 2, backend="aot_eager", fullgraph=True)
     torch.testing.assert_close(function(x), torch.fft.rfft(x + 1) * 2, rtol=0, atol=1e-3)

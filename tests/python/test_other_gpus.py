@@ -33,11 +33,6 @@ def test_torch_elsewhere(device):
         anyfft.fft(tensor_on(device))
 
 
-def test_the_operator_is_not_for_a_gpu():
-    with pytest.raises(NotImplementedError, match=r"gradient.*on the CPU"):
-        anyfft.fft(tensor_on("cuda:0").requires_grad_())
-
-
 def test_cupy_on_rocm(monkeypatch):
     cuda = SimpleNamespace(runtime=SimpleNamespace(is_hip=True))
     cupy = SimpleNamespace(ndarray=type("ndarray", (), {}), cuda=cuda, __spec__=None)

@@ -138,8 +138,6 @@ assert torch.compile(lambda x: anyfft.rfft(x + 1), backend="eager")(torch.zeros(
 
 
 def test_inside_an_operator_of_the_programs_own():
-    """The way that the manual gives into graphs and gradients on a GPU."""
-
     @torch.library.custom_op("anyfft_test::fft", mutates_args=())
     def fft(x: torch.Tensor) -> torch.Tensor:
         return anyfft.fft(x)

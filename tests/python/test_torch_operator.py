@@ -1,4 +1,4 @@
-"""On the CPU, the functions are operators to PyTorch, as those of torch.fft are."""
+"""The functions are operators to PyTorch, as those of torch.fft are."""
 
 import itertools
 
@@ -18,8 +18,16 @@ import anyfft.torch_operator
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:torch")
 
 
-def inputs_for(name):
-    return [X.real[:, :4]] if name in ("rfft", "ihfft") else [X.real[:, :4], X[:, :4]]
+@pytest.fixture(params=["cpu", "cuda"])
+def device(request):
+    if request.param == "cuda" and not torch.cuda.is_available():
+        pytest.skip("PyTorch has no GPU")
+    return request.param
+
+
+def inputs_for(name, device):
+    x = X.to(device)[:, :4]
+    return [x.real] if name in ("rfft", "ihfft") else [x.real, x]
 
 
 def check_derivatives(function, x):
@@ -31,23 +39,24 @@ def check_derivatives(function, x):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_derivatives_of_fourier_transforms(name):
+def test_derivatives_of_fourier_transforms(name, device):
     function = getattr(anyfft, name + "n")
-    for x in inputs_for(name):
+    for x in inputs_for(name, device):
         for arguments in (None, None, None), ((2, 9), (0, 1), "ortho"), ((5, 2), (1, 0), "forward"):
             check_derivatives(lambda x, arguments=arguments: function(x, *arguments), x)
 
 
 @pytest.mark.parametrize("name", REAL_TO_REAL_NAMES)
 @pytest.mark.parametrize("type", [1, 2, 3, 4])
-def test_derivatives_of_cosine_and_sine_transforms(name, type):
+def test_derivatives_of_cosine_and_sine_transforms(name, type, device):
     function = getattr(anyfft, name + "n")
-    check_derivatives(lambda x: function(x, type, (2, 5)), X[:, :4])
+    check_derivatives(lambda x: function(x, type, (2, 5)), X.to(device)[:, :4])
+    change, weights = X.imag.to(device), Y.real.to(device)
     for norm, orthogonalize in itertools.product(("backward", "ortho", "forward"), (False, True)):
         keywords = {"type": type, "norm": norm, "orthogonalize": orthogonalize}
-        x, weights = X.real.clone().requires_grad_(), Y.real
+        x = X.real.to(device).clone().requires_grad_()
         (gradient,) = torch.autograd.grad(function(x, **keywords), x, weights)
-        torch.testing.assert_close((gradient * X.imag).sum(), (function(X.imag, **keywords) * weights).sum())
+        torch.testing.assert_close((gradient * change).sum(), (function(change, **keywords) * weights).sum())
 
 
 @pytest.mark.parametrize(
@@ -59,8 +68,8 @@ def test_derivatives_of_cosine_and_sine_transforms(name, type):
         ("dct", 1, X, [2, 20]),
     ],
 )
-def test_opcheck(name, type, x, s):
-    arguments = x.clone().requires_grad_(), name, True, type, None, s, None, None, 1
+def test_opcheck(name, type, x, s, device):
+    arguments = x.to(device).clone().requires_grad_(), name, True, type, None, s, None, None, 1
     torch.library.opcheck(torch.ops.anyfft.transform.default, arguments)
 
 
