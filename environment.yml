@@ -29,6 +29,7 @@ dependencies:
   - libcxx-devel=20.1.8
   - libpng=1.6.59
   - libsndfile=1.2.2
+  - mkdocs=1.6.1
   - mypy=1.20.0
   - nlohmann_json=3.12.0
   - pkg-config=0.29.2

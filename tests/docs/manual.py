@@ -6,6 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+TUTORIALS = sorted(ROOT.glob("docs/tutorial-*.md"))
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 
@@ -15,6 +16,7 @@ class Sample:
     line: int
     language: str
     text: str
+    introduction: str  # The line of prose before it.
 
     def __str__(self):
         return f"{self.page.name}:{self.line}"
@@ -25,5 +27,14 @@ def samples(*languages):
     found = []
     for page in PAGES:
         text = page.read_text()
-        found += [Sample(page, text.count("\n", 0, m.start()) + 1, m[1], m[2]) for m in FENCED.finditer(text)]
+        for block in FENCED.finditer(text):
+            before = text[: block.start()]
+            found.append(
+                Sample(page, before.count("\n") + 1, *block.groups(), before.rstrip().split("\n")[-1])
+            )
     return [each for each in found if not languages or each.language in languages]
+
+
+def topic_samples(*languages):
+    """Those that stand alone. A tutorial's follow on from each other."""
+    return [each for each in samples(*languages) if each.page not in TUTORIALS]

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from manual import FENCED, PAGES, ROOT, samples
+from manual import FENCED, PAGES, ROOT, samples, topic_samples
 
 COMPILED = ("c", "cpp", "cuda", "cmake", "fortran")
 SUFFIXES = (".c", ".cpp", ".hpp", ".cu", ".cuh", ".f90", ".txt")
@@ -19,7 +19,7 @@ def sources():
     return [squeezed(path.read_text()) for path in paths if path.suffix in SUFFIXES]
 
 
-@pytest.mark.parametrize("sample", samples(*COMPILED), ids=str)
+@pytest.mark.parametrize("sample", topic_samples(*COMPILED), ids=str)
 def test_sample_is_an_excerpt(sample, sources):
     """White space is ignored, and a line of `// ...` stands for any code."""
     pieces = re.split(r"^ *// \.\.\.$", sample.text, flags=re.MULTILINE)
@@ -49,3 +49,8 @@ def test_links(page):
         target = page.parent / path if path else page
         assert target.exists()
         assert not anchor or anchor in anchors(target)
+
+
+def test_the_index_lists_every_page():
+    listed = set(re.findall(r"\]\(([\w-]+\.md)\)", (ROOT / "docs/index.md").read_text()))
+    assert {page.name for page in PAGES} - listed == {"README.md", "index.md"}

@@ -2,10 +2,11 @@
 # anywhere.sh [STEP...]
 # Installs the last commit in the ways that users do, outside the checkout. Most steps compile the library
 # again, so ./dev test leaves this out. It uses the system's python3, compilers and cmake, and PyPI.
-# The pip and clang steps fetch Highway, unless CMAKE_PREFIX_PATH names one.
+# The pip and clang steps fetch Highway, unless CMAKE_PREFIX_PATH names one. All but no-gil run by default.
 #   archive  A C, an ISO C++ and a SYCL program, with the archive of ./dev package. ./dev test does this too.
 #   wheel    The wheel of ./dev package in a new environment: our Python tests, and SciPy's and NumPy's.
 #   pip      pip install from the git URL.
+#   no-gil   The same with the free-threaded Python that FREE_THREADED_PYTHON names, and the tests of threads.
 #   fetch    The same three programs, with FetchContent from the git URL.
 #   clang    Plain CMake with Clang, checked by its own anyfft command.
 set -euo pipefail
@@ -37,6 +38,12 @@ step_wheel() {
 step_pip() {
   python3 -m venv pip
   python_tests pip "git+$url@$commit"
+}
+
+step_no-gil() {
+  "$FREE_THREADED_PYTHON" -m venv no-gil
+  no-gil/bin/pip install --quiet "git+$url@$commit" pytest scipy
+  no-gil/bin/pytest --quiet "$root/tests/python/test_threads.py"
 }
 
 step_fetch() {

@@ -1,6 +1,7 @@
 """Runs SciPy's and NumPy's own tests of their transforms on AnyFFT, and counts those that reach it.
 
-Their wheels have those tests, which need hypothesis too. The arguments are pytest's.
+Their wheels have those tests, which need hypothesis too.
+Run this outside the checkout. The arguments are pytest's.
 """
 
 import collections
@@ -50,6 +51,15 @@ def noting(outcome, function):
     return wrapper
 
 
+def noting_results(function):
+    def wrapper(*args):
+        if (result := function(*args)) is not None:
+            calls.add("computed")
+        return result
+
+    return wrapper
+
+
 class Backend:
     __ua_domain__ = anyfft.scipy_backend.__ua_domain__
 
@@ -93,7 +103,7 @@ def main():
     for name in anyfft._real_to_real.__all__:  # The tests against stored values import them from here.
         setattr(scipy.fft._duccfft.realtransforms, name, getattr(scipy.fft, name))
     scipy.fft._helper.next_fast_len = noting("computed", anyfft.next_fast_len)
-    anyfft.numpy._run = noting("computed", anyfft.numpy._run)
+    anyfft.numpy._computed = noting_results(anyfft.numpy._computed)
     anyfft.numpy._leave_to_numpy = noting("left to NumPy", anyfft.numpy._leave_to_numpy)
     anyfft._job.Job.__call__ = noting("computed", anyfft._job.Job.__call__)
     scipys = {name: getattr(scipy.signal, name) for name in anyfft.signal.__all__}
