@@ -4,10 +4,10 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  # The library. GCC 12 and glibc 2.34 make binaries that load on Debian 12 and Ubuntu 22.04.
+  # The library. With glibc 2.28 its binaries load on RHEL 8, Debian 10 and Ubuntu 20.04.
   - gcc_linux-64=12.4.0
   - gxx_linux-64=12.4.0
-  - sysroot_linux-64=2.34
+  - sysroot_linux-64=2.28
   - cmake=4.4.4
   - ninja=1.13.2
   - libhwy=1.4.0

@@ -14,6 +14,13 @@ elseif(NOT PROJECT_IS_TOP_LEVEL OR "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_RELEASE
   add_compile_options(-fno-fast-math)
 endif()
 
+# Before 2.34, glibc has these apart.
+if(NOT WIN32)
+  foreach(language C CXX)
+    string(APPEND CMAKE_${language}_STANDARD_LIBRARIES " -Wl,--push-state,--as-needed -lpthread -ldl -lrt -Wl,--pop-state")
+  endforeach()
+endif()
+
 if(ANYFFT_SANITIZE)
   add_compile_options(-fsanitize=${ANYFFT_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${ANYFFT_SANITIZE})
