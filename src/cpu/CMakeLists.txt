@@ -1,10 +1,11 @@
 set(kernels kernels/column.cpp kernels/direct.cpp kernels/first.cpp kernels/operations.cpp kernels/sweep.cpp)
-list(APPEND kernels kernels/pointwise.cpp)
+list(APPEND kernels kernels/pointwise.cpp kernels/real_to_real.cpp)
 target_sources(anyfft_objects PRIVATE
   ${kernels} kernels/kernels.cpp
   lines/convolution.cpp lines/factored.cpp lines/four_step.cpp lines/fused.cpp lines/line.cpp lines/mixed_radix.cpp
   lines/real.cpp lines/turns.cpp
-  operations/magnitude.cpp operations/moves.cpp operations/multiply.cpp operations/operation.cpp operations/window.cpp
+  operations/magnitude.cpp operations/merged.cpp operations/moves.cpp operations/multiply.cpp operations/operation.cpp
+  operations/window.cpp fusion.cpp lines/matrix.cpp nest.cpp
   jobs/engine.cpp jobs/lines_sweep.cpp jobs/overlap_add.cpp jobs/plan_sweeps.cpp jobs/port.cpp jobs/sweep.cpp
   arithmetic.cpp columns.cpp copies.cpp cost.cpp engine.cpp limits.cpp line_planner.cpp memory.cpp planner.cpp recipe.cpp
   stages.cpp threads.cpp)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/factors.hpp"
+#include "cpu/fusion.hpp"
 #include "cpu/line_planner.hpp"
 #include "cpu/thresholds.hpp"
 
@@ -49,10 +50,11 @@ void choose_for(Recipe& recipe, const Step& step, LinePlanner& planner, Bytes re
   }
   const std::int64_t together = loops.empty() ? 1 : loops.back().length;
   recipe.action = Action::lines;
-  recipe.line =
-      recipe.form.is_real() ? planner.real_line(length, together) : planner.complex_line(length, together);
   recipe.loads = step.loads;
   recipe.stores = step.stores;
+  if (recipe.is_fused()) return choose_fusion(recipe, step, planner, together);
+  recipe.line =
+      recipe.form.is_real() ? planner.real_line(length, together) : planner.complex_line(length, together);
 }
 
 // The step along the narrowest axis. That is mostly one of lines, whose tables take a scale for nothing.

@@ -20,12 +20,13 @@ std::string call(const char* name, std::int64_t length, const std::string& insid
 
 std::string describe_lines(const Recipe& recipe) {
   if (!recipe.is_fused()) return cpu::describe(recipe.line);
+  if (recipe.fusion == Fusion::matrix) return call("matrix", recipe.axis.length, "");
   const auto name = [](const auto& operation) { return std::string(operation.name); };
   std::string parts;
   for (const Load& load : recipe.loads) parts += std::visit(name, load) + ", ";
   parts += cpu::describe(recipe.line);
   for (const Store& store : recipe.stores) parts += ", " + std::visit(name, store);
-  return call("fused", recipe.axis.length, parts);
+  return call(recipe.fusion == Fusion::paired ? "paired" : "fused", recipe.axis.length, parts);
 }
 
 }  // namespace

@@ -71,6 +71,13 @@ enum class Action {
   buffered,    // parts[0] from the input to a buffer, then parts[1] from there to the output.
 };
 
+// How lines go through their loads and stores.
+enum class Fusion {
+  in_turn,  // `line` is the step's transform.
+  paired,   // `line` is a complex one of half its length, and the side of the bins also untangles them.
+  matrix,   // One product does it all.
+};
+
 // A whole problem, as a tree of stages. Strides count reals.
 struct Recipe {
   Action action = Action::lines;
@@ -80,7 +87,9 @@ struct Recipe {
   std::vector<Load> loads{};
   LineRecipe line{};
   std::vector<Store> stores{};
-  int line_threads = 1;  // All of the threads work on each line, or each on lines of its own.
+  Fusion fusion = Fusion::in_turn;
+  std::int64_t fused_length = 0;  // Of the step's transform.
+  int line_threads = 1;           // All of the threads work on each line, or each on lines of its own.
   ColumnRecipe columns{};
   std::int64_t buffer_reals = 0;
   std::vector<Recipe> parts{};

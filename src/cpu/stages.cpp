@@ -4,6 +4,7 @@
 
 #include "cpu/columns.hpp"
 #include "cpu/copies.hpp"
+#include "cpu/fusion.hpp"
 #include "cpu/machine.hpp"
 #include "cpu/threads.hpp"
 
@@ -269,6 +270,7 @@ class ChainStage final : public Stage {
 std::unique_ptr<Stage> make_stage(const Recipe& recipe, Bytes real_bytes, Tables& tables) {
   switch (recipe.action) {
     case Action::lines:
+      if (auto stage = make_matrix_stage(recipe, tables)) return stage;
       return std::make_unique<LinesStage>(recipe, real_bytes, tables);
     case Action::columns:
       return std::make_unique<ColumnsStage>(recipe, real_bytes, tables);

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "cpu/fusion.hpp"
 #include "cpu/jobs/port.hpp"
 #include "cpu/jobs/product.hpp"
-#include "cpu/line_planner.hpp"
 #include "cpu/lines/line.hpp"
 #include "cpu/operations/operation.hpp"
 #include "cpu/thresholds.hpp"
@@ -88,9 +88,9 @@ class LinesSweep final : public Sweep {
     recipe.axis.length = step.lengths[transform.dimension];
     recipe.loads = operations_among(step.loads);
     recipe.stores = operations_among(step.stores);
-    recipe.line = is_real(transform.kind) ? planner.real_line(transform.length, bunch_)
-                                          : planner.complex_line(transform.length, bunch_);
-    recipe_ = describe(step, describe(recipe.line));
+    recipe.form.scale = form.scale;
+    choose_fusion(recipe, step, planner, bunch_);
+    recipe_ = recipe.fusion == Fusion::in_turn ? describe(step, describe(recipe.line)) : describe(recipe);
     line_ = make_fused(recipe, form, workshop.tables);
     if (step.product) {
       back_ = make_line(recipe.line, {.backward = true, .threads = form.threads}, workshop.tables);

@@ -142,5 +142,6 @@ HWY_AFTER_NAMESPACE();
 void anyfft::detail::cpu::add_operation_kernels(std::int64_t target, OperationKernels& kernels) {
   HWY_VISIT_TARGETS(ANYFFT_ADD_KERNELS)
   add_pointwise_kernels(target, kernels);
+  add_real_to_real_kernels(target, kernels);
 }
 #endif

@@ -26,6 +26,7 @@ struct Reals {
   std::int64_t first, step;
 
   constexpr std::int64_t operator[](std::int64_t i) const { return first + i * step; }
+  bool operator==(const Reals&) const = default;
 };
 
 // Fills `count` reals of each target line from its source line.
@@ -56,6 +57,40 @@ using MagnitudeKernel = void (*)(const Bunch&, std::int64_t points);
 // Between floats and another data_type.
 using ConvertKernel = void (*)(const Byte* source, Byte* target, std::int64_t reals);
 
+// result = left * right, for `count` pairs of the last two. A pitch is from one row to the next.
+struct MatrixProduct {
+  const Byte *left, *right;
+  Byte* result;  // Shares no memory with the others.
+  Bytes left_pitch, right_pitch, result_pitch;
+  std::int64_t rows, inner, width;
+  std::int64_t count = 1;
+  Bytes right_distance = 0, result_distance = 0;
+};
+using MatrixKernel = void (*)(const MatrixProduct&);
+
+// Target point k is a * (source point k) + b * conj(source point half - k). One side has interleaved points,
+// and the other is a line with their parts in two runs of neighbours, of which a target may lack one.
+struct Pairing {
+  std::int64_t half;
+  Move::Source real, imag;
+  // Eight rows of reals with an entry for each k from 1: the parts of a and of b, for k and then for half -
+  // k.
+  const Byte* table = nullptr;
+  std::int64_t pitch = 0;
+};
+// Does k and half - k, for k from begin + 1 to `end`.
+using PairingKernel = void (*)(const Pairing&, const Bunch&, std::int64_t begin, std::int64_t end);
+
+// The real part of point p is real 2p of a line, and its imaginary part real 2p from the line's other end. On
+// its way each of those reals is multiplied by a factor, and each point by its entry of a table.
+struct Crossing {
+  std::int64_t points;
+  double even_factor, odd_factor;
+  const Byte* table;
+};
+// Does the points from `begin` to `end`, and as many from the other end.
+using CrossingKernel = void (*)(const Crossing&, const Bunch&, std::int64_t begin, std::int64_t end);
+
 struct OperationKernels {
   Bytes complex_bytes = 0;
   MoveKernel move = nullptr;
@@ -67,6 +102,11 @@ struct OperationKernels {
   void (*divide)(const Byte* divisors, Byte* quotients, std::int64_t reals) = nullptr;
   std::array<ConvertKernel, 5> widen{}, narrow{};  // By data_type, in single precision.
 
+  std::int64_t vector_reals = 0;
+  MatrixKernel multiply_matrices = nullptr;
+  std::array<PairingKernel, 2> pair{};  // From a line, and to one.
+  std::array<CrossingKernel, 2> cross{};
+
   [[nodiscard]] MultiplyKernel multiply_by(Factors factors) const {
     return multiply.at(static_cast<std::size_t>(factors));
   }
@@ -74,6 +114,7 @@ struct OperationKernels {
 
 // `target` is one of Highway's. The first calls the others.
 void add_operation_kernels(std::int64_t target, OperationKernels& kernels);
+void add_real_to_real_kernels(std::int64_t target, OperationKernels& kernels);
 void add_pointwise_kernels(std::int64_t target, OperationKernels& kernels);
 
 }  // namespace anyfft::detail::cpu

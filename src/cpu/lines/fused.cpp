@@ -4,18 +4,33 @@
 #include <tuple>
 #include <variant>
 
+#include "cpu/fusion.hpp"
 #include "cpu/lines/line.hpp"
-#include "cpu/operations/operation.hpp"
+#include "cpu/operations/merged.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
 
 using Operations = std::vector<std::unique_ptr<Operation>>;
 
+bool leaves_as_they_are(const RealSide& side, const OperationSetting& setting) {
+  const Segment& first = side.segments[0];
+  return !setting.complex && first.count == setting.points && first.first_position == 0 &&
+         first.position_step == 1 && first.factor == 1;
+}
+
+// With `pairs`, it is the side of the bins of a real transform that a complex one of half the length stands
+// for.
 template <class LoadOrStore>
-Operations make_operations(const std::vector<LoadOrStore>& list, const OperationSetting& setting,
+Operations make_operations(const std::vector<LoadOrStore>& list, OperationSetting setting, bool pairs,
                            Tables& tables) {
   Operations operations;
+  if (const auto side = RealSide::of(list)) {
+    if (pairs) --setting.points;
+    auto merged = pairs ? make_pairing(*side, setting, tables) : make_crossing(*side, setting, tables);
+    if (merged) operations.push_back(std::move(merged));
+    if (!operations.empty() || leaves_as_they_are(*side, setting)) return operations;
+  }
   const auto add = [&]<class Each>(const Each& each) {
     if constexpr (is_operation<Each>) operations.push_back(make_operation(each, setting, tables));
   };
@@ -27,13 +42,14 @@ class FusedLine final : public Line {
  public:
   FusedLine(const Recipe& recipe, const LineForm& form, Tables& tables) {
     const Kernels& kernels = *recipe.line.kernels;
-    const Transform transform{.kind = recipe.form.kind, .length = recipe.line.length};
+    const Transform transform{.kind = recipe.form.kind, .length = recipe.fused_length};
     const OperationSetting before{kernels, transform.in_points(), transform.kind != kind::real_forward,
                                   form.threads};
     const OperationSetting after{kernels, transform.out_points(), transform.kind != kind::real_backward,
                                  form.threads};
-    loads_ = make_operations(recipe.loads, before, tables);
-    stores_ = make_operations(recipe.stores, after, tables);
+    const bool pairs = recipe.fusion == Fusion::paired;
+    loads_ = make_operations(recipe.loads, before, pairs && form.backward, tables);
+    stores_ = make_operations(recipe.stores, after, pairs && !form.backward, tables);
     transform_ = make_line(recipe.line, {form.backward, form.scale, false, form.threads}, tables);
 
     pitch_ = buffer_pitch((before.complex ? before : after).points * kernels.complex_bytes);
@@ -90,6 +106,7 @@ class FusedLine final : public Line {
 
 std::unique_ptr<Line> make_fused(const Recipe& recipe, const LineForm& form, Tables& tables) {
   if (!recipe.is_fused()) return make_line(recipe.line, form, tables);
+  if (recipe.fusion == Fusion::matrix) return make_matrix_line(recipe, form, tables);
   return std::make_unique<FusedLine>(recipe, form, tables);
 }
 

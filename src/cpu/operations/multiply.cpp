@@ -7,13 +7,7 @@ namespace {
 class MultiplyOperation final : public Operation {
  public:
   MultiplyOperation(const Multiply& multiply, const OperationSetting& setting, Tables& tables)
-      : setting_(setting), factors_(tables.complex(setting.points).begin()) {
-    if (setting.kernels.real_bytes() == 4) {
-      fill_table(multiply, setting.points, reinterpret_cast<std::complex<float>*>(factors_));
-    } else {
-      fill_table(multiply, setting.points, reinterpret_cast<std::complex<double>*>(factors_));
-    }
-  }
+      : setting_(setting), factors_(table_of(multiply, setting, tables)) {}
 
   void run(const Bunch& bunch) const override {
     in_pieces(setting_.threads, setting_.points, [&](std::int64_t begin, std::int64_t end) {
@@ -27,10 +21,20 @@ class MultiplyOperation final : public Operation {
 
  private:
   OperationSetting setting_;
-  Byte* factors_;
+  const Byte* factors_;
 };
 
 }  // namespace
+
+const Byte* table_of(const Multiply& multiply, const OperationSetting& setting, Tables& tables) {
+  Byte* const table = tables.complex(setting.points).begin();
+  if (setting.kernels.real_bytes() == 4) {
+    fill_table(multiply, setting.points, reinterpret_cast<std::complex<float>*>(table));
+  } else {
+    fill_table(multiply, setting.points, reinterpret_cast<std::complex<double>*>(table));
+  }
+  return table;
+}
 
 std::unique_ptr<Operation> make_operation(const Multiply& multiply, const OperationSetting& setting,
                                           Tables& tables) {

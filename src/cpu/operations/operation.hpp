@@ -62,6 +62,8 @@ std::unique_ptr<Operation> make_operation(const Window& window, const OperationS
 std::unique_ptr<Operation> make_operation(const Magnitude& magnitude, const OperationSetting& setting,
                                           Tables& tables);
 
+// A factor for each point, in the plan's precision.
+const Byte* table_of(const Multiply& multiply, const OperationSetting& setting, Tables& tables);
 // Each of the values so many times, in the plan's precision.
 const Byte* table_of_reals(std::span<const double> values, std::int64_t repeats, Bytes real_bytes,
                            Tables& tables);
