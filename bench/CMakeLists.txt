@@ -9,7 +9,8 @@ set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0)  # A thi
 
 add_executable(anyfft-bench cpu.cpp)
 target_link_libraries(anyfft-bench PRIVATE anyfft_bench_suite ${CMAKE_DL_LIBS})
-add_dependencies(anyfft-bench anyfft_dfti)
+target_compile_definitions(anyfft-bench PRIVATE ANYFFT_FFTW="$<TARGET_FILE_DIR:anyfft_fftw3>")
+add_dependencies(anyfft-bench anyfft_dfti anyfft_fftw3 anyfft_fftw3f)
 
 add_executable(anyfft-bench-gpu gpu.cpp gpu_engine.cpp)
 target_link_libraries(anyfft-bench-gpu PRIVATE anyfft_bench_suite Threads::Threads ${CMAKE_DL_LIBS})
@@ -34,3 +35,9 @@ if(ANYFFT_NVCC AND ANYFFT_MATHDX)
     -I${ANYFFT_MATHDX}/include -I${ANYFFT_MATHDX}/external/cutlass/include
     $<TARGET_FILE:anyfft_verify> $<TARGET_FILE:anyfft_os> -Xlinker $<TARGET_FILE:anyfft> -lcufft)
 endif()
+
+# For jobs.py. The jobs that are written by hand get every instruction of this machine.
+add_library(anyfft-bench-jobs MODULE jobs/by_hand.cpp jobs/timers.cpp)
+target_link_libraries(anyfft-bench-jobs PRIVATE anyfft_verify anyfft ${CMAKE_DL_LIBS})
+target_compile_definitions(anyfft-bench-jobs PRIVATE ANYFFT_WISDOM="${PROJECT_BINARY_DIR}/fftw-wisdom")
+target_compile_options(anyfft-bench-jobs PRIVATE -O3 -ffp-contract=fast $<$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>:-march=native>)

@@ -56,10 +56,6 @@ Case everyday_shape(verify::Random& random, const Sweep& sweep) {
 
 Case parse_case(const std::string& group, const std::string& text) {
   const verify::Shape shape = verify::parse_shape(text);
-  if (shape.problem.kind == kind::real_to_real) {
-    throw std::invalid_argument(text +
-                                ": the peers are timed on c2c, r2c and c2r; `anyfft bench` takes any kind");
-  }
   return {group, shape.text, shape.problem};
 }
 

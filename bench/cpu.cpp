@@ -1,4 +1,4 @@
-// The CPU engine, through the DFTI API, beside FFTW and MKL.
+// The CPU engine, through the DFTI API, beside FFTW and MKL. Real-to-real cases go through FFTW's API.
 #include <algorithm>
 #include <anyfft/plan.hpp>
 #include <cmath>
@@ -84,12 +84,15 @@ void measure(const Options& options, const Case& each, Table& table) {
   const auto dfti_timer = [&](const std::string& library) {
     return verify::dfti_timer(library, each.problem, in, out, options.threads, options.one_shot);
   };
-  std::vector<Timer> timers{dfti_timer("libanyfft_dfti.so")};
+  std::vector<Timer> timers(1);
   for (const std::string& peer : options.peers) {
     timers.push_back(peer == "fftw"
                          ? verify::fftw_timer(each.problem, in, out, options.threads, options.wisdom)
                          : dfti_timer(options.mkl));
   }
+  timers[0] = each.problem.kind == kind::real_to_real
+                  ? verify::own_fftw_timer(ANYFFT_FFTW, each.problem, in, out)
+                  : dfti_timer("libanyfft_dfti.so");
 
   fill_input(each, arrays);
   if (each.problem.kind == kind::real_backward && each.problem.axes.size() > 1 && !each.in_place()) {

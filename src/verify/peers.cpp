@@ -43,6 +43,9 @@ class Fftw {
     call("plan_with_nthreads", threads);
   }
 
+  Fftw(const std::string& letter, const std::string& folder)
+      : prefix_("fftw" + letter + "_"), library_((folder + "/libfftw3" + letter + ".so.3").c_str()) {}
+
   template <class Result = void, class... Arguments>
   Result call(const char* name, Arguments... arguments) const {
     return find<Result(Arguments...)>(name)(arguments...);
@@ -50,6 +53,13 @@ class Fftw {
   template <class Function>
   Function* find(const char* name) const {
     return library_.find<Function>((prefix_ + name).c_str());
+  }
+
+  Timer timer(const problem& problem, void* in, void* out) const {
+    void* const made = measure(problem, in, out);
+    if (made == nullptr) throw NoPeer("FFTW has no plan for " + describe(problem));
+    const std::shared_ptr<void> plan(made, find<void(void*)>("destroy_plan"));
+    return host_timer([plan, execute = find<void(void*)>("execute")] { execute(plan.get()); });
   }
 
   void* measure(const problem& problem, void* in, void* out) const {
@@ -180,11 +190,13 @@ Timer fftw_timer(const problem& problem, void* in, void* out, int threads, const
   } else if (imported.insert(file).second) {
     fftw.call<int>("import_wisdom_from_filename", file.c_str());
   }
-  void* const made = fftw.measure(problem, in, out);
-  if (made == nullptr) throw NoPeer("FFTW has no plan for " + describe(problem));
-  const std::shared_ptr<void> plan(made, fftw.find<void(void*)>("destroy_plan"));
+  Timer timer = fftw.timer(problem, in, out);
   if (!wisdom.empty()) fftw.call<int>("export_wisdom_to_filename", file.c_str());
-  return host_timer([plan, execute = fftw.find<void(void*)>("execute")] { execute(plan.get()); });
+  return timer;
+}
+
+Timer own_fftw_timer(const std::string& folder, const problem& problem, void* in, void* out) {
+  return Fftw(problem.precision == precision::f32 ? "f" : "", folder).timer(problem, in, out);
 }
 
 Timer dfti_timer(const std::string& library, const problem& problem, void* in, void* out, int threads,

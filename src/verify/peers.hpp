@@ -21,6 +21,9 @@ class NoPeer : public std::runtime_error {
 // FFTW_MEASURE, which overwrites the arrays. With no `wisdom`, which starts the names of the files that keep
 // what it learns, it is given only a few seconds.
 Timer fftw_timer(const problem& problem, void* in, void* out, int threads, const std::string& wisdom);
+// The same through AnyFFT's libraries of FFTW's names, which are in `folder`. Call it after fftw_timer(),
+// which would otherwise find those.
+Timer own_fftw_timer(const std::string& folder, const problem& problem, void* in, void* out);
 
 // Any library of Dfti functions. With `one_shot`, each call makes and frees its own descriptor.
 Timer dfti_timer(const std::string& library, const problem& problem, void* in, void* out, int threads,
