@@ -145,6 +145,50 @@ TEST(Centred, ACroppedSpectrumKeepsTheLowestFrequencies) {
   EXPECT_TRUE(is_near(computed(job, {1, 0, 2, 0}), {1, 2, 3, 0, 1, -2}));
 }
 
+// Each pair is a float's bits, and those that it is stored as.
+using Roundings = std::vector<std::pair<std::uint32_t, std::uint16_t>>;
+
+// Through transforms of length 1, there and back.
+void expect_roundings(data_type type, const Roundings& roundings) {
+  constexpr std::size_t count = 16;
+  struct {
+    std::array<std::uint32_t, 2 * count> floats;
+    std::array<std::uint16_t, 2 * count> stored, copied;
+  } arrays{};
+  for (std::size_t i = 0; i < roundings.size(); ++i) arrays.floats.at(2 * i) = roundings[i].first;
+  const problem narrowing = dense({.precision = precision::f32, .store = {type}}, {1}, count);
+  const problem copying = dense({.precision = precision::f32, .load = {type}, .store = {type}}, {1}, count);
+  const plan narrow(narrowing, target().options()), copy(copying, target().options());
+  target().lend(std::as_writable_bytes(std::span(&arrays, 1)), [&](std::byte* memory, void* stream) {
+    auto* const there = reinterpret_cast<decltype(arrays)*>(memory);
+    narrow.execute(static_cast<void*>(&there->floats), static_cast<void*>(&there->stored), {stream});
+    copy.execute(static_cast<void*>(&there->stored), static_cast<void*>(&there->copied), {stream});
+  });
+  for (std::size_t i = 0; i < roundings.size(); ++i) {
+    EXPECT_EQ(arrays.stored.at(2 * i), roundings[i].second) << std::hex << roundings[i].first;
+    EXPECT_EQ(arrays.copied.at(2 * i), roundings[i].second) << std::hex << roundings[i].first;
+  }
+}
+
+// Two ties, just above one, the largest number, overflow, an infinity, and the least numbers.
+TEST(DataTypes, RoundToTheNearestEven) {
+  expect_roundings(data_type::f16, {{0x3f801000, 0x3c00},
+                                    {0x3f803000, 0x3c02},
+                                    {0x3f801001, 0x3c01},
+                                    {0x477fefff, 0x7bff},
+                                    {0x477ff000, 0x7c00},
+                                    {0xff800000, 0xfc00},
+                                    {0x33800000, 0x0001},
+                                    {0x33000001, 0x0001},
+                                    {0x387fe000, 0x0400}});
+  expect_roundings(data_type::bf16, {{0x3f808000, 0x3f80},
+                                     {0x3f818000, 0x3f82},
+                                     {0x3f808001, 0x3f81},
+                                     {0x7f7f7fff, 0x7f7f},
+                                     {0x7f7f8000, 0x7f80},
+                                     {0xff800000, 0xff80}});
+}
+
 TEST(DataTypes, AtEachSortOfLength) {
   for (const data_type type : {data_type::f16, data_type::bf16}) {
     for (const Lengths& lengths : {Lengths{256}, {1009}, {65536}, {48, 40}}) {

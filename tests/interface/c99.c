@@ -156,6 +156,46 @@ static void structs_of_other_releases(void) {
   anyfft_plan_destroy(plan);
 }
 
+// The manual's sample.
+static int smooth(const double* signal, const double* taps, double* result) {
+  const int64_t samples = 4, tap_count = 2;
+  anyfft_convolution job = ANYFFT_CONVOLUTION_INIT;
+  job.in = (anyfft_layout){1, &samples, NULL};
+  job.filter = (anyfft_layout){1, &tap_count, NULL};
+
+  anyfft_plan *bare = NULL, *plan = NULL;
+  anyfft_status status = anyfft_plan_convolution(&job, NULL, &bare);
+  if (status == ANYFFT_OK) status = anyfft_plan_with_filter(bare, taps, NULL, NULL, &plan);
+  anyfft_plan_destroy(bare);
+  if (status == ANYFFT_OK) status = anyfft_execute(plan, signal, result, NULL);
+  anyfft_plan_destroy(plan);
+  return status;
+}
+
+static void jobs(void) {
+  const double signal[] = {1, 2, 3, 4}, ones[] = {1, 1}, sums[] = {1, 3, 5, 7, 4}, powers[] = {9, 1, 49, 1};
+  double result[5];
+  REQUIRE(smooth(signal, ones, result) == ANYFFT_OK && near(result, sums, 5));
+
+  const int64_t samples = 4;
+  anyfft_stft job = ANYFFT_STFT_INIT;
+  job.in = (anyfft_layout){1, &samples, NULL};
+  job.window_length = 2;
+  job.spectrum = ANYFFT_POWER;
+  anyfft_plan* plan = NULL;
+  REQUIRE(refused(anyfft_plan_stft(&job, NULL, &plan), "window"));
+  job.window = ones;
+  REQUIRE(refused(anyfft_plan_stft(&job, NULL, &plan), "hop"));
+  job.hop = 2;
+  REQUIRE(anyfft_plan_stft(&job, NULL, &plan) == ANYFFT_OK && anyfft_plan_filter_bytes(plan) == 0);
+  anyfft_layout out = ANYFFT_LAYOUT_INIT;
+  REQUIRE(anyfft_plan_out_layout(plan, &out) == ANYFFT_OK && out.rank == 2 && out.shape[0] == 2);
+  REQUIRE(anyfft_execute(plan, signal, result, NULL) == ANYFFT_OK && near(result, powers, 4));
+  anyfft_problem problem = ANYFFT_PROBLEM_INIT;
+  REQUIRE(refused(anyfft_plan_problem(plan, &problem), "plan"));
+  anyfft_plan_destroy(plan);
+}
+
 static void host(void) {
   anyfft_host host = ANYFFT_HOST_INIT;
   REQUIRE(anyfft_describe_host(&host) == ANYFFT_OK);
@@ -169,6 +209,7 @@ int main(void) {
   split_bins();
   bad_arguments();
   structs_of_other_releases();
+  jobs();
   host();
   return 0;
 }
