@@ -1,6 +1,7 @@
 """What the classes for whole jobs share: stored types, the caller's code, and running a plan."""
 
 import ctypes
+import threading
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypedDict
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import NUMPY, Element, Shape, library_of
+from ._arrays import NUMPY, Element, Place, Shape, library_of
 from ._request import checked_threads
 from ._torch import untraced
 
@@ -84,6 +85,7 @@ class Job:
             self._shape, self._element = self._shape[:-1], self._element._replace(is_complex=True)
         self._failures: list[BaseException] = []
         self._callbacks: list[object] = []  # Which must outlive the plan's calls.
+        self._turn = threading.Lock()
 
     def _transfer(self, parameter: str, stored: int, element: Element) -> tuple[int, int, str | None]:
         code = self._options.get(parameter)
@@ -143,6 +145,14 @@ class Job:
         """The algorithms that were chosen, for people to read."""
         return self._native.recipe
 
+    def _execute_in_turn(self, x: int, out: int, user_data: int, place: Place) -> None:
+        """One call at a time, since nothing else tells whose exception is waiting."""
+        with self._turn:
+            self._failures.clear()
+            self._native.execute(x, out, user_data, place)
+            if self._failures:
+                raise self._failures.pop(0)
+
     @untraced
     def __call__(self, x: Any, out: Any = None, user_data: Any = None) -> Any:
         """Do the job on `x`, into `out` or a new array. Compiled code gets the address of `user_data`."""
@@ -157,11 +167,9 @@ class Job:
         x = library.dense(x, self._in_dtype)
         direct = out is not None and library.can_hold_result(out) and not library.may_overlap(x, out)
         result = out if direct else library.empty(self.out_shape, self._out_dtype, x)
+        execute = self._execute_in_turn if self._callbacks else self._native.execute
         with library.place(x) as place:
-            self._native.execute(library.address(x), library.address(result), data, place)
-        if self._failures:
-            failure, self._failures[:] = self._failures[0], []
-            raise failure
+            execute(library.address(x), library.address(result), data, place)
         if out is None:
             return result
         library.note_write(out) if direct else library.copy(result, out)

@@ -1,6 +1,7 @@
 """Convolution, Stft, InverseStft and FusedTransform, against direct sums and NumPy."""
 
 import ctypes
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -152,6 +153,18 @@ def test_an_exception_in_the_callers_code_reaches_the_caller():
         job(np.ones(4))
     divisors.pop()
     assert job(np.ones(4)).tolist() == [4, 0, 0]
+
+
+def test_an_exception_reaches_no_other_threads_call():
+    def load(values, _offsets):
+        time.sleep(0.001)  # Lets the other calls in.
+        if values[0] < 0:
+            raise ArithmeticError
+
+    job = anyfft.FusedTransform("rfft", np.ones((4, 600)), load=load)
+    with ThreadPoolExecutor(4) as pool:
+        calls = [pool.submit(job, np.full((4, 600), sign)) for sign in (-1.0, 1.0, 1.0) * 10]
+    assert [call.exception() is None for call in calls] == [False, True, True] * 10
 
 
 X = np.ones((3, 32))
