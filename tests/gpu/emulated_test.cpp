@@ -1,4 +1,6 @@
 // The planner and the kernel together, against the reference.
+#include <numeric>
+
 #include "gpu/devices.hpp"
 #include "gpu/emulator.hpp"
 #include "gpu/plan/schedule.hpp"
@@ -67,6 +69,24 @@ TEST(Emulated, Clusters) {
     }
   }
   EXPECT_GE(clustered, 48);
+}
+
+// Real rows of one digit and of several, even and odd, whose bins are then folded.
+TEST(Emulated, PlanesAndLayersInOnePass) {
+  Random random(7 + GTEST_FLAG_GET(random_seed));
+  int joined = 0;
+  for (int i = 0; i < cases(320); ++i) {
+    Lengths lengths{random.pick({2, 3, 4, 7, 12, 20, 36}),
+                    random.pick({2, 4, 5, 9, 16, 35, 48, 66, 75, 128})};
+    if (i / 16 % 2 == 1) lengths.insert(lengths.begin(), random.pick({2, 5, 6}));
+    const std::int64_t points =
+        std::reduce(lengths.begin(), lengths.end(), std::int64_t{1}, std::multiplies{});
+    const problem problem = nth_transform(i, lengths, pooled_points / points + 2);
+    const Limits limits = random.pick({Limits{.multiprocessors = 1}, h100, tiny_clusters});
+    ASSERT_TRUE(is_right(problem, limits));
+    joined += detail::gpu::plan(detail::validated(problem), limits).passes.size() == 1 ? 1 : 0;
+  }
+  EXPECT_GE(joined, cases(320) * 3 / 4);
 }
 
 TEST(Emulated, RandomLayouts) {

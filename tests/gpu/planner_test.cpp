@@ -4,6 +4,7 @@
 
 #include "core/factors.hpp"
 #include "gpu/devices.hpp"
+#include "gpu/intel_profiles.hpp"
 #include "gpu/plan/schedule.hpp"
 #include "gpu/samples.hpp"
 #include "support/expect.hpp"
@@ -101,6 +102,38 @@ TEST(Planner, TakesOnePassForWhatFitsAGroup) {
   }
   EXPECT_EQ(schedule_of(dense(precision::f32, kind::real_forward, {10125}, 10000)).passes.size(), 1);
   EXPECT_EQ(schedule_of(dense(precision::f32, kind::forward, {16384}, 10000), t4).passes.size(), 2);
+}
+
+TEST(Planner, TakesOnePassForSmallPlanesAndVolumesOfAnyKind) {
+  for (const Lengths& lengths :
+       std::vector<Lengths>{{4, 4}, {7, 5}, {16, 7}, {96, 96}, {8, 8, 8}, {20, 20, 20}}) {
+    for (const kind kind : kinds) {
+      const gpu::Schedule schedule = schedule_of(dense(precision::f32, kind, lengths, 100000));
+      EXPECT_EQ(schedule.passes.size(), 1) << describe(schedule);
+      EXPECT_EQ(schedule.scratch_bytes, 0);
+    }
+  }
+}
+
+TEST(Planner, KeepsToIntelsCores) {
+  namespace portable = detail::portable;
+  Random random(4 + GTEST_FLAG_GET(random_seed));
+  for (int i = 0; i < cases(200) && !HasFailure(); ++i) {
+    const portable::Capabilities device = intel_profile(random.pick({"pvc", "bmg", "dg2", "tgllp"}));
+    const detail::Problem problem = detail::validated(random_large_problem(random));
+    const Limits limits = portable::limits_of(device, problem.precision);
+    const portable::XeCore& core = device.core;
+    ASSERT_EQ(limits.multiprocessors * core.vector_engines, device.compute_units);
+    for (const gpu::Pass& pass : gpu::plan(problem, limits).passes) {
+      SCOPED_TRACE(describe(pass));
+      expect_within(pass, limits, problem.real_bytes());
+      EXPECT_EQ(pass.shape.ahead, 0);
+      const auto [sub_group, is_large] = portable::register_mode(core, pass.registers);
+      EXPECT_EQ(pass.registers * sub_group * 4, (is_large ? 256 : 128) * core.register_bytes);
+      EXPECT_LE(pass.shape.threads / sub_group,
+                core.vector_engines * core.threads_per_engine / (is_large ? 2 : 1));
+    }
+  }
 }
 
 TEST(Planner, TakesOnePassForWhatFitsACluster) {

@@ -37,6 +37,8 @@ inline std::vector<problem> kernel_samples() {
           interleaved(f32, forward, 75, 101),
           interleaved(f64, forward, 64, 70001),
           dense(f32, forward, {24, 20}, 5),
+          dense(f32, real_forward, {12, 70}, 301),
+          dense(f64, real_backward, {6, 5, 75}, 141),
           dense(f32, forward, {1009}, 700),
           dense(f64, real_backward, {107}, 7),
           dense(f32, real_forward, {1000}, 9001),

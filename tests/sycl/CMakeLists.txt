@@ -8,6 +8,11 @@ target_link_libraries(sycl_conformance PRIVATE
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,${ANYFFT_BINARY_DIR}/lib/libanyfft_conformance_archive.a>"
   ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a anyfft_portable ${ANYFFT_OS_LIBRARY} ${ANYFFT_LIBRARY} GTest::gtest)
 
+add_executable(write_spirv write_spirv.cpp)
+target_compile_options(write_spirv PRIVATE -O0)
+target_link_libraries(write_spirv PRIVATE
+  ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a anyfft_portable ${ANYFFT_OS_LIBRARY} ${ANYFFT_LIBRARY})
+
 add_executable(sycl_api_tests api_test.cpp)
 target_compile_options(sycl_api_tests PRIVATE -O0)
 target_link_libraries(sycl_api_tests PRIVATE ${ANYFFT_LIBRARY} GTest::gtest_main)

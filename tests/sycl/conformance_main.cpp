@@ -11,8 +11,6 @@
 namespace anyfft::verify {
 namespace {
 
-namespace portable = detail::portable;
-
 class OnQueue final : public Target {
  public:
   OnQueue(const anyfft::options& options, const sycl::queue& queue,

@@ -10,37 +10,18 @@
 namespace anyfft::verify {
 namespace {
 
-namespace portable = detail::portable;
 using portable::KernelSize;
 
 // Records what it is asked for, and runs nothing.
-class Recorder final : public portable::Device, public portable::Stream {
+class Recorder final : public IdleDevice {
  public:
   Recorder(const portable::Capabilities& capabilities, int kernel_limit)
-      : Device(capabilities), kernel_limit_(kernel_limit) {}
+      : IdleDevice(capabilities), kernel_limit_(kernel_limit) {}
 
   int prepare(precision precision, KernelSize size) override {
     prepared.emplace(precision, size);
     return kernel_limit_;
   }
-  [[nodiscard]] std::shared_ptr<std::byte> allocate(std::size_t bytes,
-                                                    const char* /*purpose*/) const override {
-    const auto memory = std::make_shared<std::vector<std::byte>>(bytes);
-    return {memory, memory->data()};
-  }
-  void upload(std::byte* /*to*/, std::span<const std::byte> /*bytes*/) const override {}
-  [[nodiscard]] std::string compiler_identity() const override { throw std::logic_error("no compiler"); }
-  [[nodiscard]] std::string compile(const std::string& /*source*/,
-                                    const detail::gpu::Headers& /*headers*/) const override {
-    throw std::logic_error("no compiler");
-  }
-  [[nodiscard]] std::shared_ptr<const detail::gpu::Kernel> load(
-      const std::string& /*binary*/, const detail::gpu::Pass& /*pass*/) const override {
-    throw std::logic_error("no compiler");
-  }
-  void keep(std::shared_ptr<const void> /*program*/) override {}
-  void check_reachable(const char* /*name*/, const void* /*pointer*/) const override {}
-  void* lend_scratch(std::size_t /*bytes*/) override { return nullptr; }
   void launch(const detail::gpu::Kernel& kernel, const detail::gpu::Launch& launch) override {
     const auto& pass = static_cast<const portable::TableKernel&>(kernel);
     most_threads = std::max(most_threads, pass.threads);
@@ -56,28 +37,10 @@ class Recorder final : public portable::Device, public portable::Stream {
   int kernel_limit_;
 };
 
-class RecordingQueue final : public portable::Queue {
- public:
-  explicit RecordingQueue(std::shared_ptr<Recorder> recorder) : recorder_(std::move(recorder)) {}
-
-  [[nodiscard]] std::shared_ptr<portable::Device> device() const override { return recorder_; }
-  void reserve_scratch(std::size_t /*bytes*/) override {}
-  void submit(const anyfft_submission& /*submission*/,
-              const std::function<void(portable::Stream&)>& execute) override {
-    execute(*recorder_);
-  }
-
- private:
-  std::shared_ptr<Recorder> recorder_;
-};
-
 std::shared_ptr<Recorder> recorded(const problem& problem, const portable::Capabilities& capabilities,
                                    int kernel_limit = 1024) {
   const auto device = std::make_shared<Recorder>(capabilities, kernel_limit);
-  std::shared_ptr<portable::Queue> queue = std::make_shared<RecordingQueue>(device);
-  const plan plan(problem, options_for(queue));
-  double untouched = 0;
-  plan.execute(static_cast<void*>(&untouched));
+  rehearse(problem, device);
   return device;
 }
 
@@ -113,7 +76,7 @@ TEST(Portable, ACommitCompilesOnlyTheKernelThatItNeeds) {
             (Kernels{{precision::f32, KernelSize::large}}));
 
   const sycl::queue queue;
-  const sycl::kernel_id id = portable::kernel_id(precision::f32, KernelSize::small);
+  const sycl::kernel_id id = portable::kernel_id(precision::f32, KernelSize::small, 0);
   const auto bundle = sycl::get_kernel_bundle<sycl::bundle_state::executable>(queue.get_context(),
                                                                               {queue.get_device()}, {id});
   EXPECT_EQ(bundle.get_kernel_ids(), std::vector{id});

@@ -1,6 +1,7 @@
 # Gives the programs of this folder to CTest, from the main build.
 add_sycl_target(sycl_tests "sycl_api_tests;sycl_conformance;device_sycl_tests"
   anyfft_sycl anyfft_verify anyfft_conformance_archive)
+add_sycl_target(write_spirv write_spirv anyfft_sycl anyfft_verify)
 
 set(bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 add_test(NAME device-sycl COMMAND ${bin}/device_sycl_tests)

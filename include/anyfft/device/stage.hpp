@@ -91,6 +91,9 @@ struct Stage {
   Item member;            // From one member's items to the next one's.
   int share;              // If the stage sends: how many of a butterfly's points go to each member,
   int sent_stride;        // and how far apart they are there.
+  int row_stride = 0;     // In place of `point_stride`, if the butterflies run across a plane's rows.
+  // In a plane of reals, the stage that has a row's bins in order: see fold().
+  bool folds_input = false, folds_output = false;
 
   [[nodiscard]] ANYFFT_INLINE constexpr int inputs() const {
     return butterfly == Butterfly::to_real ? radix / 2 + 1 : radix;

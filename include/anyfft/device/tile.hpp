@@ -96,6 +96,18 @@ ANYFFT_DEVICE void multiply_spectrum(const Code& code, const Pair<Real>* table, 
   }
 }
 
+// A row of reals keeps some bins from beyond its middle, each of which stands for its mirror image. This
+// conjugates those, so that the stages across the rows transform the columns that memory holds.
+template <class Code, class Real>
+ANYFFT_DEVICE void fold(const Code& code, const Item& item, Complex<Real>* x) {
+  const Stage& stage = code.stage;
+  const int middle = stage.radix / 2, beyond = 2 * item.point - stage.radix % 2 * stage.point_stride;
+  if (item.point == 0) x[0].im = 0;
+  x[middle].im = beyond == 0 ? 0 : beyond > 0 ? -x[middle].im : x[middle].im;
+  ANYFFT_UNROLLED
+  for (int r = middle + 1; r < stage.radix; ++r) x[r] = conjugate(x[r]);
+}
+
 template <class Code>
 ANYFFT_DEVICE bool is_folded(Code code, const Item& item) {
   ANYFFT_FIXED const Stage& stage = code.stage;
@@ -147,7 +159,9 @@ ANYFFT_DEVICE void run_stage(Code code, int thread, const Tile<Real>& tile, cons
       if ANYFFT_FIXED (code.is_first) data.load(code, item, x[h]);
       const int entry = stage.table + item.entry;
       if ANYFFT_FIXED (stage.twiddles == Twiddles::before) apply_twiddles(code, tile.tables + entry, x[h]);
+      if ANYFFT_FIXED (stage.folds_input) fold(code, item, x[h]);
       code.butterfly(x[h]);
+      if ANYFFT_FIXED (stage.folds_output) fold(code, item, x[h]);
       if ANYFFT_FIXED (stage.butterfly == Butterfly::convolve) {
         multiply_spectrum(code, tile.tables + entry + data.spectrum_offset(item), tile.slots, item, x[h]);
         code.butterfly(x[h]);

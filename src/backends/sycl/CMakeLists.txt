@@ -3,7 +3,7 @@
 add_library(anyfft_portable OBJECT compiler.cpp devices.cpp runner.cpp tables/kernels.cpp)
 # The butterflies count on fused multiply-adds, and the SLP vectoriser takes many minutes over these kernels.
 set_source_files_properties(tables/kernels.cpp PROPERTIES
-  COMPILE_FLAGS "${sycl_flags} -ffp-contract=fast -fno-unroll-loops -fno-slp-vectorize -Werror=sycl-aspect-mismatch -Wno-unknown-warning-option -Wno-overriding-option -Wno-pass-failed")
+  COMPILE_FLAGS "${sycl_flags} -ffp-contract=fast -fno-unroll-loops -fno-slp-vectorize -Werror=sycl-aspect-mismatch -Wno-unknown-warning-option -Wno-overriding-option -Wno-pass-failed -Wno-ignored-attributes")
 target_include_directories(anyfft_portable PUBLIC ${root}include ${root}src)
 set_target_properties(anyfft_portable PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -28,11 +28,13 @@ std::vector<std::string> compiler_options() {
           "-fno-slp-vectorize"};
 }
 
-sycl::kernel load(const sycl::queue& queue, const std::string& spirv) try {
+sycl::kernel load(const sycl::queue& queue, const std::string& spirv, RegisterMode mode) try {
   const std::span bytes = std::as_bytes(std::span(spirv));
   auto bundle = experimental::create_kernel_bundle_from_source(queue.get_context(), source_language::spirv,
                                                                std::vector(bytes.begin(), bytes.end()));
-  return experimental::build(bundle, std::vector{queue.get_device()})
+  experimental::build_options options;
+  if (mode.is_large && queue.get_device().is_gpu()) options.add("-ze-opt-large-register-file");
+  return experimental::build(bundle, std::vector{queue.get_device()}, experimental::properties{options})
       .ext_oneapi_get_kernel("__sycl_kernel_anyfft_pass");
 } catch (const sycl::exception& failure) {
   throw error(errc::device_failure, "queue",
@@ -69,8 +71,9 @@ std::string compile_to_spirv(const sycl::queue& queue, const std::string& source
   throw error(errc::unsupported, "device", std::string("SYCL's kernel compiler failed: ") + failure.what());
 }
 
-CompiledKernel::CompiledKernel(const sycl::queue& queue, const std::string& spirv, const gpu::Shape& shape)
-    : kernel_(load(queue, spirv)),
+CompiledKernel::CompiledKernel(const sycl::queue& queue, const std::string& spirv, const gpu::Shape& shape,
+                               RegisterMode mode)
+    : kernel_(load(queue, spirv, mode)),
       threads_(shape.threads),
       argument_bytes_(offsetof(gpu::Arguments<>, axes) + shape.grid_axes * sizeof(gpu::GridAxis)) {}
 

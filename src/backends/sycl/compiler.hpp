@@ -23,7 +23,8 @@ std::string compile_to_spirv(const sycl::queue& queue, const std::string& source
 class CompiledKernel final : public gpu::Kernel {
  public:
   // Has the driver make its machine code.
-  CompiledKernel(const sycl::queue& queue, const std::string& spirv, const gpu::Shape& shape);
+  CompiledKernel(const sycl::queue& queue, const std::string& spirv, const gpu::Shape& shape,
+                 RegisterMode mode);
 
   void enqueue(sycl::handler& group, const gpu::Launch& launch, const Locations& locations) const;
 

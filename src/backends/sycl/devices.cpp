@@ -94,7 +94,7 @@ int SyclDevice::prepare(precision precision, KernelSize size) try {
   const std::scoped_lock lock(mutex_);
   int& group_size = group_sizes_.at(static_cast<std::size_t>(precision)).at(static_cast<std::size_t>(size));
   if (group_size != 0) return group_size;
-  const sycl::kernel_id id = kernel_id(precision, size);
+  const sycl::kernel_id id = kernel_id(precision, size, table_sub_group(capabilities.core, size));
   const sycl::device device = uploads_.get_device();
   if (!sycl::is_compatible({id}, device)) {
     throw error(
@@ -146,7 +146,8 @@ std::string SyclDevice::compile(const std::string& source, const gpu::Headers& h
 }
 
 std::shared_ptr<const gpu::Kernel> SyclDevice::load(const std::string& binary, const gpu::Pass& pass) const {
-  return std::make_shared<CompiledKernel>(uploads_, binary, pass.shape);
+  return std::make_shared<CompiledKernel>(uploads_, binary, pass.shape,
+                                          register_mode(capabilities.core, pass.registers));
 }
 
 }  // namespace anyfft::detail::portable

@@ -73,8 +73,9 @@ std::string kernel_source(const gpu::Pass& pass, int real_bytes, const XeCore& c
   const RegisterMode mode = register_mode(core, pass.registers);
   add_property("sycl-work-group-size", pass.shape.threads);
   if (mode.sub_group != 0) add_property("sycl-sub-group-size", mode.sub_group);
-  if (mode.is_large) add_property("sycl-grf-size", large_register_file);
-  return gpu::kernel_definitions(pass, real_bytes) + "#define ANYFFT_PROPERTIES " + names + ", " + values +
+  // The register file is an option of the driver's, but a loaded kernel is found by its source.
+  return (mode.is_large ? "// For the large register file.\n" : "") +
+         gpu::kernel_definitions(pass, real_bytes) + "#define ANYFFT_PROPERTIES " + names + ", " + values +
          "\n#define ANYFFT_LOCAL_BYTES " + std::to_string(pass.shared_bytes) +
          "\n#include \"backends/sycl/entry.hpp\"\n";
 }

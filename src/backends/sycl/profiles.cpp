@@ -8,24 +8,12 @@
 namespace anyfft::detail::portable {
 namespace {
 
-constexpr int thread_registers = 128;
-
-// For each work-item of a usual sub-group.
-int least_registers(const XeCore& core) {
-  return thread_registers * core.register_bytes / 4 / usual_sub_group;
-}
-
-// A register holds a number for each work-item of the smallest sub-group.
-int most_registers(const XeCore& core) {
-  return core.has_large_register_file ? large_register_file : thread_registers;
-}
-
 void describe_core(const XeCore& core, gpu::Limits& limits) {
   limits.multiprocessors = std::max(1, limits.multiprocessors / core.vector_engines);
   limits.resident_threads = core.vector_engines * core.threads_per_engine * usual_sub_group;
-  limits.resident_registers = limits.resident_threads * least_registers(core);
-  limits.least_registers = least_registers(core);
-  limits.most_registers = most_registers(core);
+  limits.resident_registers = limits.resident_threads * core.least_registers();
+  limits.least_registers = core.least_registers();
+  limits.most_registers = core.most_registers();
   limits.memory_bytes_per_clock = core.memory_bytes_per_clock;
   limits.f64_slowdown = core.f64_slowdown;
 }
@@ -51,13 +39,6 @@ gpu::Limits limits_of(const Capabilities& device, precision precision) {
   if (device.core.has_large_register_file && !limits.specialised) limits.resident_threads /= 2;
   limits.max_threads = std::clamp(device.max_group_size, gpu::warp_threads, limits.resident_threads);
   return limits;
-}
-
-RegisterMode register_mode(const XeCore& core, int registers) {
-  if (core.vector_engines == 0) return {};
-  const bool is_large = core.has_large_register_file && registers > least_registers(core);
-  const bool fits = registers <= least_registers(core) * (is_large ? 2 : 1);
-  return {fits ? usual_sub_group : usual_sub_group / 2, is_large};
 }
 
 }  // namespace anyfft::detail::portable

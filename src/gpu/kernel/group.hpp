@@ -127,13 +127,13 @@ class Group : Kernel {
   }
 
   template <class Code, class Source>
-  ANYFFT_DEVICE void fetch_from(const Source& line, const Code& code, const device::Item& item,
-                                Complex* x) const {
+  ANYFFT_DEVICE void fetch_from(Source line, const Code& code, const device::Item& item, Complex* x) const {
     const Loads loads = Kernel::loads();
     const int inputs = code.stage.inputs();
     ANYFFT_UNROLLED
     for (int r = 0; r < Code::max_radix; ++r) {
       if (r < inputs) x[r] = loads.fetch(line, point(code.stage, item, r));
+      line.offset += code.stage.row_stride * line.layout.row_stride;
     }
   }
 
@@ -174,12 +174,13 @@ class Group : Kernel {
   ANYFFT_DEVICE void store(const Code& code, const device::Item& item, Complex* x) const {
     if (existing(item.line) != item.line) return;
     const Stores stores = Kernel::stores();
-    const Output line = output(item.line, item.row);
+    Output line = output(item.line, item.row);
     const int outputs = code.stage.outputs();
     if constexpr (Stores::takes_butterflies) stores.template apply<Code::max_radix>(line, item.point, x);
     ANYFFT_UNROLLED
     for (int r = 0; r < Code::max_radix; ++r) {
       if (r < outputs) stores.store(line, point(code.stage, item, r), x[r]);
+      line.offset += code.stage.row_stride * line.layout.row_stride;
     }
   }
 
@@ -237,10 +238,11 @@ class Group : Kernel {
             tile_.tables, collected_, tile_.slots, block,  filter, start,        user_data_};
   }
 
-  // Point r of an item's butterfly. A stage that only copies has items all along the line.
+  // Point r of an item's butterfly. A stage that only copies, or runs across rows, has items all along the
+  // line.
   [[nodiscard]] ANYFFT_DEVICE static Point point(const device::Stage& stage, const device::Item& item,
                                                  int r) {
-    return {r * stage.point_stride, item.point, stage.radix > 1 ? stage.point_stride : 1LL << 31};
+    return {r * stage.point_stride, item.point, stage.point_stride != 0 ? stage.point_stride : 1LL << 31};
   }
 
   device::Tile<Real> tile_;

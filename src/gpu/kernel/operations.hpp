@@ -137,6 +137,7 @@ struct HalfSpectrum : Operation {
   // The transform makes only the bins whose index modulo this is at most half of it. So a butterfly whose
   // bins are at 0 or a half there makes their mirror images too, and no other does.
   long long period;
+  long long is_folded = 0;  // A stage conjugates the mirror images, so this only moves them.
 
   [[nodiscard]] ANYFFT_DEVICE bool is_stored(Point at) const { return at.is_below(length / 2 + 1); }
 
@@ -154,6 +155,7 @@ struct HalfSpectrum : Operation {
   }
   template <class Line, class Complex>
   [[nodiscard]] ANYFFT_DEVICE Complex load(const Line& /*line*/, Point at, Complex x) const {
+    if (is_folded != 0) return x;
     return {x.re, is_real_bin(at, length) ? 0 : is_stored(at) ? x.im : -x.im};
   }
   template <class Line, class Complex>

@@ -28,13 +28,12 @@ struct TileLayout {
   PerDimension padding{}, strides{};
 };
 
-// A side's points run along the axis that its stage transforms.
-Layout layout_of(const Side& side, const Task& task, const Dimension& lines, bool along_rows,
+Layout layout_of(const Side& side, const Task& task, const Dimension& lines,
                  std::int64_t Dimension::* stride) {
   return {.format = side.format,
           .real_points = side.real_points,
-          .stride = (along_rows ? task.rows : task.axis).*stride / side.spacing(),
-          .row_stride = (along_rows ? task.axis : task.rows).*stride,
+          .stride = task.axis.*stride / side.spacing(),
+          .row_stride = task.rows.*stride,
           .line_stride = lines.*stride,
           .type = side.type};
 }
@@ -74,13 +73,16 @@ class StageWriter {
   [[nodiscard]] Stage stage(int index) const {
     const Sketch& sketch = sketches_[index];
     const PerDimension &strides = layout(sketch).strides, &sent = layouts_[0].strides;
+    const device::Item step = sketch.digit < 0 ? device::Item{} : moved(sketch.digit, sketch.digit > 0);
+    const bool folds = task_.is_plane() && has_mirrored_bins(task_, tiling_) && sketch.digit > 0 &&
+                       step.point * sketch.radix == tiling_.length;
     Stage stage{.radix = sketch.radix,
                 .butterfly = sketch.butterfly,
                 .twiddles = sketch.twiddles,
                 .items = sketch.items,
                 .held = held_items(sketches_, index, tiling_, target_),
                 .slot_stride = sketch.digit < 0 ? 0 : strides[sketch.digit],
-                .point_stride = sketch.digit < 0 ? 0 : weight(sketch.digit, sketch.digit > 0),
+                .point_stride = step.point,
                 .table = 0,
                 .table_pitch = sketch.twiddles != Twiddles::none ? weight(sketch.digit, false) : 0,
                 .zero_slot = tiling_.method == Method::rader && sketch.butterfly == Butterfly::convolve
@@ -90,7 +92,10 @@ class StageWriter {
                 .loops = {},
                 .member = {},
                 .share = 0,
-                .sent_stride = 0};
+                .sent_stride = 0,
+                .row_stride = step.row,
+                .folds_input = folds && task_.out.real_points,
+                .folds_output = folds && task_.in.real_points};
     if (sketch.butterfly == Butterfly::permute) add_loop(stage, {tiling_.length + 1, {0, 0, 0, 0, 1, 0}});
     for (int digit = line_ - 1; digit >= 0 && sketch.butterfly != Butterfly::permute; --digit) {
       if (digit != sketch.digit) add_loop(stage, digit_loop(sketch, digit));
@@ -118,9 +123,6 @@ class StageWriter {
     return stage;
   }
 
-  [[nodiscard]] bool along_rows(int index) const {
-    return sketches_[index].digit >= 0 && tiling_.digits[sketches_[index].digit].of_rows;
-  }
   [[nodiscard]] int slots() const { return sketches_.size() > 1 ? slots_ : 0; }
   [[nodiscard]] std::vector<int> digit_strides() const {
     return {layouts_[0].strides.begin(), layouts_[0].strides.begin() + line_};
@@ -145,11 +147,10 @@ class StageWriter {
     std::ranges::stable_sort(std::span(layouts_[0].order).first(line_ + 1), {}, [&](int dimension) {
       if (dimension == line_)
         return std::pair(tiling_.lines > 1 ? 0 : 3, std::abs(task_.lines[tiling_.line_axis].*stride));
-      const Dimension& axis = tiling_.digits[dimension].of_rows ? task_.rows : task_.axis;
       return std::pair(dimension == sender.digit               ? 2
                        : dimension == sender.divided && !first ? 1
                                                                : 0,
-                       std::abs(weight(dimension, of_bins) * axis.*stride));
+                       std::abs(in_memory(moved(dimension, of_bins), stride)));
     });
   }
 
@@ -169,20 +170,34 @@ class StageWriter {
   [[nodiscard]] int weight(int digit, bool of_bins) const {
     int product = 1;
     for (int other = of_bins ? 0 : digit + 1; other < (of_bins ? digit : line_); ++other) {
-      if (tiling_.digits[other].of_rows == tiling_.digits[digit].of_rows)
-        product *= tiling_.digits[other].radix;
+      if (tiling_.digits[other].along == tiling_.digits[digit].along) product *= tiling_.digits[other].radix;
     }
     return product;
   }
 
+  // And to an item's point or row.
+  [[nodiscard]] device::Item moved(int digit, bool of_bins) const {
+    const Along along = tiling_.digits[digit].along;
+    device::Item item{};
+    (along == Along::axis ? item.point : item.row) =
+        weight(digit, of_bins) * static_cast<int>(along == Along::layers ? task_.length(Along::rows) : 1);
+    return item;
+  }
+
   [[nodiscard]] Loop digit_loop(const Sketch& sketch, int digit) const {
-    const bool same_axis =
-        sketch.digit < 0 || tiling_.digits[digit].of_rows == tiling_.digits[sketch.digit].of_rows;
-    const int index = weight(digit, digit < sketch.finished);
-    const bool turns = sketch.twiddles != Twiddles::none && same_axis && digit > sketch.digit;
-    return {sketches_.extent(digit, sketch),
-            {layout(sketch).strides[digit], turns ? index : 0, 0, same_axis ? 0 : index,
-             same_axis ? index : 0, layouts_[0].strides[digit]}};
+    const bool of_bins = digit < sketch.finished;
+    const bool turns = sketch.twiddles != Twiddles::none && digit > sketch.digit &&
+                       tiling_.digits[digit].along == tiling_.digits[sketch.digit].along;
+    device::Item stride = moved(digit, of_bins);
+    stride.slot = layout(sketch).strides[digit];
+    stride.entry = turns ? weight(digit, of_bins) : 0;
+    stride.sent = layouts_[0].strides[digit];
+    return {sketches_.extent(digit, sketch), stride};
+  }
+
+  [[nodiscard]] std::int64_t in_memory(const device::Item& item, std::int64_t Dimension::* stride) const {
+    return item.line * task_.lines[tiling_.line_axis].*stride + item.row * task_.rows.*stride +
+           item.point * task_.axis.*stride;
   }
 
   // How far a loop moves in whatever is slowest to reach: memory if the stage touches it, else the tile.
@@ -195,13 +210,8 @@ class StageWriter {
     }
     if (index > 0 && index + 1 < sketches_.size())
       return sketches_[index].sends ? loop.stride.sent : loop.stride.slot;
-    const auto in_memory = [&](std::int64_t Dimension::* stride) {
-      const bool rows = along_rows(index);
-      return std::abs(loop.stride.line * task_.lines[tiling_.line_axis].*stride +
-                      loop.stride.row * (rows ? task_.axis : task_.rows).*stride +
-                      loop.stride.point * (rows ? task_.rows : task_.axis).*stride);
-    };
-    return in_memory(index + 1 == sketches_.size() ? &Dimension::out_stride : &Dimension::in_stride);
+    const bool is_last = index + 1 == sketches_.size();
+    return std::abs(in_memory(loop.stride, is_last ? &Dimension::out_stride : &Dimension::in_stride));
   }
 
   // Sets the strides from the padding, and returns the slots that they span.
@@ -372,6 +382,8 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
   }
   if (is_halved(task, tiling) && !task.out.real_points && !tiling.copies_last)
     task.out.find<HalfSpectrum>()->period = tiling.digits[0].radix;
+  if (is_halved(task, tiling) && task.is_plane())
+    (task.in.real_points ? task.out : task.in).find<HalfSpectrum>()->is_folded = 1;
 
   const Limits& limits = target.limits;
   const Sketches sketches(task, tiling);
@@ -400,9 +412,8 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
                 .wide = std::max<std::int64_t>({groups, task.bluestein.padded, reach(task, task.in),
                                                 reach(task, task.out)}) > limits.max_groups,
                 .line_origin = pass.grid[0].origin,
-                .in = layout_of(task.in, task, pass.grid[0], writer.along_rows(0), &Dimension::in_stride),
-                .out = layout_of(task.out, task, pass.grid[0], writer.along_rows(sketches.size() - 1),
-                                 &Dimension::out_stride),
+                .in = layout_of(task.in, task, pass.grid[0], &Dimension::in_stride),
+                .out = layout_of(task.out, task, pass.grid[0], &Dimension::out_stride),
                 .tile_slots = writer.slots(),
                 .stage_count = sketches.size(),
                 .cluster = tiling.cluster,
@@ -417,7 +428,7 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
     pass.shape.whole_blocks = task.in.whole_blocks;
   }
   if (tiling.collects) {
-    pass.shape.collected = static_cast<int>(task.out.elements(task.axis.length));
+    pass.shape.collected = static_cast<int>(task.out.elements(task.axis.length) * task.rows.length);
     pass.shape.out.is_collected = true;
     pass.shape.line_pitch =
         std::exchange(pass.shape.out.line_stride, task.axis.out_stride * pass.shape.collected);
@@ -435,7 +446,9 @@ std::string describe(const Pass& pass) {
   std::string text = pass.task.in.has<Chirp>() && tiling.method == Method::direct ? "chirp " : "";
   if (pass.shape.in.real_points || pass.shape.out.real_points) text += "real ";
   text += methods.at(static_cast<std::size_t>(tiling.method));
-  if (pass.task.rows.length > 1) text += std::to_string(pass.task.rows.length) + "x";
+  for (const Along along : {Along::layers, Along::rows}) {
+    if (pass.task.length(along) > 1) text += std::to_string(pass.task.length(along)) + "x";
+  }
   text += std::to_string(pass.task.axis.length) + "(";
   for (int i = 0; i < tiling.digit_count; ++i)
     text += (i > 0 ? "*" : "") + std::to_string(tiling.digits[i].radix);

@@ -17,7 +17,7 @@ Sketches::Sketches(const Task& task, const Tiling& tiling)
   const bool convolves = tiling.method != Method::direct, reversed = is_reversed(task, tiling);
   const Butterfly copy = tiling.method == Method::rader ? Butterfly::permute : Butterfly::complex;
   const auto add_digit = [&](int digit, Butterfly real, Twiddles twiddles) {
-    const auto same_axis = [&](const Digit& each) { return each.of_rows == tiling.digits[digit].of_rows; };
+    const auto same_axis = [&](const Digit& each) { return each.along == tiling.digits[digit].along; };
     const bool twiddled = std::any_of(&tiling.digits[digit] + 1, &tiling.digits[last] + 1, same_axis);
     add(digit, digit, halved_ && digit == 0 ? real : Butterfly::complex,
         twiddled ? twiddles : Twiddles::none);

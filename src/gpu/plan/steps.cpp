@@ -33,11 +33,19 @@ bool continues(const Step& first, const Step& second) {
          ends_backward(first) == is_backward(second.transform->kind);
 }
 
-// Whether one pass could do both, as a plane.
-bool make_a_plane(const Step& first, const Step& second) {
-  return continues(first, second) && is_complex(first.transform->kind) &&
-         is_complex(second.transform->kind) && first.loads.empty() && second.stores.empty() &&
-         !first.product && !second.product && (second.from == second.to || first.from.buffer == Buffer::in);
+// Whether one pass could do both, as a plane. Jobs, and the table-driven kernel, have only complex ones.
+bool make_a_plane(const Step& first, const Step& second, bool takes_reals) {
+  if (!continues(first, second) || !first.loads.empty() || !second.stores.empty() || first.product ||
+      second.product)
+    return false;
+  const Transform &one = *first.transform, &other = *second.transform;
+  if (is_complex(one.kind) && is_complex(other.kind))
+    return second.from == second.to || first.from.buffer == Buffer::in;
+  return takes_reals && one.length > 1 && other.length > 1;
+}
+
+bool uses_scratch(const TiledTask& pass) {
+  return pass.task.in.buffer == Buffer::scratch || pass.task.out.buffer == Buffer::scratch;
 }
 
 void add_filter_strides(Task& task, const Step& step) {
@@ -69,23 +77,28 @@ class StepRouter {
         scratch_start_(round_up(lowered_.scratch_reals, scratch_alignment)) {}
 
   Route choose() && {
-    for (std::size_t i = 0; i < steps_.size(); ++i) {
-      Task task = task_for(i, i);
-      Route best = route(task);
-      if (i + 1 < steps_.size() && make_a_plane(steps_[i], steps_[i + 1])) {
-        Task plane = task_for(i, i + 1);
-        Route together = route(plane);
-        if (together.clocks < impossible &&
-            together.clocks < best.clocks + route(task_for(i + 1, i + 1)).clocks) {
-          task = std::move(plane);
-          best = std::move(together);
-          ++i;
-        }
+    // The best way to start from each step, and the time from there to the end.
+    struct Choice {
+      Task task;
+      Route route;
+      std::size_t next;
+      double clocks;
+    };
+    std::vector<Choice> choices(steps_.size() + 1);
+    for (std::size_t first = steps_.size(); first-- > 0;) {
+      for (std::size_t last = first; last == first || fit_one_pass(first, last); ++last) {
+        Task task = task_for(first, last);
+        Route route = this->route(task);
+        const double clocks = route.clocks + choices[last + 1].clocks;
+        if (last == first || clocks < choices[first].clocks)
+          choices[first] = {std::move(task), std::move(route), last + 1, clocks};
       }
-      append(std::move(task), best);
     }
+    for (std::size_t i = 0; i < steps_.size(); i = choices[i].next)
+      append(std::move(choices[i].task), choices[i].route);
     if (late_scale(problem_) != 1) route_.append(route(rescaling()));
-    route_.scratch_end = std::max(route_.scratch_end, scratch_start_);
+    if (std::ranges::any_of(route_.passes, uses_scratch))
+      route_.scratch_end = std::max(route_.scratch_end, scratch_start_);
     return std::move(route_);
   }
 
@@ -95,25 +108,57 @@ class StepRouter {
     return array.begin == array.offset && reals <= INT32_MAX;
   }
 
-  // With no axis, it only copies.
+  // The dimensions that the steps transform: the real one, and then from the narrowest stride to the widest.
+  [[nodiscard]] std::vector<std::size_t> dimensions_of(std::size_t first, std::size_t last) const {
+    std::vector<Transform> transforms;
+    for (std::size_t i = first; i <= last; ++i) transforms.push_back(steps_[i].transform.value());
+    std::ranges::stable_sort(transforms, {}, [&](const Transform& each) {
+      return is_real(each.kind) ? -1 : std::abs(steps_[last].to.strides[each.dimension]);
+    });
+    std::vector<std::size_t> dimensions(transforms.size());
+    std::ranges::transform(transforms, dimensions.begin(), &Transform::dimension);
+    return dimensions;
+  }
+
+  // Given that the steps before the last do. Layers must follow each other as their rows do.
+  [[nodiscard]] bool fit_one_pass(std::size_t first, std::size_t last) const {
+    const bool is_plain = problem_.job == nullptr && target_.limits.specialised;
+    if (last == steps_.size() || last - first > (is_plain ? 2 : 1) ||
+        !make_a_plane(steps_[last - 1], steps_[last], is_plain))
+      return false;
+    const std::vector<std::size_t> dimensions = dimensions_of(first, last);
+    const auto is_layered = [&](const View& view) {
+      return view.strides[dimensions[2]] ==
+             view.strides[dimensions[1]] * steps_[first].lengths[dimensions[1]];
+    };
+    return dimensions.size() == 2 || (is_layered(steps_[first].from) && is_layered(steps_[last].to));
+  }
+
+  // With no dimensions to transform, it only copies.
   [[nodiscard]] Task task_between(const View& from, const View& to, std::span<const std::int64_t> lengths,
-                                  std::size_t axis = no_dimension, std::size_t rows = no_dimension) const {
+                                  std::vector<std::size_t> transformed = {}) const {
+    transformed.resize(3, no_dimension);
     Task task{.in = side_of(from), .out = side_of(to)};
     task.in.has_narrow_offsets = is_narrow(problem_.in_footprint, task.in);
     task.out.has_narrow_offsets = is_narrow(problem_.out_footprint, task.out);
     for (std::size_t i = 0; i < lengths.size(); ++i) {
-      (i == axis   ? task.axis
-       : i == rows ? task.rows
-                   : task.lines.emplace_back()) =
+      if (i == transformed[2]) {
+        task.layers = lengths[i];
+        continue;
+      }
+      (i == transformed[0]   ? task.axis
+       : i == transformed[1] ? task.rows
+                             : task.lines.emplace_back()) =
           Dimension{lengths[i], from.strides[i], to.strides[i], 0, i == chunked_};
     }
+    task.rows.length *= task.layers;
     return task;
   }
 
-  // For one step, or for two that make a plane.
+  // For one step, or for a few that make a plane.
   [[nodiscard]] Task task_for(std::size_t first, std::size_t last) const {
     const Step& step = steps_[first];
-    Task task = step.transform       ? transforming(step, steps_[last])
+    Task task = step.transform       ? transforming(step, steps_[last], dimensions_of(first, last))
                 : step.loads.empty() ? task_between(step.from, step.to, step.lengths)
                                      : summing(step);
     // A backward transform is the conjugate of the forward transform of the conjugate. Between steps that
@@ -129,13 +174,12 @@ class StepRouter {
     return task;
   }
 
-  [[nodiscard]] Task transforming(const Step& first, const Step& last) const {
-    const Transform& transform = *first.transform;
-    std::size_t axis = transform.dimension, rows = &first == &last ? no_dimension : last.transform->dimension;
-    if (rows != no_dimension && std::abs(last.to.strides[rows]) < std::abs(last.to.strides[axis]))
-      std::swap(axis, rows);
-    Task task = task_between(first.from, last.to, first.lengths, axis, rows);
-    if (rows == no_dimension) task.axis.length = transform.length;
+  [[nodiscard]] Task transforming(const Step& first, const Step& last,
+                                  std::vector<std::size_t> dimensions) const {
+    const Transform& transform = (is_real(last.transform.value().kind) ? last : first).transform.value();
+    const bool is_along_axis = transform.dimension == dimensions[0];
+    Task task = task_between(first.from, last.to, first.lengths, std::move(dimensions));
+    if (is_along_axis) task.axis.length = transform.length;
     task.in.real_points = transform.kind == kind::real_forward;
     task.out.real_points = last.product ? task.in.real_points : transform.kind == kind::real_backward;
     add_loads(task.in, first, transform.in_points());
@@ -174,7 +218,7 @@ class StepRouter {
   // With the data in scratch already, a long axis is done in two halves, which keeps the total below twice
   // the transform.
   void append(Task task, const Route& whole) {
-    const auto others = std::span(task.lines).first(problem_.axes.size() - (task.rows.length > 1 ? 2 : 1));
+    const auto others = std::span(task.lines).first(task.is_plane() ? 0 : problem_.axes.size() - 1);
     const auto cut = std::ranges::max_element(others, {}, &Dimension::length);
     if (scratch_start_ == 0 || whole.scratch_end * target_.real_bytes <= target_.limits.scratch_bytes ||
         cut == others.end() || cut->length == 1 || task.has_filter()) {

@@ -22,9 +22,13 @@ struct Dimension {
   std::int64_t block = 0;  // 1 if it counts the blocks of a signal.
 };
 
-// Forward transforms along `axis`, and along `rows` too if that is longer than 1.
+enum class Along { axis, rows, layers };
+
+// Forward transforms along `axis`, and along `rows` too if that is longer than 1. Only those along `axis`
+// can be real.
 struct Task {
   Dimension axis{}, rows{};
+  std::int64_t layers = 1;  // If more, the rows make up so many layers, along which it transforms too.
   std::vector<Dimension> lines{};
   Side in{}, out{};
   // Set for the middle pass of a long Bluestein transform, which convolves each line with its part of the
@@ -33,6 +37,10 @@ struct Task {
   // If set, each line is transformed, multiplied by the call's filter, conjugated and transformed again.
   std::optional<Filtering> filtering{};
 
+  [[nodiscard]] bool is_plane() const { return rows.length > 1; }
+  [[nodiscard]] std::int64_t length(Along along) const {
+    return along == Along::axis ? axis.length : along == Along::rows ? rows.length / layers : layers;
+  }
   [[nodiscard]] bool has_filter() const { return filtering || out.has<Product>(); }
 };
 
@@ -53,7 +61,7 @@ inline constexpr double impossible = std::numeric_limits<double>::infinity();
 
 struct Digit {
   int radix = 1;
-  bool of_rows = false;
+  Along along = Along::axis;
 };
 
 struct Tiling {
@@ -79,7 +87,13 @@ inline bool is_halved(const Task& task, const Tiling& tiling) {
                                              (task.out.real_points && task.in.has<HalfSpectrum>()));
 }
 
-// Such a tile runs its stages in reverse when only its output is real.
+// Whether the bins of a row of reals take several digits, so that some of those that it keeps are mirror
+// images.
+inline bool has_mirrored_bins(const Task& task, const Tiling& tiling) {
+  return is_halved(task, tiling) && tiling.digit_count > 1 && tiling.digits[1].along == Along::axis;
+}
+
+// A halved tile runs its stages in reverse when only its output is real.
 inline bool is_reversed(const Task& task, const Tiling& tiling) {
   return !task.in.real_points && is_halved(task, tiling);
 }

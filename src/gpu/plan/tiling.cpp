@@ -15,6 +15,8 @@ namespace {
 using Radices = std::vector<int>;
 
 constexpr int long_run_bytes = 256;
+// A stage with few butterflies on each line reaches memory in short pieces, which a copy can collect.
+constexpr int short_piece_bytes = 64;
 constexpr double spilling_slowdown = 4;
 
 bool has_radix(const Limits& limits, int radix) {
@@ -81,7 +83,8 @@ class Search {
     if (length / cluster_ > target_.limits.shared_bytes / target_.real_bytes) return;
     Tiling tiling{.method = method, .length = static_cast<int>(length), .cluster = cluster_};
     if (is_halved(task_, tiling)) {
-      try_real_radices(tiling);
+      for (const Radices& radices : real_factorisations(tiling.length, cluster_))
+        try_radices(tiling, radices);
       return;
     }
     for (Radices& radices : factorisations(tiling.length, max_digits, target_.limits, cluster_)) {
@@ -94,19 +97,24 @@ class Search {
     }
   }
 
-  // The rows' digits come first and last, where their stages can run across the whole of the other axis.
   void try_plane() {
     const Limits& limits = target_.limits;
-    if (task_.axis.length * task_.rows.length / cluster_ > limits.shared_bytes / slot_bytes_) return;
-    Tiling tiling{.length = static_cast<int>(task_.axis.length), .cluster = cluster_};
-    for (const Radices& rows : factorisations(static_cast<int>(task_.rows.length), 3, limits)) {
-      for (const Radices& inner :
-           factorisations(tiling.length, max_digits - static_cast<int>(rows.size()), limits)) {
-        tiling.digit_count = 0;
-        tiling.digits[tiling.digit_count++] = {rows[0], true};
-        for (const int radix : inner) tiling.digits[tiling.digit_count++] = {radix, false};
-        for (std::size_t i = 1; i < rows.size(); ++i) tiling.digits[tiling.digit_count++] = {rows[i], true};
-        cluster_ > 1 ? try_splits(tiling) : try_lines(tiling);
+    const Tiling tiling{.length = static_cast<int>(task_.axis.length), .cluster = cluster_};
+    const bool real = is_halved(task_, tiling);
+    const std::int64_t room = limits.shared_bytes / (real ? target_.real_bytes : slot_bytes_);
+    if (task_.axis.length * task_.rows.length / cluster_ > room) return;
+    const auto ways = [&](Along along) {
+      const auto length = static_cast<int>(task_.length(along));
+      if (along == Along::layers && length == 1) return std::vector<Radices>(1);
+      return along == Along::axis && real ? real_factorisations(length, 1)
+                                          : factorisations(length, 3, limits);
+    };
+    for (const Radices& inner : ways(Along::axis)) {
+      for (const Radices& rows : ways(Along::rows)) {
+        for (const Radices& layers : ways(Along::layers)) {
+          if (inner.size() + rows.size() + layers.size() <= max_digits)
+            try_digits(tiling, inner, rows, layers);
+        }
       }
     }
   }
@@ -130,31 +138,58 @@ class Search {
   }
 
   // The real radix keeps radix / 2 + 1 of its bins, so the larger it is, the less is wasted.
-  void try_real_radices(const Tiling& tiling) {
+  [[nodiscard]] std::vector<Radices> real_factorisations(int length, int cluster) const {
     constexpr int worth_trying = 4;
+    std::vector<Radices> found;
     int tried = 0;
-    for (int first = std::min(2 * max_radix, tiling.length); first >= 1 && tried < worth_trying; --first) {
-      if (tiling.length % first != 0 || (first > max_radix && first % 2 != 0)) continue;
+    for (int first = std::min(2 * max_radix, length); first >= 1 && tried < worth_trying; --first) {
+      if (length % first != 0 || (first > max_radix && first % 2 != 0)) continue;
       if (!has_radix(target_.limits, first)) continue;
-      if (first == 1 && tiling.length > 1) break;
+      if (first == 1 && length > 1) break;
       ++tried;
-      if (first == tiling.length) {
+      if (first == length) {
         // A real butterfly cannot be the one that filters.
-        try_radices(tiling, task_.filtering ? Radices{first, 1} : Radices{first});
+        found.push_back(task_.filtering ? Radices{first, 1} : Radices{first});
         continue;
       }
-      for (Radices& radices :
-           factorisations(tiling.length / first, max_digits - 1, target_.limits, cluster_)) {
+      for (Radices& radices : factorisations(length / first, max_digits - 1, target_.limits, cluster)) {
         radices.insert(radices.begin(), first);
-        try_radices(tiling, radices);
+        found.push_back(std::move(radices));
       }
     }
+    return found;
+  }
+
+  // The digits of the widest stride come first and last, where their stages can run along the whole of the
+  // other axes. But reals need theirs first.
+  void try_digits(Tiling tiling, const Radices& inner, const Radices& rows, const Radices& layers) {
+    const auto add = [&](const Radices& radices, Along along) {
+      for (const int radix : radices) tiling.digits[tiling.digit_count++] = {radix, along};
+    };
+    add(inner, Along::axis);
+    add(rows, Along::rows);
+    const int widest = layers.empty() ? static_cast<int>(inner.size()) : tiling.digit_count;
+    add(layers, Along::layers);
+    if (!is_halved(task_, tiling))
+      std::rotate(tiling.digits.begin(), tiling.digits.begin() + widest, tiling.digits.begin() + widest + 1);
+    if (cluster_ > 1) {
+      try_splits(tiling);
+      return;
+    }
+    const auto in_pieces = [&](const Digit& digit) {
+      const int run = tiling.length / (digit.along == Along::axis ? digit.radix : 1);
+      return target_.limits.specialised && run * slot_bytes_ <= short_piece_bytes;
+    };
+    const bool first = in_pieces(tiling.digits[0]), last = in_pieces(tiling.digits[tiling.digit_count - 1]);
+    // Only collecting puts a plane's half spectrum in order.
+    const bool reversed = is_reversed(task_, tiling);
+    try_copies(
+        tiling, 0,
+        ((reversed ? last : first) ? 2 : 0) | ((reversed ? first : last && !task_.in.real_points) ? 1 : 0));
   }
 
   void try_radices(Tiling tiling, const Radices& radices) {
-    // A stage with few butterflies on each line reaches memory in short pieces, which a copy can collect.
-    constexpr int short_piece_bytes = 64;
-    for (const int radix : radices) tiling.digits[tiling.digit_count++] = {radix, false};
+    for (const int radix : radices) tiling.digits[tiling.digit_count++] = {radix};
     if (cluster_ > 1) {
       try_splits(tiling);
       return;
@@ -167,7 +202,11 @@ class Search {
       return !target_.limits.specialised && (tiling.method == Method::bluestein || !side.is_plain());
     };
     const int needed = rader ? 3 : (must_copy(task_.in) ? 2 : 0) | (must_copy(task_.out) ? 1 : 0);
-    const int allowed = needed | (in_pieces ? 3 : halves ? 1 : 0);
+    try_copies(tiling, needed, needed | (in_pieces ? 3 : halves ? 1 : 0));
+  }
+
+  // In each set, 2 stands for a copying stage first, and 1 for one last.
+  void try_copies(Tiling tiling, int needed, int allowed) {
     for (int copies = 0; copies < 4; ++copies) {
       if ((copies & needed) != needed || (copies | allowed) != allowed) continue;
       // Twiddles on both sides share their sets.
@@ -189,6 +228,10 @@ class Search {
         out.hop != 0 || out.spacing() != 1 || task_.axis.out_stride != (out.format == Format::real ? 1 : 2) ||
         task_.bluestein.padded != 0 || task_.filtering) {
       return false;
+    }
+    if (task_.is_plane()) {
+      return !out.is_opaque && out.type == Stored::native && out.code.empty() &&
+             task_.rows.out_stride == task_.axis.out_stride * out.stored_points(task_.axis.length);
     }
     if (out.format == Format::real) return out.has<HalfSpectrum>() || out.has<Segments>();
     return out.has<HalfSpectrum>() || tiling.method != Method::direct ||
@@ -318,7 +361,7 @@ Tiling choose_tiling(const Task& task, const Target& target) {
   const std::int64_t length = task.axis.length;
   if (length / target.limits.max_cluster > target.limits.shared_bytes) return {};
   Search search(task, target);
-  if (task.rows.length > 1) {
+  if (task.is_plane()) {
     do search.try_plane();
     while (search.next_cluster());
   } else if (task.filtering) {

@@ -74,7 +74,7 @@ double member_run(const Tiling& tiling, int divided, bool folded) {
   const bool of_bins = divided == tiling.split;
   double run = 1.0 / tiling.cluster;
   for (int digit = of_bins ? 0 : divided; digit < (of_bins ? divided + 1 : tiling.digit_count); ++digit) {
-    if (tiling.digits[digit].of_rows == tiling.digits[divided].of_rows) run *= tiling.digits[digit].radix;
+    if (tiling.digits[digit].along == tiling.digits[divided].along) run *= tiling.digits[digit].radix;
   }
   return run;
 }
@@ -104,11 +104,12 @@ Traffic count_traffic(const Task& task, const Tiling& tiling, const Sketch& sket
                                  {static_cast<double>(tiling.lines), stride(task.lines[tiling.line_axis])}}};
   Traffic traffic;
   traffic.bytes = points * spreads[1].count * tiling.lines * element * (side.format == Format::split ? 2 : 1);
-  const bool folded = side.has<HalfSpectrum>() && is_halved(task, tiling) && tiling.digit_count > 1 &&
-                      sketch.butterfly != Butterfly::unfold;
+  const bool folded =
+      side.has<HalfSpectrum>() && has_mirrored_bins(task, tiling) && sketch.butterfly != Butterfly::unfold;
   if (sketch.divided >= 0) {
     traffic.bytes /= tiling.cluster;
-    spreads[tiling.digits[sketch.divided].of_rows ? 1 : 0].count = member_run(tiling, sketch.divided, folded);
+    spreads[tiling.digits[sketch.divided].along == Along::axis ? 0 : 1].count =
+        member_run(tiling, sketch.divided, folded);
   }
   // Blocks that overlap come from memory once, but each makes its own requests.
   const double accessed = traffic.bytes;
@@ -122,9 +123,11 @@ Traffic count_traffic(const Task& task, const Tiling& tiling, const Sketch& sket
     return traffic;
   }
   if (sketch.radix > 1) {
-    const bool rows = tiling.digits[sketch.digit].of_rows;
-    const auto length = static_cast<double>(rows ? task.rows.length : tiling.length);
-    double& count = spreads[rows ? 1 : 0].count;
+    const Along along = tiling.digits[sketch.digit].along;
+    const auto length = static_cast<double>(along == Along::axis   ? tiling.length
+                                            : along == Along::rows ? task.length(along)
+                                                                   : task.rows.length);
+    double& count = spreads[along == Along::axis ? 0 : 1].count;
     count = sketch.divided >= 0 ? std::min(count, length / sketch.radix) : length / sketch.radix;
   }
   if (folded) {
@@ -136,7 +139,8 @@ Traffic count_traffic(const Task& task, const Tiling& tiling, const Sketch& sket
   traffic.requests = accessed / request;
   traffic.folded = folded ? traffic.requests : 0;
   // Where a run starts within a sector is decided by the smallest stride that it does not cover.
-  bool aligned = std::fmod(run, sector_bytes) == 0 && !side.has<HalfSpectrum>();
+  bool aligned =
+      std::fmod(run, sector_bytes) == 0 && (!side.has<HalfSpectrum>() || (task.is_plane() && !folded));
   for (const Spread& each : spreads) {
     aligned = aligned && (each.stride_bytes < run || std::fmod(each.stride_bytes, sector_bytes) == 0);
   }
@@ -225,7 +229,8 @@ Work count_tile(const Task& task, const Tiling& tiling, const Sketches& sketches
   const double twiddles =
       2 * std::sqrt(is_halved(task, tiling) ? first_radix / 2 + 1 : first_radix) / first_radix;
   work.table_bytes = (tiling.method == Method::direct ? twiddles : 1.6) *
-                     static_cast<double>(tiling.length * task.rows.length) * 2 * target.real_bytes;
+                     static_cast<double>(tiling.length + (task.is_plane() ? task.length(Along::rows) : 0)) *
+                     2 * target.real_bytes;
 
   const std::int64_t along = task.lines[tiling.line_axis].length;
   work.filled = static_cast<double>(along) / static_cast<double>(round_up(along, tiling.lines));

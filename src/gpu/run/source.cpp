@@ -49,7 +49,8 @@ std::string initialiser(const device::Stage& stage) {
   return braced(stage.radix, enumerator("device::Butterfly", stage.butterfly),
                 enumerator("device::Twiddles", stage.twiddles), stage.items, stage.held, stage.slot_stride,
                 stage.point_stride, stage.table, stage.table_pitch, stage.zero_slot, stage.loop_count,
-                "{" + loops + "}", initialiser(stage.member), stage.share, stage.sent_stride);
+                "{" + loops + "}", initialiser(stage.member), stage.share, stage.sent_stride,
+                stage.row_stride, stage.folds_input, stage.folds_output);
 }
 
 std::string initialiser(const Shape& shape) {

@@ -1,5 +1,7 @@
 #include "backends/sycl/tables/kernels.hpp"
 
+#include <sycl/ext/intel/experimental/grf_size_properties.hpp>
+
 #include "backends/sycl/tables/pass_kernel.hpp"
 
 namespace anyfft::detail::portable {
@@ -37,6 +39,15 @@ class Operand<Mode, true> {
   std::byte* address_;
   std::intptr_t bytes_;
 };
+
+template <class Real, KernelSize Size>
+void run_item(const Outline* outline, const Arguments<Real>& arguments, const Round* rounds,
+              const PackedItem* items, sycl::nd_item<1> item,
+              sycl::decorated_local_ptr<device::Pair<Real>> slots) {
+  WorkItem<Real, Size>(outline, arguments, item.get_group(0), static_cast<int>(item.get_local_id(0)),
+                       slots.get_raw())
+      .run(rounds, items, [&] { sycl::group_barrier(item.get_group()); });
+}
 
 template <class Real, KernelSize Size, bool Buffers>
 class PassKernel {
@@ -85,10 +96,14 @@ class PassKernel {
         .lines = values_.lines,
         .first_group = values_.first_group,
         .axes = {table<gpu::GridAxis>(at.axes), values_.chunked_axis, values_.chunked_count}};
-    WorkItem<Real, Size>(table<Outline>(at.outline), arguments, item.get_group(0),
-                         static_cast<int>(item.get_local_id(0)), &slots_[0])
-        .run(table<Round>(at.rounds), table<PackedItem>(at.items),
-             [&] { sycl::group_barrier(item.get_group()); });
+#if defined(__SPIR__)
+    // The kernels of one size then share the work of optimising it. SPIR-V has no such mark, so a driver
+    // inlines it.
+    [[clang::noinline]]
+#endif
+    run_item<Real, Size>(table<Outline>(at.outline), arguments, table<Round>(at.rounds),
+                         table<PackedItem>(at.items), item,
+                         slots_.template get_multi_ptr<sycl::access::decorated::yes>());
   }
 #endif
 
@@ -113,23 +128,45 @@ class PassKernel {
   Values values_;
 };
 
+template <class Kernel, int SubGroup>
+struct WithLargeRegisterFile : Kernel {
+  using Kernel::Kernel;
+
+  [[nodiscard]] auto get(sycl::ext::oneapi::experimental::properties_tag /*of the kernel*/) const {
+    return sycl::ext::oneapi::experimental::properties{
+        sycl::ext::oneapi::experimental::sub_group_size<SubGroup>,
+        sycl::ext::intel::experimental::grf_size<large_register_file>};
+  }
+};
+
 namespace {
 
+template <class Real, KernelSize Size, bool Buffers, class Visit>
+auto with_registers(int sub_group, const Visit& visit) {
+  using Kernel = PassKernel<Real, Size, Buffers>;
+  if (sub_group == 0) return visit(std::type_identity<Kernel>{});
+  if constexpr (Size == KernelSize::large) {
+    if (sub_group != usual_sub_group)
+      return visit(std::type_identity<WithLargeRegisterFile<Kernel, usual_sub_group / 2>>{});
+  }
+  return visit(std::type_identity<WithLargeRegisterFile<Kernel, usual_sub_group>>{});
+}
+
 template <bool Buffers, class Visit>
-auto with_kernel(precision precision, KernelSize size, const Visit& visit) {
+auto with_kernel(precision precision, KernelSize size, int sub_group, const Visit& visit) {
   using enum KernelSize;
   if (precision == precision::f32) {
-    return size == small ? visit(std::type_identity<PassKernel<float, small, Buffers>>{})
-                         : visit(std::type_identity<PassKernel<float, large, Buffers>>{});
+    return size == small ? with_registers<float, small, Buffers>(sub_group, visit)
+                         : with_registers<float, large, Buffers>(sub_group, visit);
   }
-  return size == small ? visit(std::type_identity<PassKernel<double, small, Buffers>>{})
-                       : visit(std::type_identity<PassKernel<double, large, Buffers>>{});
+  return size == small ? with_registers<double, small, Buffers>(sub_group, visit)
+                       : with_registers<double, large, Buffers>(sub_group, visit);
 }
 
 }  // namespace
 
-sycl::kernel_id kernel_id(precision precision, KernelSize size) {
-  return with_kernel<false>(precision, size, []<class Kernel>(std::type_identity<Kernel>) {
+sycl::kernel_id kernel_id(precision precision, KernelSize size, int sub_group) {
+  return with_kernel<false>(precision, size, sub_group, []<class Kernel>(std::type_identity<Kernel>) {
     return sycl::get_kernel_id<Kernel>();
   });
 }
@@ -141,8 +178,8 @@ void enqueue(sycl::handler& group, const TableKernel& pass, const gpu::Launch& l
     group.parallel_for(sycl::nd_range<1>(launch.groups * threads, threads),
                        Kernel(group, pass, launch.arguments, locations, output));
   };
-  output != nullptr ? with_kernel<true>(pass.precision, pass.size, launch_kernel)
-                    : with_kernel<false>(pass.precision, pass.size, launch_kernel);
+  output != nullptr ? with_kernel<true>(pass.precision, pass.size, pass.sub_group, launch_kernel)
+                    : with_kernel<false>(pass.precision, pass.size, pass.sub_group, launch_kernel);
 }
 
 }  // namespace anyfft::detail::portable

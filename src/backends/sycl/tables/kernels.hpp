@@ -10,7 +10,7 @@
 namespace anyfft::detail::portable {
 
 // Of the one for USM. The other is compiled when a call first needs it.
-sycl::kernel_id kernel_id(precision precision, KernelSize size);
+sycl::kernel_id kernel_id(precision precision, KernelSize size, int sub_group);
 
 // `output` is a buffer that the call writes, or null if it has no buffers.
 void enqueue(sycl::handler& group, const TableKernel& pass, const gpu::Launch& launch,

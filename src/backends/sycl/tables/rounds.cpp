@@ -5,6 +5,7 @@
 #include <anyfft/device/tile.hpp>
 #include <bit>
 #include <span>
+#include <utility>
 
 #include "gpu/plan/limits.hpp"
 #include "gpu/run/tables.hpp"
@@ -38,10 +39,17 @@ unsigned instructions_of(const Stage& stage) {
   return opcodes;
 }
 
-SideProgram side_program(const gpu::Side& side, const gpu::Layout& layout,
+// To these kernels, a stage across the rows of a plane is one along the rows of its transpose.
+device::Item as_seen(const Stage& stage, device::Item item) {
+  if (stage.row_stride != 0) std::swap(item.point, item.row);
+  return item;
+}
+
+SideProgram side_program(const gpu::Side& side, const Stage& stage, const gpu::Layout& layout,
                          const std::vector<gpu::AnyOperation>& chain) {
   SideProgram program{};
   program.layout = layout;
+  if (stage.row_stride != 0) std::swap(program.layout.stride, program.layout.row_stride);
   for (const gpu::AnyOperation& each : chain) program.operations.at(program.count++) = each;
   const int unscaled = program.count - (side.has<gpu::Scale>() ? 1 : 0);
   program.sort = unscaled == 0 ? ChainSort::plain : ChainSort::other;
@@ -69,8 +77,8 @@ Outline outline_of(const gpu::Pass& pass, int threads) {
           .grid_axes = shape.grid_axes,
           .line_origin = shape.line_origin,
           .spectrum_pitch = shape.spectrum_pitch,
-          .in = side_program(pass.task.in, shape.in, pass.loads),
-          .out = side_program(pass.task.out, shape.out, pass.stores)};
+          .in = side_program(pass.task.in, shape.stages[0], shape.in, pass.loads),
+          .out = side_program(pass.task.out, shape.stages[shape.stage_count - 1], shape.out, pass.stores)};
 }
 
 }  // namespace
@@ -104,15 +112,15 @@ Program spell_out(const gpu::Pass& pass, int threads, int copied_items) {
     for (int done = 0; done < stage.items; done += width) {
       program.rounds.push_back({flags | (done == 0 && !loads ? Round::after_barrier : 0U), instructions,
                                 std::min(width, stage.items - done), stage.radix, stage.butterfly,
-                                stage.slot_stride, stage.point_stride, stage.table, stage.table_pitch,
-                                stage.zero_slot, threads, line_bits});
+                                stage.slot_stride, stage.point_stride + stage.row_stride, stage.table,
+                                stage.table_pitch, stage.zero_slot, threads, line_bits});
       for (int i = done; i < done + width; ++i) {
         // A work-item that runs out of items repeats its first.
         const int own = i < stage.items ? i : done + i % threads;
         device::Item item = device::locate(stage, std::min(own, stage.items - 1));
         if (!slots.empty()) item.slot = static_cast<int>(device::first_slot(code, tile, item) - tile.slots);
         if (copies) item.entry = device::is_folded(code, item) ? 1 : 0;
-        program.items.emplace_back(item, line_bits);
+        program.items.emplace_back(as_seen(stage, item), line_bits);
       }
     }
   }

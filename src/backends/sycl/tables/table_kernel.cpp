@@ -14,6 +14,7 @@ std::shared_ptr<const gpu::Kernel> table_kernel(Device& device, const gpu::Pass&
   const auto kernel = std::make_shared<TableKernel>();
   kernel->precision = precision;
   kernel->size = kernel_size(pass.shape);
+  kernel->sub_group = table_sub_group(device.capabilities.core, kernel->size);
   kernel->threads = std::min(
       {pass.shape.threads, device.capabilities.max_group_size, device.prepare(precision, kernel->size)});
   kernel->slots = pass.shared_bytes / (single ? 8 : 16);
