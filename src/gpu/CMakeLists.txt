@@ -1,5 +1,5 @@
 target_sources(anyfft_objects PRIVATE
-  plan/cost.cpp plan/pass.cpp plan/route.cpp plan/schedule.cpp plan/side.cpp plan/sketch.cpp plan/steps.cpp
+  plan/cost.cpp plan/matrix.cpp plan/pass.cpp plan/route.cpp plan/schedule.cpp plan/side.cpp plan/sketch.cpp plan/steps.cpp
   plan/tiling.cpp plan/work.cpp run/device.cpp run/disk_cache.cpp run/launches.cpp run/program.cpp run/source.cpp
   run/tables.cpp ${CMAKE_CURRENT_BINARY_DIR}/headers.cpp)
 

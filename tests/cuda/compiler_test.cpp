@@ -7,6 +7,7 @@
 #include "gpu/devices.hpp"
 #include "gpu/operands.hpp"
 #include "gpu/run/launches.hpp"
+#include "gpu/run/source.hpp"
 #include "gpu/samples.hpp"
 #include "support/expect.hpp"
 
@@ -62,7 +63,7 @@ void expect_every_family_compiles(Limits limits, int architecture) {
       EXPECT_TRUE(covered.contains("load " + name) || covered.contains("store " + name)) << name;
   };
   expect_compiled(gpu::AnyOperation{});
-  constexpr int widths = 2, formats = 2 * 3, types = 4 + 2, butterflies = 7, operations = 2 * 9 + 5;
+  constexpr int widths = 2, formats = 2 * 3, types = 4 + 2, butterflies = 8, operations = 2 * 9 + 5;
   EXPECT_GE(covered.size(),
             widths + formats + types + butterflies + operations + (limits.max_cluster > 1 ? 5 : 2))
       << testing::PrintToString(covered);
@@ -70,6 +71,30 @@ void expect_every_family_compiles(Limits limits, int architecture) {
 
 TEST(Compiler, TakesEveryFamilyForTuring) { expect_every_family_compiles(t4, 75); }
 TEST(Compiler, TakesEveryFamilyForHopper) { expect_every_family_compiles(h100, 90); }
+
+void compile_with_code(kind kind, const std::string& load, const std::string& store) {
+  const problem request = dense(
+      {.precision = precision::f32, .kind = kind, .load = {.source = load}, .store = {.source = store}}, {4});
+  const gpu::Pass pass = gpu::plan(detail::validated(request), h100).passes.at(0);
+  try {
+    EXPECT_TRUE(cuda::Compiler(any_driver).compile(cuda::kernel_source(pass, 4), 90).starts_with("\177ELF"));
+  } catch (const error& failure) {
+    gpu::blame_callers_code(pass, std::string(failure.reason()));
+    throw;
+  }
+}
+
+TEST(Compiler, TakesTheCallersCode) {
+  compile_with_code(kind::real_forward, "x = expf(x) * offset;  // A comment.",
+                    "x *= 0.5; x *= x; x.im = x.re;");
+}
+
+TEST(Compiler, NamesTheCodeThatDoesNotCompile) {
+  EXPECT_TRUE(
+      refuses("load.source", [] { compile_with_code(kind::real_forward, "x.re = 0;", "x.re = 0;"); }));
+  EXPECT_TRUE(refuses("store.source", [] { compile_with_code(kind::forward, "int unused;", "x = y;"); }));
+  EXPECT_TRUE(refuses("store.source", [] { compile_with_code(kind::forward, "", "{"); }));
+}
 
 TEST(Compiler, SaysWhenNoNvrtcSuitsTheDriver) {
   EXPECT_TRUE(refuses("engine", [] { cuda::Compiler{11080}; }, errc::unavailable));

@@ -56,6 +56,27 @@ TEST(Families, AreRightWhenMisaligned) {
     EXPECT_TRUE(is_right(problem, {Position::misaligned, true}));
 }
 
+TEST(Families, OfJobsAreRight) {
+  for (const AnyJob& job : job_samples()) {
+    EXPECT_TRUE(passes(check_job(target(), job)));
+    EXPECT_TRUE(passes(check_job(target(), job, {Position::misaligned, true})));
+  }
+}
+
+// The code's offsets, and the filters, must follow the chunks.
+TEST(Families, OfJobsAreRightInChunks) {
+  const transfer code = weighing(precision::f32, false);
+  const convolution job{.precision = precision::f32,
+                        .rank = 2,
+                        .in = {{30, 2, 400, 500}},
+                        .filter = {{30, 1, 3, 3}},
+                        .mode = convolution_mode::same,
+                        .load = code,
+                        .store = code};
+  EXPECT_NE(plan(job, target().options()).recipe().find("chunks"), std::string::npos);
+  EXPECT_TRUE(passes(check_job(target(), job)));
+}
+
 class SmallerDevice : public testing::TestWithParam<int> {};
 
 TEST_P(SmallerDevice, HasRightPlans) {

@@ -125,6 +125,17 @@ TEST_P(EmulatedRealToReal, LongLengths) {
   ASSERT_TRUE(is_right(dense_r2r(precision::f32, GetParam(), {10240 + shift}), tiny_clusters));
 }
 
+TEST_P(EmulatedRealToReal, SmallBlocksInOnePass) {
+  int i = 0;
+  for (const Lengths& lengths : std::vector<Lengths>{{8, 8}, {2, 3}, {16, 32}, {13, 7}, {4, 5, 6}}) {
+    problem problem = dense_r2r(precisions.at(i % 2), GetParam(), lengths, 90, placements.at(i / 2 % 2));
+    problem.orthonormal = i++ % 3 == 0;
+    problem.scale = 3;
+    EXPECT_EQ(detail::gpu::plan(detail::validated(problem), h100).passes.size(), 1);
+    ASSERT_TRUE(is_right(problem, h100));
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Kind, EmulatedRealToReal, testing::ValuesIn(r2r_kinds),
                          [](const auto& info) { return r2r_names.at(static_cast<int>(info.param)); });
 

@@ -45,19 +45,23 @@ struct AnyStage {
         has_barrier(stage.share != 0 || (is_last && pass.shape.collected != 0) ||
                     (is_first && is_twiddled(pass))),
         member(member),
-        received(received) {}
+        received(received),
+        matrices(pass.matrices) {}
 
   const device::Stage& stage;
   int threads;
   bool is_first, is_last, has_barrier;
   int member;
   Tiles<Real>& received;  // The members run in turn, so what they send is kept apart until all have.
+  const std::vector<gpu::Scalar>& matrices;
 
   static void loaded() {}
   static void await_vacancy() {}
   void send(int to, int slot, device::Complex<Real> x) const { device::write(&received.at(to).at(slot), x); }
 
   void butterfly(device::Complex<Real>* x) const {
+    if (stage.butterfly == device::Butterfly::matrix)
+      return gpu::multiply_by_matrix<max_radix>(&matrices.at(stage.table), stage.radix, x);
     static constexpr auto all = by_radix(std::make_integer_sequence<int, max_radix>{});
     all.at(stage.radix - 1).at(has_reals(stage.butterfly) ? static_cast<std::size_t>(stage.butterfly) : 0)(x);
   }

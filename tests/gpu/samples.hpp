@@ -51,6 +51,7 @@ inline std::vector<problem> kernel_samples() {
           dense_r2r(f32, r2r_kind::dct2, {120}, 301),
           dense_r2r(f64, r2r_kind::dst3, {107}, 7, placement::in_place),
           dense_r2r(f64, r2r_kind::dct4, {1 << 17}),
+          dense_r2r(f32, r2r_kind::dct2, {8, 6}, 301),
           split,
           {f32, real_forward, {{6}}, {{4, 6, 4}}, 0, 0, placement::in_place}};
 }

@@ -68,6 +68,7 @@ enum class Butterfly {
   // slot `table + entry`. The real radix is in `table_pitch`.
   unfold,
   filter,  // As `convolve`, but the product is data.filter(code, item, x).
+  matrix,  // Multiplies reals by the matrix that starts at entry `table` of the kernel's constants.
 };
 
 ANYFFT_INLINE constexpr bool has_reals(Butterfly butterfly) {

@@ -22,6 +22,9 @@ struct Prefetcher : Group<FixedKernel>::Input {
     return 0;
   }
   ANYFFT_DEVICE Complex read(Point at) const { return {ask_for(address(real_parts, offset_of(at))), 0}; }
+  ANYFFT_DEVICE Complex read_filter(long long index, bool /*is_real*/) const {
+    return {ask_for(filter + index), 0};
+  }
 };
 
 struct Thread {
@@ -53,6 +56,19 @@ struct Thread {
         device::Complex<Real> unused[Code::max_radix];
         next.fetch_from(Prefetcher{next.input(item.line, item.row)}, code, item, unused);
       }
+    }
+  }
+
+  // Likewise for this tile's own factors.
+  ANYFFT_DEVICE static void prefetch_filter(const FixedArguments& arguments) {
+    constexpr const device::Stage& stage = fixed_shape.stages[fixed_shape.prefetched_filter];
+    const Group<FixedKernel> group = group_of(Thread{}, arguments);
+    ANYFFT_ROLLED
+    for (int i = thread(); i < stage.items; i += fixed_shape.threads) {
+      const device::Item item = device::locate(stage, i);
+      ANYFFT_UNROLLED
+      for (int r = 0; r < stage.radix; ++r)
+        group.factor(Prefetcher{group.input(item.line, 0)}, stage, item, r);
     }
   }
 };

@@ -2,7 +2,8 @@
 // its `Hardware`, which has:
 //   thread(), group() and slots(), the group's memory;
 //   barrier();
-//   prefetch(code, arguments) and cluster(), unless the device's limits say that it lacks them.
+//   prefetch(code, arguments), prefetch_filter(arguments) and cluster(), unless the device's limits say that
+//   it lacks them.
 #pragma once
 
 #include "gpu/kernel/group.hpp"
@@ -11,10 +12,12 @@ namespace anyfft::detail::gpu {
 
 #if defined(__CUDACC_RTC__)
 __device__ constexpr Shape fixed_shape = ANYFFT_SHAPE;
+__device__ constexpr Scalar matrices[] = ANYFFT_MATRICES;
 // The stages share no registers, so a call costs next to nothing, and NVRTC optimises functions side by side.
 #define ANYFFT_LATER_STAGE __noinline__
 #else
 constexpr Shape fixed_shape = ANYFFT_SHAPE;
+constexpr Scalar matrices[] = ANYFFT_MATRICES;
 #define ANYFFT_LATER_STAGE ANYFFT_DEVICE
 #endif
 
@@ -39,7 +42,7 @@ ANYFFT_DEVICE Group<FixedKernel> group_of(Hardware hardware, const FixedArgument
 }
 
 template <class Hardware, int I>
-struct FixedStage : device::Butterflies<fixed_shape.stages[I].butterfly, fixed_shape.stages[I].radix, Real> {
+struct FixedStage {
   static constexpr int max_radix = fixed_shape.stages[I].radix;
   static constexpr int max_held = fixed_shape.stages[I].held;
 
@@ -57,10 +60,19 @@ struct FixedStage : device::Butterflies<fixed_shape.stages[I].butterfly, fixed_s
   const FixedArguments* arguments = nullptr;  // For the first stage.
   int member = static_cast<int>(hardware.group() % fixed_shape.cluster);
 
+  ANYFFT_DEVICE static void butterfly(device::Complex<Real>* x) {
+    if constexpr (stage.butterfly == device::Butterfly::matrix) {
+      multiply_by_matrix<max_radix>(matrices + stage.table, max_radix, x);
+    } else {
+      device::Butterflies<stage.butterfly, max_radix, Real>::butterfly(x);
+    }
+  }
+
   // What is done here overlaps the wait for memory.
   ANYFFT_DEVICE void loaded() const {
     if constexpr (is_first && fixed_shape.ahead != 0 && fixed_shape.resident > 1)
       hardware.prefetch(*this, *arguments);
+    if constexpr (is_first && fixed_shape.prefetched_filter != 0) hardware.prefetch_filter(*arguments);
     if constexpr (prepares) group_of(hardware, *arguments).prepare(hardware.thread());
     if constexpr (sends) {
       if (hardware.thread() == 0) hardware.cluster().open();
@@ -87,7 +99,7 @@ ANYFFT_LATER_STAGE void run_later_stage(Hardware hardware, Group<FixedKernel> gr
   } else {
     hardware.barrier();
   }
-  device::run_stage(FixedStage<Hardware, I>{{}, hardware}, hardware.thread(), group.tile(), group);
+  device::run_stage(FixedStage<Hardware, I>{hardware}, hardware.thread(), group.tile(), group);
   if constexpr (FixedStage<Hardware, I>::collects) {
     hardware.barrier();
     group.store_collected(hardware.thread());
@@ -98,7 +110,7 @@ template <class Hardware, int... I>
 ANYFFT_DEVICE void run_pass(Hardware hardware, const FixedArguments& arguments,
                             Indices<I...> /*later stages*/) {
   const Group<FixedKernel> group = group_of(hardware, arguments);
-  const FixedStage<Hardware, 0> first{{}, hardware, &arguments};
+  const FixedStage<Hardware, 0> first{hardware, &arguments};
   device::run_stage(first, hardware.thread(), group.tile(), group);
   if constexpr (fixed_shape.ahead != 0 && fixed_shape.resident == 1) hardware.prefetch(first, arguments);
   (run_later_stage<I + 1>(hardware, group_of(hardware, arguments)), ...);

@@ -154,20 +154,26 @@ class Group : Kernel {
   // this conjugates them, and so does the last pass.
   template <class Code>
   ANYFFT_DEVICE void filter(const Code& code, const device::Item& item, Complex* x) const {
-    const Filtering& filtering = Kernel::shape.filtering;
-    const Interleave among{{}, code.stage.radix * code.stage.point_stride, filtering.spacing};
-    const HalfSpectrum half{{}, filtering.real_length, 1};
-    const Product product{{}, filtering.filter};
+    const Product product{{}, Kernel::shape.filtering.filter};
     const Input line = input(item.line, 0);
     ANYFFT_UNROLLED
     for (int r = 0; r < Code::max_radix; ++r) {
-      if (r >= code.stage.radix) continue;
-      const Point bin = among.toward_memory(line, point(code.stage, item, r));
-      const Complex factor = filtering.real_length == 0
-                                 ? product.factor(line, bin)
-                                 : half.load(line, bin, product.factor(line, half.toward_memory(line, bin)));
-      x[r] = device::conjugate(product.times(x[r], factor));
+      if (r < code.stage.radix)
+        x[r] = device::conjugate(product.times(x[r], factor(line, code.stage, item, r)));
     }
+  }
+
+  // What that multiplies bin r by.
+  template <class Source>
+  ANYFFT_DEVICE Complex factor(const Source& line, const device::Stage& stage, const device::Item& item,
+                               int r) const {
+    const Filtering& filtering = Kernel::shape.filtering;
+    const Interleave among{{}, stage.radix * stage.point_stride, filtering.spacing};
+    const HalfSpectrum half{{}, filtering.real_length, 1};
+    const Product product{{}, filtering.filter};
+    const Point bin = among.toward_memory(line, point(stage, item, r));
+    if (filtering.real_length == 0) return product.factor(line, bin);
+    return half.load(line, bin, product.factor(line, half.toward_memory(line, bin)));
   }
 
   template <class Code>

@@ -73,14 +73,8 @@ struct Magnitude : Operation {
 
   template <class Line, class Complex>
   [[nodiscard]] ANYFFT_DEVICE Complex store(const Line& /*line*/, Point /*at*/, Complex x) const {
-    using Real = typename Line::Real;
-    const Real power = x.re * x.re + x.im * x.im;
-    if (squared != 0) return {power, 0};
-    // Squares overflow and underflow long before a magnitude does.
-    constexpr auto big = static_cast<Real>(sizeof(Real) == sizeof(float) ? 0x1p90 : 0x1p600);
-    const bool over = power > big, under = power < 1 / big;
-    x = x * (over ? 1 / big : under ? big : 1);
-    return {root(x.re * x.re + x.im * x.im) * (over ? big : under ? 1 / big : 1), 0};
+    const auto power = x.re * x.re + x.im * x.im;
+    return {squared != 0 ? power : root(power), 0};
   }
 
   template <class Real>
@@ -104,9 +98,8 @@ struct Product : Operation {
 
   template <class Line>
   [[nodiscard]] ANYFFT_DEVICE typename Line::Complex factor(const Line& line, Point at) const {
-    const auto* const from = line.filter + at.rest * filter.stride + at.start * filter.stride;
-    if (filter.is_real != 0) return {*from, 0};
-    const auto value = device::read(reinterpret_cast<const typename Line::Pair*>(from));
+    const auto value =
+        line.read_filter(at.rest * filter.stride + at.start * filter.stride, filter.is_real != 0);
     return filter.conjugates != 0 ? device::conjugate(value) : value;
   }
   template <class Complex>
@@ -150,5 +143,19 @@ struct OverlapAdd : Operation {
   template <class Line, class Complex>
   ANYFFT_DEVICE void put(const Line& /*line*/, Point /*at*/, Complex /*x*/) const {}  // It is never a store.
 };
+
+// The butterfly of Butterfly::matrix.
+template <int MaxRadix, class Real>
+ANYFFT_DEVICE void multiply_by_matrix(const Scalar* entries, int radix, device::Complex<Real>* x) {
+  Real sums[MaxRadix];
+  ANYFFT_UNROLLED
+  for (int k = 0; k < radix; ++k) {
+    sums[k] = entries[k * radix].as<Real>() * x[0].re;
+    ANYFFT_UNROLLED
+    for (int j = 1; j < radix; ++j) sums[k] += entries[k * radix + j].as<Real>() * x[j].re;
+  }
+  ANYFFT_UNROLLED
+  for (int k = 0; k < radix; ++k) x[k] = {sums[k], 0};
+}
 
 }  // namespace anyfft::detail::gpu

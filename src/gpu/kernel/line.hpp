@@ -73,6 +73,10 @@ struct Line : Side {
     return *(&tables[table].re + at.start + at.rest);
   }
 
+  [[nodiscard]] ANYFFT_DEVICE Complex read_filter(long long index, bool is_real) const {
+    return is_real ? Complex{filter[index], 0} : device::read(reinterpret_cast<const Pair*>(filter + index));
+  }
+
   // The element whose position is the point's index.
   [[nodiscard]] ANYFFT_DEVICE Complex read(Point at) const {
     const long long index = offset_of(at);

@@ -82,6 +82,7 @@ struct Shape {
   long long line_filter_stride = 0, line_block = 0;  // From one line of a tile to the next.
   Filtering filtering{};
   long long whole_blocks = 0;  // If not 0, only so many blocks have all of their `range`.
+  int prefetched_filter = 0;   // If not 0, the stage that filters, whose factors the first stage prefetches.
 };
 
 // Axis 0 counts tiles, and the others single lines.

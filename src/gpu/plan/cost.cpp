@@ -9,6 +9,7 @@ namespace anyfft::detail::gpu {
 namespace {
 
 constexpr double launch_clocks = 5000;
+constexpr double group_clocks = 300;  // Groups start no more often than this.
 
 // A copy reaches this share of the memory's peak rate.
 double bytes_per_clock(const Limits& limits) { return 0.91 * limits.memory_bytes_per_clock; }
@@ -69,7 +70,7 @@ double estimate_clocks(const Work& work, const Tiling& tiling, const Target& tar
   double pace = std::cbrt(cube(memory) + cube(cache) + cube(issue) + cube(latency / overlapping));
   // Nothing beats a copy, so beyond its pace there is only some margin to gain.
   const double copying = 1.04 * work.filled * (work.in.bytes + work.out.bytes) / bytes_per_clock(limits);
-  pace = std::max(pace, 0.7 * copying + 0.3 * pace);
+  pace = std::max({pace, 0.7 * copying + 0.3 * pace, group_clocks});
   const double start = launch_clocks + (clustered ? 2500 : 0) + 0.643 * latency;
   return (start + pace * work.tiles / limits.multiprocessors) * length_penalty(work);
 }

@@ -168,6 +168,7 @@ class StageWriter {
 
   // What one unit of a digit adds to the index along its axis.
   [[nodiscard]] int weight(int digit, bool of_bins) const {
+    of_bins = of_bins && tiling_.method != Method::matrices;
     int product = 1;
     for (int other = of_bins ? 0 : digit + 1; other < (of_bins ? digit : line_); ++other) {
       if (tiling_.digits[other].along == tiling_.digits[digit].along) product *= tiling_.digits[other].radix;
@@ -338,6 +339,23 @@ void place_stage_tables(Pass& pass, const Sketches& sketches) {
   }
 }
 
+void place_matrices(Pass& pass, const Sketches& sketches) {
+  for (int i = 0; i < sketches.size(); ++i) {
+    if (sketches[i].butterfly != Butterfly::matrix) continue;
+    pass.shape.stages[i].table = static_cast<int>(pass.matrices.size());
+    for (const double entry : pass.task.matrices[sketches[i].digit].entries)
+      pass.matrices.push_back(scalar(entry));
+  }
+}
+
+// The stage that filters, if no other tile reads its factors and they are so worth prefetching. Otherwise 0.
+int prefetched_filter(const Task& task, const Sketches& sketches) {
+  const auto shares = [](const Dimension& each) { return each.filter_stride == 0 && each.origin == 0; };
+  if (!task.filtering || std::ranges::any_of(task.lines, shares)) return 0;
+  return static_cast<int>(std::ranges::find(sketches, Butterfly::filter, &Sketch::butterfly) -
+                          sketches.begin());
+}
+
 std::int64_t place_table(Pass& pass, const std::shared_ptr<const Table>& table) {
   const auto placed = std::ranges::find(pass.operation_tables, table, &PlacedTable::table);
   if (placed != pass.operation_tables.end()) return placed->first_entry;
@@ -426,6 +444,7 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
     pass.shape.ahead = tiles_ahead(task, tiling, target);
     pass.shape.range = prefetched_range(task, tiling, limits);
     pass.shape.whole_blocks = task.in.whole_blocks;
+    pass.shape.prefetched_filter = prefetched_filter(task, sketches);
   }
   if (tiling.collects) {
     pass.shape.collected = static_cast<int>(task.out.elements(task.axis.length) * task.rows.length);
@@ -435,13 +454,14 @@ Pass make_pass(Task task, const Tiling& tiling, const Target& target) {
   }
   for (int i = 0; i < sketches.size(); ++i) pass.shape.stages[i] = writer.stage(i);
   place_stage_tables(pass, sketches);
+  place_matrices(pass, sketches);
   pass.loads = chain_of(task.in, pass.shape.stages[0], pass);
   pass.stores = chain_of(task.out, pass.shape.stages[sketches.size() - 1], pass);
   return pass;
 }
 
 std::string describe(const Pass& pass) {
-  constexpr std::array methods{"", "rader ", "bluestein ", "convolve ", "filter "};
+  constexpr std::array methods{"", "rader ", "bluestein ", "convolve ", "filter ", "matrices "};
   const Tiling& tiling = pass.tiling;
   std::string text = pass.task.in.has<Chirp>() && tiling.method == Method::direct ? "chirp " : "";
   if (pass.shape.in.real_points || pass.shape.out.real_points) text += "real ";

@@ -26,7 +26,8 @@ struct Pass {
   int registers = 0;  // That each thread may have.
   std::int64_t table_entries = 0;
   std::vector<PlacedTable> operation_tables{};
-  std::vector<int> slot_strides;  // Of each digit.
+  std::vector<int> slot_strides;   // Of each digit.
+  std::vector<Scalar> matrices{};  // The entries of the task's.
 };
 
 // Whether a group makes sets of twiddles before its first stage.

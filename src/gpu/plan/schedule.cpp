@@ -83,7 +83,10 @@ Schedule plan(const Problem& problem, const Limits& limits) {
   if (route.passes.size() > 1) {
     const std::int64_t footprint =
         std::max(transform_bytes(problem), route.scratch_end * real_bytes / transforms);
-    const std::int64_t in_cache = limits.l2_bytes / chunks_in_l2 / footprint;
+    // Where the scratch forces chunks anyway, somewhat larger ones still gain.
+    const bool must_cut = route.scratch_end * real_bytes > limits.scratch_bytes && problem.job != nullptr;
+    const std::int64_t in_cache = std::max<std::int64_t>(
+        limits.l2_bytes / chunks_in_l2 / footprint, must_cut && footprint <= limits.l2_bytes / 5 ? 1 : 0);
     if (!problem.layouts_cross && in_cache >= (is_interleaved(problem) ? interleaved_group : 1) &&
         transforms >= 4 * in_cache &&
         route.clocks > static_cast<double>(host_launch_clocks * std::ssize(route.passes) *

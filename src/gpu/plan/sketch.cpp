@@ -14,9 +14,12 @@ Sketches::Sketches(const Task& task, const Tiling& tiling)
       copies_points_((tiling.copies_first && task.in.real_points) ||
                      (tiling.copies_last && task.out.real_points)) {
   const int last = tiling.digit_count - 1;
-  const bool convolves = tiling.method != Method::direct, reversed = is_reversed(task, tiling);
+  const bool by_matrices = tiling.method == Method::matrices;
+  const bool convolves = tiling.method != Method::direct && !by_matrices,
+             reversed = is_reversed(task, tiling);
   const Butterfly copy = tiling.method == Method::rader ? Butterfly::permute : Butterfly::complex;
   const auto add_digit = [&](int digit, Butterfly real, Twiddles twiddles) {
+    if (by_matrices) return add(digit, digit, Butterfly::matrix, Twiddles::none);
     const auto same_axis = [&](const Digit& each) { return each.along == tiling.digits[digit].along; };
     const bool twiddled = std::any_of(&tiling.digits[digit] + 1, &tiling.digits[last] + 1, same_axis);
     add(digit, digit, halved_ && digit == 0 ? real : Butterfly::complex,

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <limits>
+#include <optional>
 #include <span>
 #include <utility>
 
@@ -33,14 +34,14 @@ bool continues(const Step& first, const Step& second) {
          ends_backward(first) == is_backward(second.transform->kind);
 }
 
-// Whether one pass could do both, as a plane. Jobs, and the table-driven kernel, have only complex ones.
+// Whether one pass could do both, as a plane. The table-driven kernel has only complex ones.
 bool make_a_plane(const Step& first, const Step& second, bool takes_reals) {
   if (!continues(first, second) || !first.loads.empty() || !second.stores.empty() || first.product ||
       second.product)
     return false;
   const Transform &one = *first.transform, &other = *second.transform;
   if (is_complex(one.kind) && is_complex(other.kind))
-    return second.from == second.to || first.from.buffer == Buffer::in;
+    return second.from == second.to || first.from.buffer != second.to.buffer;
   return takes_reals && one.length > 1 && other.length > 1;
 }
 
@@ -86,12 +87,14 @@ class StepRouter {
     };
     std::vector<Choice> choices(steps_.size() + 1);
     for (std::size_t first = steps_.size(); first-- > 0;) {
-      for (std::size_t last = first; last == first || fit_one_pass(first, last); ++last) {
-        Task task = task_for(first, last);
-        Route route = this->route(task);
+      for (std::size_t last = first; last < steps_.size(); ++last) {
+        std::optional<Task> task =
+            last == first || fit_one_pass(first, last) ? task_for(first, last) : block_for(first, last);
+        if (!task) break;
+        Route route = this->route(*task);
         const double clocks = route.clocks + choices[last + 1].clocks;
         if (last == first || clocks < choices[first].clocks)
-          choices[first] = {std::move(task), std::move(route), last + 1, clocks};
+          choices[first] = {std::move(*task), std::move(route), last + 1, clocks};
       }
     }
     for (std::size_t i = 0; i < steps_.size(); i = choices[i].next)
@@ -122,9 +125,8 @@ class StepRouter {
 
   // Given that the steps before the last do. Layers must follow each other as their rows do.
   [[nodiscard]] bool fit_one_pass(std::size_t first, std::size_t last) const {
-    const bool is_plain = problem_.job == nullptr && target_.limits.specialised;
-    if (last == steps_.size() || last - first > (is_plain ? 2 : 1) ||
-        !make_a_plane(steps_[last - 1], steps_[last], is_plain))
+    const bool specialised = target_.limits.specialised;
+    if (last - first > (specialised ? 2 : 1) || !make_a_plane(steps_[last - 1], steps_[last], specialised))
       return false;
     const std::vector<std::size_t> dimensions = dimensions_of(first, last);
     const auto is_layered = [&](const View& view) {
@@ -203,6 +205,32 @@ class StepRouter {
     task.lines[0].origin = 1;
     add_loads(task.in, step, 1);
     return task;
+  }
+
+  // For short real-to-real steps whose axes nest on both sides, as one block. Otherwise nothing.
+  [[nodiscard]] std::optional<Task> block_for(std::size_t first, std::size_t last) const {
+    if (problem_.kind != kind::real_to_real || !target_.limits.specialised || !steps_[first].transform ||
+        last - first >= max_digits) {
+      return {};
+    }
+    const View &from = steps_[first].from, &to = steps_[last].to;
+    const std::size_t inner = steps_[first].transform.value().dimension;
+    const auto steps = std::span(steps_).subspan(first, last - first + 1);
+    std::vector<std::int64_t> lengths = steps_[first].lengths;
+    std::int64_t reals = 1;
+    for (const Step& step : steps) {
+      const std::size_t axis = step.transform.value().dimension;
+      if (lengths[axis] > max_radix || from.strides[axis] != reals * from.strides[inner] ||
+          to.strides[axis] != reals * to.strides[inner]) {
+        return {};
+      }
+      reals *= std::exchange(lengths[axis], 1);
+    }
+    lengths[inner] = reals;
+    Task block = task_between(from, to, lengths, {inner});
+    for (const Step& step : steps) block.matrices.insert(block.matrices.begin(), matrix_of(step));
+    if (last + 1 == steps_.size()) add_scale(block.out, problem_.scale / late_scale(problem_), 0);
+    return block;
   }
 
   [[nodiscard]] Task rescaling() const {

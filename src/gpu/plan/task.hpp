@@ -10,6 +10,7 @@
 #include "core/filters.hpp"
 #include "gpu/kernel/shape.hpp"
 #include "gpu/plan/limits.hpp"
+#include "gpu/plan/matrix.hpp"
 #include "gpu/plan/side.hpp"
 
 namespace anyfft::detail::gpu {
@@ -36,6 +37,9 @@ struct Task {
   Bluestein bluestein{};
   // If set, each line is transformed, multiplied by the call's filter, conjugated and transformed again.
   std::optional<Filtering> filtering{};
+  // If there are any, a line is a row-major block of reals, which is multiplied by one along each of its
+  // axes.
+  std::vector<Matrix> matrices{};
 
   [[nodiscard]] bool is_plane() const { return rows.length > 1; }
   [[nodiscard]] std::int64_t length(Along along) const {
@@ -51,7 +55,7 @@ struct Target {
   int lanes = 1;  // Chunks that share the device.
 };
 
-enum class Method { direct, rader, bluestein, convolution, filter };
+enum class Method { direct, rader, bluestein, convolution, filter, matrices };
 
 inline constexpr int max_digits = 5;
 inline constexpr int max_radix = 32;  // Twice this for an even radix on real data.

@@ -97,6 +97,17 @@ class Search {
     }
   }
 
+  // The last matrix leaves each thread with neighbouring reals, so a copy follows.
+  void try_matrices() {
+    Tiling tiling{
+        .method = Method::matrices, .length = static_cast<int>(task_.axis.length), .copies_last = true};
+    for (const Matrix& each : task_.matrices) tiling.digits[tiling.digit_count++] = {each.size};
+    for (const bool copies_first : {false, true}) {
+      tiling.copies_first = copies_first;
+      try_lines(tiling);
+    }
+  }
+
   void try_plane() {
     const Limits& limits = target_.limits;
     const Tiling tiling{.length = static_cast<int>(task_.axis.length), .cluster = cluster_};
@@ -364,6 +375,8 @@ Tiling choose_tiling(const Task& task, const Target& target) {
   if (task.is_plane()) {
     do search.try_plane();
     while (search.next_cluster());
+  } else if (!task.matrices.empty()) {
+    search.try_matrices();
   } else if (task.filtering) {
     if (is_smooth(length)) search.try_length(Method::filter, length);
   } else if (task.bluestein.padded != 0) {

@@ -39,6 +39,8 @@ ItemWork item_work(const Sketch& sketch) {
     work.points = half + 1;
     work.arithmetic =
         radix % 2 == 0 ? butterfly_instructions(half) + 3.0 * radix : 0.8 * butterfly_instructions(radix);
+  } else if (sketch.butterfly == Butterfly::matrix) {
+    work.arithmetic = radix * radix;
   } else if (sketch.butterfly == Butterfly::convolve || sketch.butterfly == Butterfly::filter) {
     work.arithmetic = 2 * butterfly_instructions(radix) + 4.0 * radix;
     work.table_accesses = radix;
@@ -136,7 +138,10 @@ Traffic count_traffic(const Task& task, const Tiling& tiling, const Sketch& sket
   }
   const double run = run_bytes(spreads, element);
   const double request = std::min(run, warp_threads * element);
-  traffic.requests = accessed / request;
+  // Segments may reach every other position.
+  const bool skips = side.has<Segments>() && stride(task.axis) == element &&
+                     std::abs(side.find<Segments>()->segments[0].position_step) > 1;
+  traffic.requests = accessed / request * (skips ? 2 : 1);
   traffic.folded = folded ? traffic.requests : 0;
   // Where a run starts within a sector is decided by the smallest stride that it does not cover.
   bool aligned =
@@ -162,7 +167,7 @@ PointWork work_of(const Range& range) {
 PointWork work_of(const Window& /*window*/) {
   return {.arithmetic = 1, .other_instructions = 1, .table_accesses = 0.5};
 }
-PointWork work_of(const Magnitude& magnitude) { return {.arithmetic = magnitude.squared != 0 ? 2.0 : 16}; }
+PointWork work_of(const Magnitude& magnitude) { return {.arithmetic = magnitude.squared != 0 ? 2.0 : 10}; }
 PointWork work_of(const Product& /*product*/) { return {.arithmetic = 4, .table_accesses = 1}; }
 PointWork work_of(const HalfSpectrum& /*half*/) { return {.other_instructions = 2}; }
 PointWork work_of(const Twiddle& /*twiddle*/) { return {.arithmetic = 8, .shared_accesses = 1}; }
@@ -172,6 +177,7 @@ PointWork work_of(const Chirp& /*chirp*/) {
 
 void count_side(const Side& side, double points, Work& work) {
   work.arithmetic += points;
+  if (!side.code.empty()) work.other_instructions += 8 * points;  // As for a window.
   if (side.type != Stored::native) work.other_instructions += 2 * points;
   for (const PlannedOperation& planned : side.chain) {
     const PointWork each = std::visit([](const auto& any) { return work_of(any); }, planned.operation);

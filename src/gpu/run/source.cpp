@@ -11,7 +11,9 @@ namespace anyfft::detail::gpu {
 namespace {
 
 std::string text(const std::string& value) { return value; }
-std::string text(long long value) { return std::to_string(value); }
+std::string text(long long value) {
+  return value == INT64_MIN ? std::to_string(value + 1) + "-1" : std::to_string(value);
+}
 
 // An aggregate's initialiser.
 template <class... Values>
@@ -61,7 +63,15 @@ std::string initialiser(const Shape& shape) {
                 initialiser(shape.in), initialiser(shape.out), shape.tile_slots, shape.spectrum_pitch,
                 shape.stage_count, "{" + stages + "}", shape.cluster, shape.ahead, shape.range,
                 shape.collected, shape.line_pitch, shape.has_filter, shape.has_blocks,
-                shape.line_filter_stride, shape.line_block, initialiser(shape.filtering), shape.whole_blocks);
+                shape.line_filter_stride, shape.line_block, initialiser(shape.filtering), shape.whole_blocks,
+                shape.prefetched_filter);
+}
+
+// An array cannot be empty, so this ends with a 0.
+std::string initialiser(const std::vector<Scalar>& scalars) {
+  std::string list;
+  for (const Scalar& each : scalars) list += braced(each.f64_bits, each.f32_bits) + ",";
+  return "{" + list + "{}}";
 }
 
 template <class Type, std::size_t... I>
@@ -79,7 +89,7 @@ std::string expression(const Type& operation) {
                       takes_words<Type>(std::make_index_sequence<count>{}),
                   "An operation's fields must each be a long long, a Scalar, or a struct or array of those");
     for (const long long word : std::bit_cast<std::array<long long, count>>(operation))
-      result += word == INT64_MIN ? text(word + 1) + "-1," : text(word) + ",";
+      result += text(word) + ",";
   }
   return result + "}";
 }
@@ -116,6 +126,7 @@ std::string kernel_definitions(const Pass& pass, int real_bytes) {
          define("UNSIGNED", pass.shape.wide ? "unsigned long long" : "unsigned") +
          define("STAGES", text(pass.shape.stage_count)) + define("SHAPE", initialiser(pass.shape)) +
          define("LOADS", expression(pass.loads)) + define("STORES", expression(pass.stores)) +
+         define("MATRICES", initialiser(pass.matrices)) +
          code_type(pass.task.in, "ANYFFT_LOAD_CODE", "LoadCode", load_parameter) +
          code_type(pass.task.out, "ANYFFT_STORE_CODE", "StoreCode", store_parameter);
 }

@@ -15,8 +15,9 @@ struct Headers {
 
 Headers kernel_headers();
 
-// Defines ANYFFT_REAL, ANYFFT_UNSIGNED, ANYFFT_STAGES, ANYFFT_SHAPE, ANYFFT_LOADS and ANYFFT_STORES. They are
-// types and constants only: all the code is in gpu/kernel, but for the caller's own load and store code.
+// Defines ANYFFT_REAL, ANYFFT_UNSIGNED, ANYFFT_STAGES, ANYFFT_SHAPE, ANYFFT_LOADS, ANYFFT_STORES and
+// ANYFFT_MATRICES. They are types and constants only: all the code is in gpu/kernel, but for the caller's own
+// load and store code.
 std::string kernel_definitions(const Pass& pass, int real_bytes);
 
 // For a kernel that did not compile. If it has code of the caller's, throws an error that names that.
