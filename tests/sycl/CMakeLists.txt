@@ -2,7 +2,7 @@
 find_package(GTest CONFIG REQUIRED)
 include_directories(${root}tests ${root}include ${root}src)
 
-add_executable(sycl_conformance conformance_main.cpp engine_test.cpp)
+add_executable(sycl_conformance conformance_main.cpp engine_test.cpp jobs_test.cpp)
 target_compile_options(sycl_conformance PRIVATE -O0)
 target_link_libraries(sycl_conformance PRIVATE
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,${ANYFFT_BINARY_DIR}/lib/libanyfft_conformance_archive.a>"

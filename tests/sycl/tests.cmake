@@ -11,6 +11,12 @@ add_test(NAME onemkl-small-allocations COMMAND ${bin}/onemkl_tests
   --gtest_filter=*SmallAllocations.* --gtest_also_run_disabled_tests)
 # The real-to-real kinds share their kernels with the rest, so a selection of their lengths and layouts is enough.
 set(left_out */RealToRealLengths.*:*/RealToRealLayouts.*/1:*/RealToRealLayouts.*/2:*/RealToRealLayouts.*/3)
+# Jobs need the kernel compiler, and have a run of their own with it.
+string(APPEND left_out :*Jobs.*:Convolution.*:Stft.*:Centred.*:DataTypes.*)
+add_test(NAME jobs-sycl COMMAND ${bin}/sycl_conformance
+  --gtest_filter=CompiledJobs.*:Convolution.OneSignal*:Stft.ASignal*:DataTypes.Round*)
+set_tests_properties(jobs-sycl PROPERTIES COST 50
+  ENVIRONMENT "CL_CONFIG_USE_VECTORIZER=False;ANYFFT_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache")
 add_test(NAME conformance-sycl COMMAND ${bin}/sycl_conformance --gtest_filter=-${left_out})
 # These four have only f64 plans, and take no refusal for an answer.
 add_test(NAME conformance-sycl-small COMMAND ${bin}/sycl_conformance --small --no-fp64
