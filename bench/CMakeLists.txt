@@ -15,6 +15,10 @@ add_dependencies(anyfft-bench anyfft_dfti anyfft_fftw3 anyfft_fftw3f)
 add_executable(anyfft-bench-gpu gpu.cpp gpu_engine.cpp)
 target_link_libraries(anyfft-bench-gpu PRIVATE anyfft_bench_suite Threads::Threads ${CMAKE_DL_LIBS})
 
+add_executable(anyfft-bench-as-intel gpu.cpp gpu_as_intel.cpp)
+target_include_directories(anyfft-bench-as-intel PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(anyfft-bench-as-intel PRIVATE anyfft_objects anyfft_bench_suite Threads::Threads ${CMAKE_DL_LIBS})
+
 if(TARGET anyfft_sycl AND ANYFFT_INTEL_SYCL)
   add_sycl_target(anyfft-bench-sycl anyfft-bench-sycl anyfft_sycl anyfft_bench_suite)
 endif()

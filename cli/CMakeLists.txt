@@ -7,7 +7,7 @@ endif()
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/src/run preloads)
 
-add_executable(anyfft_cli bench.cpp each_shape.cpp info.cpp main.cpp plan.cpp shape_list.cpp table.cpp verify.cpp
+add_executable(anyfft_cli bench.cpp each_shape.cpp info.cpp main.cpp plan.cpp shape_list.cpp table.cpp sycl.cpp verify.cpp
   run/elf_file.cpp run/process.cpp run/program.cpp run/report.cpp run/run.cpp)
 add_dependencies(anyfft_cli anyfft_redirect anyfft_tally anyfft_dfti
   anyfft_fftw3_threads anyfft_fftw3_omp anyfft_fftw3f_threads anyfft_fftw3f_omp)

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "each_shape.hpp"
+#include "sycl.hpp"
 #include "verify/cuda.hpp"
 #include "verify/peers.hpp"
 #include "verify/problems.hpp"
@@ -30,12 +31,15 @@ class Arrays {
     const std::size_t all = std::max(bytes(false), gap + bytes(true)) + page_bytes;
     if (on_gpu()) stream_ = verify::cuda_stream();
     memory_ = on_gpu() ? verify::device_memory(all)
-                       : std::shared_ptr<std::byte>(new std::byte[all](), std::default_delete<std::byte[]>());
+              : on_queue()
+                  ? sycl_queue().allocate(all)
+                  : std::shared_ptr<std::byte>(new std::byte[all](), std::default_delete<std::byte[]>());
     in = memory_.get() + -reinterpret_cast<std::uintptr_t>(memory_.get()) % page_bytes;
     out = static_cast<std::byte*>(in) + gap;
   }
 
   [[nodiscard]] bool on_gpu() const { return options_.engine == engine::cuda; }
+  [[nodiscard]] bool on_queue() const { return options_.engine == engine::sycl; }
   [[nodiscard]] void* stream() const { return stream_.get(); }
 
   // Bins are those of random reals, since libraries differ on any others.
@@ -71,6 +75,8 @@ class Arrays {
     if (on_gpu()) {
       verify::cu("cuMemcpyAsync", to, from, count, stream());
       verify::cu("cuStreamSynchronize", stream());
+    } else if (on_queue()) {
+      sycl_queue().copy(to, from, count);
     } else {
       std::memcpy(to, from, count);
     }
@@ -81,12 +87,24 @@ class Arrays {
   std::shared_ptr<std::byte> stream_, memory_;
 };
 
+// The host's clock sees the calls and one wait for the last of them.
+template <class Call>
+Timer queue_timer(const Call& call) {
+  return [call](std::int64_t calls) {
+    return verify::host_timer([&] {
+      for (std::int64_t i = 0; i < calls; ++i) call();
+      sycl_queue().wait();
+    })(1);
+  };
+}
+
 struct Peer {
   const char* name;
   std::function<Timer()> make_timer;
 };
 
 std::vector<Peer> peers_on(const Arrays& arrays, const problem& problem, int threads) {
+  if (arrays.on_queue()) return {};
   if (arrays.on_gpu()) {
     return {{"cuFFT", [&] { return verify::cufft_timer(problem, arrays.in, arrays.out, arrays.stream()); }}};
   }
@@ -158,8 +176,9 @@ void bench_shape(const problem& problem, const options& options, bool compares, 
   const plan plan(problem, options);
   const Arrays arrays(problem, options);
   const auto call = [&] { plan.execute(arrays.in, arrays.out, {arrays.stream()}); };
-  std::vector<Timer> timers{arrays.on_gpu() ? verify::device_timer(arrays.stream(), call)
-                                            : verify::host_timer(call)};
+  std::vector<Timer> timers{arrays.on_gpu()     ? verify::device_timer(arrays.stream(), call)
+                            : arrays.on_queue() ? queue_timer(call)
+                                                : verify::host_timer(call)};
   const int threads = options.threads != 0 ? options.threads : static_cast<int>(host().threads);
   Json peers = Json::array();
   for (const Peer& peer : compares ? peers_on(arrays, problem, threads) : std::vector<Peer>()) {

@@ -6,6 +6,7 @@
 #include <iomanip>
 
 #include "shape_list.hpp"
+#include "sycl.hpp"
 
 namespace anyfft::cli {
 
@@ -25,6 +26,7 @@ int for_each_shape(const Arguments& arguments, const std::vector<engine>& engine
     Report report{{{"shape", shape.text}, {"engine", name(options.engine)}}, {}};
     report.text << std::setprecision(3);
     try {
+      if (options.engine == engine::sycl) options.queue = sycl_queue().address();
       command(shape.problem, options, report);
     } catch (const std::exception& error) {
       report.json["failure"] = error.what();

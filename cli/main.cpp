@@ -57,7 +57,7 @@ int main(int argc, char** argv) try {
         ->type_name("FILE")
         ->allow_extra_args(false);
     command->add_option("--engine", engine_name, "cpu by default")
-        ->transform(CLI::IsMember({"cpu", "cuda"}, CLI::ignore_case));
+        ->transform(CLI::IsMember({"cpu", "cuda", "sycl"}, CLI::ignore_case));
     command->add_option("--threads", arguments.options.threads, "The most CPU threads; all CPUs by default")
         ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
     command->add_flag("--in-place", arguments.in_place, "Write the output over the input");
@@ -83,6 +83,7 @@ int main(int argc, char** argv) try {
   }
   arguments.names_engine = !engine_name.empty();
   if (engine_name == "cuda") arguments.options.engine = engine::cuda;
+  if (engine_name == "sycl") arguments.options.engine = engine::sycl;
   const int status = chosen(arguments);
   if (!std::cout.flush()) throw std::runtime_error("anyfft: could not write to standard output");
   return status;

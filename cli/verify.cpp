@@ -1,12 +1,26 @@
 // anyfft verify: each shape against a wider reference.
 #include "each_shape.hpp"
+#include "sycl.hpp"
 #include "verify/cuda.hpp"
 #include "verify/problems.hpp"
 
 namespace anyfft::cli {
 namespace {
 
+class OnQueue final : public verify::Target {
+ public:
+  using Target::Target;
+
+  void lend(std::span<std::byte> block, const Use& use) const override {
+    const std::shared_ptr<std::byte> memory = sycl_queue().allocate(block.size());
+    sycl_queue().copy(memory.get(), block.data(), block.size());
+    use(memory.get(), nullptr);
+    sycl_queue().copy(block.data(), memory.get(), block.size());
+  }
+};
+
 std::unique_ptr<verify::Target> target_for(const options& options) {
+  if (options.engine == engine::sycl) return std::make_unique<OnQueue>(options);
   if (options.engine == engine::cuda) return std::make_unique<verify::Gpu>();
   return std::make_unique<verify::Target>(options);
 }

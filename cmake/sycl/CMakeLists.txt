@@ -21,7 +21,8 @@ add_link_options("SHELL:${sycl_flags}" -fsycl-device-code-split=per_kernel)
 # The library holds two layers, which meet only in libanyfft's API: the SYCL back end and oneMKL's SYCL front.
 add_library(anyfft_sycl SHARED)
 anyfft_public_library(anyfft_sycl _ZN6anyfft6detail6onemkl10Descriptor* _ZNK6anyfft6detail6onemkl10Descriptor*
-  _ZN6anyfft6detail6onemkl10queue_site* _ZN6anyfft6detail6onemkl10queue_turn* anyfft_detail_sycl_inventory)
+  _ZN6anyfft6detail6onemkl10queue_site* _ZN6anyfft6detail6onemkl10queue_turn* anyfft_detail_sycl_inventory
+  anyfft_detail_sycl_queue)
 target_include_directories(anyfft_sycl PUBLIC ${root}compat ${root}include PRIVATE ${root}src)
 target_compile_definitions(anyfft_sycl PRIVATE ANYFFT_BUILDING ANYFFT_WITHOUT_MKL ANYFFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(anyfft_sycl PRIVATE ${ANYFFT_DESCRIPTOR_LIBRARY} ${ANYFFT_OS_LIBRARY} ${ANYFFT_LIBRARY} ${CMAKE_DL_LIBS})

@@ -77,6 +77,7 @@ void run(const anyfft_plan& handle, const Plan& plan, const anyfft_array& in, co
   };
   if (handle.queue != nullptr) {
     handle.queue->submit(submission_from(resources), [&](portable::Stream& stream) {
+      if (handle.filter != nullptr) stream.keep(handle.filter);
       execute({.stream = &stream, .scratch = resources.scratch, .user_data = resources.user_data});
     });
   } else if (resources.submission != nullptr) {

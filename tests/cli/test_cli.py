@@ -64,6 +64,23 @@ def test_output_that_is_lost_is_a_failure():
         assert subprocess.run(["anyfft", "plan", "c2c,f32,8"], stdout=full).returncode == 1
 
 
+def test_the_sycl_engine(tmp_path):
+    if "cannot open" in report("info")["sycl"].get("reason", ""):
+        pytest.skip("libanyfft_sycl or its runtime is missing")
+    settings = {"ONEAPI_DEVICE_SELECTOR": "*:cpu", "ANYFFT_CACHE_DIR": str(tmp_path)}
+    (checked,) = report("verify", "--engine=sycl", "r2c,f32,6x10,70", **settings)
+    assert checked["engine"] == "sycl"
+    assert 0 < checked["error"] <= checked["bound"]
+    assert "table-driven" not in checked["recipe"]
+    (kernel,) = tmp_path.rglob("*.anyfft-kernel")
+    written = kernel.stat().st_ino
+    (timed,) = report("bench", "--engine=sycl", "r2c,f32,6x10,70", **settings)
+    assert timed["seconds"] > 0
+    assert kernel.stat().st_ino == written
+    (refused,) = report("plan", "--engine=sycl", "c2c,f32,8", status=1, ANYFFT_KERNEL_COMPILER="no")
+    assert "ANYFFT_KERNEL_COMPILER" in refused["failure"]
+
+
 def test_plan(engine):
     short, large = report("plan", engine, "c2c,f32,16", "c2c,f64,2048x2048,2")
     assert (short["shape"], short["passes"], short["scratch_bytes"]) == ("c2c,f32,16,1,packed", 1, 0)

@@ -13,10 +13,10 @@ namespace {
 using portable::KernelSize;
 
 // Records what it is asked for, and runs nothing.
-class Recorder final : public IdleDevice {
+class Recorder final : public StandIn {
  public:
   Recorder(const portable::Capabilities& capabilities, int kernel_limit)
-      : IdleDevice(capabilities), kernel_limit_(kernel_limit) {}
+      : StandIn(capabilities), kernel_limit_(kernel_limit) {}
 
   int prepare(precision precision, KernelSize size) override {
     prepared.emplace(precision, size);

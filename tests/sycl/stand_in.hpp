@@ -22,8 +22,8 @@ inline options options_for(std::shared_ptr<portable::Queue>& queue) {
   return {.engine = engine::sycl, .queue = static_cast<void*>(&queue)};
 }
 
-// A device that runs nothing, and has no compiler unless a derived class gives it one.
-class IdleDevice : public portable::Device, public portable::Stream {
+// A device and its one stream. It runs nothing and has no compiler, except as a derived class adds them.
+class StandIn : public portable::Device, public portable::Stream {
  public:
   using Device::Device;
 
@@ -48,23 +48,26 @@ class IdleDevice : public portable::Device, public portable::Stream {
 
   void check_reachable(const char* /*name*/, const void* /*pointer*/) const override {}
   void* lend_scratch(std::size_t /*bytes*/) override { return nullptr; }
-  void keep(std::shared_ptr<const void> /*program*/) override {}
+  void keep(std::shared_ptr<const void> /*held*/) override {}
 };
 
-// Makes a plan on the device, and hands it the launches of one call. Returns the recipe.
-inline std::string rehearse(const problem& problem, const std::shared_ptr<IdleDevice>& device) {
-  struct IdleQueue final : portable::Queue {
-    [[nodiscard]] std::shared_ptr<portable::Device> device() const override { return idle; }
+inline std::shared_ptr<portable::Queue> queue_of(const std::shared_ptr<StandIn>& device) {
+  struct Queue final : portable::Queue {
+    explicit Queue(std::shared_ptr<StandIn> stand_in) : stand_in(std::move(stand_in)) {}
+    [[nodiscard]] std::shared_ptr<portable::Device> device() const override { return stand_in; }
     void reserve_scratch(std::size_t /*bytes*/) override {}
     void submit(const anyfft_submission& /*submission*/,
                 const std::function<void(portable::Stream&)>& execute) override {
-      execute(*idle);
+      execute(*stand_in);
     }
-    std::shared_ptr<IdleDevice> idle;
+    std::shared_ptr<StandIn> stand_in;
   };
-  const auto idle = std::make_shared<IdleQueue>();
-  idle->idle = device;
-  std::shared_ptr<portable::Queue> queue = idle;
+  return std::make_shared<Queue>(device);
+}
+
+// Makes a plan on the device, and hands it the launches of one call. Returns the recipe.
+inline std::string rehearse(const problem& problem, const std::shared_ptr<StandIn>& device) {
+  std::shared_ptr<portable::Queue> queue = queue_of(device);
   const plan plan(problem, options_for(queue));
   auto* const in = std::bit_cast<void*>(std::uintptr_t{1} << 44);
   auto* const out = std::bit_cast<void*>(std::uintptr_t{1} << 45);

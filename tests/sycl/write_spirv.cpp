@@ -29,10 +29,10 @@ std::string write(const Folder& folder, std::span<const std::byte> spirv) {
   return file.string();
 }
 
-class Writer final : public IdleDevice {
+class Writer final : public StandIn {
  public:
   Writer(const portable::Capabilities& capabilities, Folder folder)
-      : IdleDevice(capabilities), folder_(std::move(folder)) {}
+      : StandIn(capabilities), folder_(std::move(folder)) {}
 
   void start(const Shape& shape) {
     shape_ = shape.text;

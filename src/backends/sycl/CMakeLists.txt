@@ -8,5 +8,5 @@ target_include_directories(anyfft_portable PUBLIC ${root}include ${root}src)
 set_target_properties(anyfft_portable PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
-target_sources(anyfft_sycl PRIVATE attach.cpp)
+target_sources(anyfft_sycl PRIVATE attach.cpp default_queue.cpp)
 target_link_libraries(anyfft_sycl PRIVATE anyfft_portable)

@@ -118,7 +118,7 @@ std::shared_ptr<std::byte> SyclDevice::allocate(std::size_t bytes, const char* p
                     " in one piece, but the device's max_mem_alloc_size is " +
                     std::to_string(capabilities.max_allocation_bytes));
   }
-  constexpr std::size_t alignment = 128;
+  constexpr std::size_t alignment = 256;
   auto* const memory = sycl::aligned_alloc_device<std::byte>(alignment, bytes, uploads_);
   if (memory == nullptr) {
     throw error(errc::out_of_memory, "device",

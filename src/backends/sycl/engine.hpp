@@ -35,8 +35,8 @@ class Stream {
   // Throws, naming the argument, if the kernels cannot reach that memory.
   virtual void check_reachable(const char* name, const void* pointer) const = 0;
   virtual void* lend_scratch(std::size_t bytes) = 0;
-  // Holds the kernels and their tables until the call has run.
-  virtual void keep(std::shared_ptr<const void> program) = 0;
+  // Holds something that the launches use, such as their tables, until the call has run.
+  virtual void keep(std::shared_ptr<const void> held) = 0;
   // The kernel is one that the device loaded if it compiles kernels, and otherwise a TableKernel.
   virtual void launch(const gpu::Kernel& kernel, const gpu::Launch& launch) = 0;
 

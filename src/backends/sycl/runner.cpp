@@ -53,7 +53,7 @@ class Runner::Call final : public Stream {
     return buffers_.empty() ? scratch.memory.get() : address_of_buffer(buffers_.size());
   }
 
-  void keep(std::shared_ptr<const void> program) override { program_ = std::move(program); }
+  void keep(std::shared_ptr<const void> held) override { held_.push_back(std::move(held)); }
 
   void launch(const gpu::Kernel& kernel, const gpu::Launch& launch) override {
     const gpu::Arguments<>& arguments = launch.arguments;
@@ -73,7 +73,7 @@ class Runner::Call final : public Stream {
   sycl::event finish() {
     if (!last_) return {};
     if (scratch_ != nullptr) scratch_->last_use = last_;
-    runner_.keep({*last_, program_, scratch_ != nullptr ? scratch_->memory : nullptr}, recorded_);
+    runner_.keep({*last_, std::move(held_), scratch_ != nullptr ? scratch_->memory : nullptr}, recorded_);
     return *last_;
   }
 
@@ -93,7 +93,7 @@ class Runner::Call final : public Stream {
   SyclBuffer* output_;
   bool recorded_;
   Scratch* scratch_ = nullptr;
-  std::shared_ptr<const void> program_;
+  std::vector<std::shared_ptr<const void>> held_;
   std::optional<sycl::event> last_;
 };
 
@@ -139,9 +139,8 @@ void Runner::keep(InFlight call, bool recorded) {
   std::vector<InFlight>& calls = recorded ? recorded_ : in_flight_;
   // In order, a call outlasts those before it. Recorded ones all last the same.
   if (recorded || queue_.is_in_order()) {
-    std::erase_if(calls, [&](const InFlight& each) {
-      return each.program == call.program && each.scratch == call.scratch;
-    });
+    std::erase_if(
+        calls, [&](const InFlight& each) { return each.held == call.held && each.scratch == call.scratch; });
   }
   if (in_flight_.size() > next_pruning_) {
     drop_finished(in_flight_);

@@ -34,7 +34,8 @@ class Runner final : public Queue {
 
   struct InFlight {
     sycl::event done;
-    std::shared_ptr<const void> program, scratch;
+    std::vector<std::shared_ptr<const void>> held;
+    std::shared_ptr<const void> scratch;
   };
   struct Scratch {
     std::shared_ptr<std::byte> memory;
