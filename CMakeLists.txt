@@ -6,6 +6,7 @@ option(ANYFFT_CLI "Build the anyfft command if CLI11 and nlohmann_json are found
 option(ANYFFT_PYTHON "Build the Python package" OFF)
 option(ANYFFT_MPI "Build the MPI library if MPI is found" ON)
 option(ANYFFT_STATIC "Build static libraries too" OFF)
+option(ANYFFT_OLD_LIBSTDCXX "Need no later libstdc++ than GCC 8's; for the GCC of environment.yml" OFF)
 option(ANYFFT_TESTS "Build the tests" OFF)
 option(ANYFFT_EXAMPLES "Build the examples" OFF)
 option(ANYFFT_BENCHMARKS "Build the benchmarks too, with the tests" OFF)
@@ -13,8 +14,14 @@ option(ANYFFT_PACKAGE_TESTS "Test the archive too, with the tests; needs the too
 option(ANYFFT_BUNDLE_HIGHWAY "Has no effect: Highway is always compiled in" OFF)
 set(ANYFFT_SANITIZE "" CACHE STRING "Sanitizers to build with, as in address,undefined")
 
-if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
-  message(FATAL_ERROR "AnyFFT runs on 64-bit Linux only. README.md has its limits.")
+if(NOT (CMAKE_SYSTEM_NAME STREQUAL "Linux" OR MINGW) OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  message(FATAL_ERROR "AnyFFT builds for 64-bit Linux, and with MinGW for 64-bit Windows. "
+    "docs/windows.md says how programs of other compilers use its DLLs.")
+endif()
+if(WIN32)  # These parts are for Linux.
+  set(ANYFFT_MPI OFF)
+  set(ANYFFT_STATIC OFF)
+  set(ANYFFT_SYCL OFF)
 endif()
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86.64.*|amd64|AMD64|aarch64|arm64|armv8.*|)$")  # A toolchain file may name none.
   message(FATAL_ERROR "AnyFFT runs on x86-64 and AArch64, not on ${CMAKE_SYSTEM_PROCESSOR}. README.md has its limits.")
@@ -29,6 +36,9 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 include(cmake/flags.cmake)
 include(cmake/library.cmake)
 include(cmake/highway.cmake)
+if(ANYFFT_OLD_LIBSTDCXX)
+  include(cmake/old-libstdc++.cmake)
+endif()
 find_package(Threads REQUIRED)
 
 add_custom_target(anyfft_libraries)  # What gets installed.
@@ -38,7 +48,7 @@ add_subdirectory(src/verify)
 add_subdirectory(src/fronts/fftw)
 add_subdirectory(src/fronts/mkl/descriptor)
 add_subdirectory(src/fronts/mkl/dfti)
-if(NOT ANYFFT_SANITIZE)  # No sanitized test uses these.
+if(NOT ANYFFT_SANITIZE AND NOT WIN32)  # No sanitized test uses these.
   add_subdirectory(src/fronts/mkl/fortran)
   add_subdirectory(src/fronts/mkl/mklroot)
 endif()

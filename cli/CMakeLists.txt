@@ -5,12 +5,13 @@ if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND)
   return()
 endif()
 
-add_subdirectory(${PROJECT_SOURCE_DIR}/src/run preloads)
-
-add_executable(anyfft_cli bench.cpp each_shape.cpp info.cpp main.cpp plan.cpp shape_list.cpp table.cpp sycl.cpp verify.cpp
-  run/elf_file.cpp run/process.cpp run/program.cpp run/report.cpp run/run.cpp)
-add_dependencies(anyfft_cli anyfft_redirect anyfft_tally anyfft_dfti
-  anyfft_fftw3_threads anyfft_fftw3_omp anyfft_fftw3f_threads anyfft_fftw3f_omp)
+add_executable(anyfft_cli bench.cpp each_shape.cpp info.cpp main.cpp plan.cpp shape_list.cpp sycl.cpp table.cpp verify.cpp)
+if(NOT WIN32)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/src/run preloads)
+  target_sources(anyfft_cli PRIVATE run/elf_file.cpp run/process.cpp run/program.cpp run/report.cpp run/run.cpp)
+  add_dependencies(anyfft_cli anyfft_redirect anyfft_tally anyfft_dfti
+    anyfft_fftw3_threads anyfft_fftw3_omp anyfft_fftw3f_threads anyfft_fftw3f_omp)
+endif()
 if(TARGET anyfft_fortran_rt)
   add_dependencies(anyfft_cli anyfft_fortran_rt anyfft_mkl_rt)
 endif()

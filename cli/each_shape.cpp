@@ -1,10 +1,9 @@
 #include "each_shape.hpp"
 
-#include <unistd.h>
-
 #include <cmath>
 #include <iomanip>
 
+#include "os/files.hpp"
 #include "shape_list.hpp"
 #include "sycl.hpp"
 
@@ -14,7 +13,7 @@ int for_each_shape(const Arguments& arguments, const std::vector<engine>& engine
   const std::vector<verify::Shape> shapes = shapes_in(arguments);
   std::size_t width = 0;
   for (const verify::Shape& shape : shapes) width = std::max(width, shape.text.size());
-  const bool terminal = isatty(STDERR_FILENO) != 0;
+  const bool terminal = detail::os::is_terminal(stderr);
   const std::size_t count = shapes.size() * engines.size();
   Json results = Json::array();
   int status = 0;
@@ -22,7 +21,9 @@ int for_each_shape(const Arguments& arguments, const std::vector<engine>& engine
     const verify::Shape& shape = shapes[i / engines.size()];
     options options = arguments.options;
     options.engine = engines[i % engines.size()];
-    std::cerr << '[' << i + 1 << '/' << count << "] " << shape.text << (terminal ? "" : "\n");
+    const std::string progress =
+        "[" + std::to_string(i + 1) + "/" + std::to_string(count) + "] " + shape.text;
+    std::cerr << progress << (terminal ? "" : "\n");
     Report report{{{"shape", shape.text}, {"engine", name(options.engine)}}, {}};
     report.text << std::setprecision(3);
     try {
@@ -33,7 +34,7 @@ int for_each_shape(const Arguments& arguments, const std::vector<engine>& engine
       report.text << "FAILED: " << error.what();
       status = failed;
     }
-    if (terminal) std::cerr << "\r\33[K";
+    if (terminal) std::cerr << '\r' << std::string(progress.size(), ' ') << '\r';
     if (!arguments.json) {
       std::cout << std::left << std::setw(static_cast<int>(width + 2)) << shape.text << report.text.view()
                 << '\n'

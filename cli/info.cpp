@@ -1,5 +1,7 @@
 // anyfft info: what works on this machine, and why the rest does not.
+#ifndef _WIN32
 #include <dlfcn.h>
+#endif
 
 #include <anyfft/detail/sycl_inventory.hpp>
 #include <anyfft/error.hpp>
@@ -59,6 +61,15 @@ Json cuda_engine() {
   return engine;
 }
 
+#ifdef _WIN32
+Json mpi_library() { return status("it is for Linux only"); }
+
+Json sycl_library() {
+  Json report = status("it is for Linux only");
+  report["devices"] = Json::array();
+  return report;
+}
+#else
 void* open_library(const std::string& name) {
   return dlopen(("libanyfft_" + name + ".so." ANYFFT_SOVERSION).c_str(), RTLD_LAZY);
 }
@@ -84,6 +95,7 @@ Json sycl_library() {
   }
   return report;
 }
+#endif
 
 Json kernel_cache(const std::string& directory) {
   std::uintmax_t kernels = 0, bytes = 0;

@@ -65,10 +65,12 @@ int main(int argc, char** argv) try {
   }
   bench->add_flag("--compare", arguments.compare, "Also time whichever of FFTW, MKL and cuFFT is installed")
       ->excludes("--orthonormal");
+#ifndef _WIN32
   app.add_subcommand("run", "Run an unmodified program on AnyFFT, in place of FFTW and of oneMKL's DFT")
       ->usage("anyfft run [--report] [--] PROGRAM [ARGUMENT...]")
       ->callback([&] { chosen = cli::run_program; })
       ->add_flag("--report", arguments.report, "End with the program's shapes and the time in each");
+#endif
 
   const int count = own_words(argc, argv);
   arguments.program = argv + count;

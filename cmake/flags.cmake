@@ -21,6 +21,13 @@ if(NOT WIN32)
   endforeach()
 endif()
 
+if(MINGW)
+  add_link_options(-static)  # No DLL of MinGW's is needed, so none can clash with a program's.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")  # It aligns the stack to only 16 bytes, even where it spills wider vectors.
+    add_compile_options(-Wa,-muse-unaligned-vector-move)
+  endif()
+endif()
+
 if(ANYFFT_SANITIZE)
   add_compile_options(-fsanitize=${ANYFFT_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${ANYFFT_SANITIZE})

@@ -12,7 +12,7 @@ function(static_library name file folder)
     $<TARGET_PROPERTY:AnyFFT::${name},INTERFACE_INCLUDE_DIRECTORIES>)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${file} LINKER_LANGUAGE CXX ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${folder})
-  # The guards of src/os/static_guards.cpp. The linker's --wrap would give them to the user's code too.
+  # The guards of src/os/linux/static_guards.cpp. The linker's --wrap would give them to the user's code too.
   set(guards __cxa_guard_acquire __cxa_guard_release __cxa_guard_abort)
   list(TRANSFORM guards REPLACE "(.+)" "--redefine-sym=\\1=__wrap_\\1")
   add_custom_command(TARGET ${target} POST_BUILD COMMAND ${CMAKE_OBJCOPY} ${guards} $<TARGET_FILE:${target}>)

@@ -1,4 +1,7 @@
 /* DFTI, the C interface of oneMKL's DFT. libanyfft_dfti implements it. */
+#ifndef __has_include_next /* MSVC. */
+#define __has_include_next(header) 0
+#endif
 #if !defined(ANYFFT_WITHOUT_MKL) && __has_include_next(<mkl_dfti.h>)
 #pragma GCC system_header
 #include_next <mkl_dfti.h>

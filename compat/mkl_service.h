@@ -1,4 +1,7 @@
 /* The service functions that DFT programs use. Without Intel's library, libanyfft_service has them. */
+#ifndef __has_include_next /* MSVC. */
+#define __has_include_next(header) 0
+#endif
 #if !defined(ANYFFT_WITHOUT_MKL) && __has_include_next(<mkl_service.h>)
 #pragma GCC system_header
 #include_next <mkl_service.h>

@@ -1,4 +1,7 @@
 /* The scalar types of oneMKL's C interface. */
+#ifndef __has_include_next /* MSVC. */
+#define __has_include_next(header) 0
+#endif
 #if !defined(ANYFFT_WITHOUT_MKL) && __has_include_next(<mkl_types.h>)
 #pragma GCC system_header
 #include_next <mkl_types.h>

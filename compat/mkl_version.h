@@ -1,4 +1,7 @@
 /* The release of oneMKL whose DFT interface this is. Programs choose their code path by it. */
+#ifndef __has_include_next /* MSVC. */
+#define __has_include_next(header) 0
+#endif
 #if !defined(ANYFFT_WITHOUT_MKL) && __has_include_next(<mkl_version.h>)
 #pragma GCC system_header
 #include_next <mkl_version.h>

@@ -17,10 +17,15 @@ file(GLOB sources CONFIGURE_DEPENDS anyfft/*.py anyfft/*.pyi anyfft/py.typed)
 file(MAKE_DIRECTORY ${package})
 foreach(source IN LISTS sources)
   cmake_path(GET source FILENAME name)
-  file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC)
+  file(CREATE_LINK ${source} ${package}/${name} SYMBOLIC COPY_ON_ERROR)
 endforeach()
 
 # A wheel has no links, so each library is there once, under the name that the loader asks for.
 set(in_wheel COMPONENT python EXCLUDE_FROM_ALL)
 install(TARGETS anyfft_python DESTINATION anyfft ${in_wheel})
-install(PROGRAMS $<TARGET_FILE:anyfft> RENAME $<TARGET_SONAME_FILE_NAME:anyfft> DESTINATION anyfft/lib ${in_wheel})
+if(WIN32)  # Python looks for a DLL beside the module.
+  set_target_properties(anyfft_python PROPERTIES SUFFIX .pyd)
+  install(PROGRAMS $<TARGET_FILE:anyfft> DESTINATION anyfft ${in_wheel})
+else()
+  install(PROGRAMS $<TARGET_FILE:anyfft> RENAME $<TARGET_SONAME_FILE_NAME:anyfft> DESTINATION anyfft/lib ${in_wheel})
+endif()

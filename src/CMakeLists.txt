@@ -19,7 +19,7 @@ add_subdirectory(cpu)
 add_subdirectory(gpu)
 add_subdirectory(backends/cuda)
 
-add_library(anyfft SHARED legacy/release_0_1.cpp)
+add_library(anyfft SHARED $<$<NOT:$<PLATFORM_ID:Windows>>:legacy/release_0_1.cpp>)  # Only C crosses a DLL.
 add_library(AnyFFT::anyfft ALIAS anyfft)
 target_link_libraries(anyfft PRIVATE anyfft_objects)
 target_compile_features(anyfft PUBLIC cxx_std_20)

@@ -5,14 +5,20 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 
 namespace anyfft::detail::os {
 
 class CpuSet {
  public:
-  // The calling thread's affinity mask.
+  // The calling thread's affinity mask. On Windows, each word of it is a processor group.
   static CpuSet of_this_thread();
   void bind_this_thread() const;
+
+  // Those that the thread of this index in a team is to have: all, or on Windows those of one group.
+  [[nodiscard]] CpuSet for_thread(int index) const;
+  // For a team that fills the groups one after another, from `first_group` on.
+  [[nodiscard]] CpuSet group_of_thread(int index, std::size_t first_group) const;
 
   void add(int cpu);
   [[nodiscard]] int count() const;
@@ -28,6 +34,8 @@ class CpuSet {
  private:
   std::array<std::uint64_t, 128> words_{};  // The kernel's limit is 8192 CPUs.
 };
+
+std::string host_name();
 
 // Of the data cache at level 1, 2 or 3; 0 if unknown.
 std::size_t cache_bytes(int level);

@@ -11,6 +11,14 @@ namespace anyfft::detail::cuda {
 
 using Result = int;  // 0 is success.
 
+#ifdef _WIN32
+inline constexpr const char* driver_file = "nvcuda.dll";
+inline std::string nvrtc_file(int major) { return "nvrtc64_" + std::to_string(major) + "0_0.dll"; }
+#else
+inline constexpr const char* driver_file = "libcuda.so.1";
+inline std::string nvrtc_file(int major) { return "libnvrtc.so." + std::to_string(major); }
+#endif
+
 // Fills function pointers from a library that was opened at run time.
 struct Symbols {
   void* library;
@@ -34,9 +42,10 @@ inline std::string name_of(Result result, const Symbols& find) {
 
 // The driver, initialised. Throws errc::unavailable, saying what is missing.
 inline Symbols open_driver() {
-  const Symbols find{os::open_library("libcuda.so.1"), "the NVIDIA driver"};
+  const Symbols find{os::open_library(driver_file), "the NVIDIA driver"};
   if (find.library == nullptr) {
-    throw error(errc::unavailable, "engine", "cuda needs the NVIDIA driver, but libcuda.so.1 was not found");
+    throw error(errc::unavailable, "engine",
+                std::string("cuda needs the NVIDIA driver, but ") + driver_file + " was not found");
   }
   Result (*initialise)(unsigned) = nullptr;
   find(initialise, "cuInit");

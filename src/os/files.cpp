@@ -1,16 +1,20 @@
 #include "os/files.hpp"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <array>
-#include <cstdio>
-#include <memory>
 
 namespace anyfft::detail::os {
 
+// On Windows, std::filesystem would take the path for UTF-8, and fopen() does not.
+bool is_regular_file(const char* path) {
+  struct stat facts{};
+  return stat(path, &facts) == 0 && (facts.st_mode & S_IFMT) == S_IFREG;
+}
+
 std::string read_file(const std::string& path) {
-  const auto close = [](std::FILE* file) { (void)std::fclose(file); };
-  // The thread cannot be cancelled in here, and an exec() in another closes the file.
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rce"));
+  const File file = open_file(path.c_str(), "r");
   std::string text;
   if (file == nullptr) return text;
   std::array<char, 1024> chunk{};

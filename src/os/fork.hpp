@@ -1,5 +1,5 @@
 // What process-wide state needs to survive a fork(), which may come while any other thread is anywhere.
-// A function-local static needs nothing: see static_guards.cpp.
+// A function-local static needs nothing: see linux/static_guards.cpp.
 #pragma once
 
 #include <mutex>

@@ -12,6 +12,15 @@ std::size_t memory_bytes();
 // SIZE_MAX.
 std::size_t memory_limit();
 
+std::size_t page_bytes();
+
+// Null if there is no memory. On Linux, free() takes the block too.
+void* allocate_aligned(std::size_t bytes, std::size_t alignment);
+void free_aligned(void* block);
+
+// For whole pages. Returns false if that fails.
+bool set_accessible(void* pages, std::size_t bytes, bool accessible);
+
 // Asks for large pages in a block that has not been touched yet.
 void prefer_huge_pages(void* block, std::size_t bytes);
 

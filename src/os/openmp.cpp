@@ -15,6 +15,7 @@
 #include "os/environment.hpp"
 #include "os/libraries.hpp"
 
+#ifndef _WIN32
 // These find a run time that the program was linked with, even statically.
 extern "C" {
 [[gnu::weak, gnu::visibility("default")]] int omp_in_parallel();
@@ -26,26 +27,36 @@ extern "C" {
 [[gnu::weak, gnu::visibility("default")]] void omp_get_place_proc_ids(int place, int* cpus);
 [[gnu::weak, gnu::visibility("default")]] int __kmpc_global_num_threads(void* location);
 }
+#endif
 
 namespace anyfft::detail::os::openmp {
 namespace {
 
 // An old run time has only the first two for certain.
 struct Runtime {
-  int (*in_parallel)() = omp_in_parallel;
-  int (*max_threads)() = omp_get_max_threads;
-  int (*thread_limit)() = omp_get_thread_limit;
-  int (*proc_bind)() = omp_get_proc_bind;
-  int (*num_places)() = omp_get_num_places;
-  int (*place_num_procs)(int) = omp_get_place_num_procs;
-  void (*place_proc_ids)(int, int*) = omp_get_place_proc_ids;
-  int (*known_threads)(void*) = __kmpc_global_num_threads;  // Only LLVM's and Intel's have it.
+  int (*in_parallel)() = nullptr;
+  int (*max_threads)() = nullptr;
+  int (*thread_limit)() = nullptr;
+  int (*proc_bind)() = nullptr;
+  int (*num_places)() = nullptr;
+  int (*place_num_procs)(int) = nullptr;
+  void (*place_proc_ids)(int, int*) = nullptr;
+  int (*known_threads)(void*) = nullptr;  // Only LLVM's and Intel's have it.
 
-  // The first of the program's global ones.
+  // The first of the program's global ones. Windows has no global symbols.
   Runtime() {
-    if (!is_usable() ||
-        !are_in_one_library(reinterpret_cast<void*>(in_parallel), reinterpret_cast<void*>(known_threads)))
-      known_threads = nullptr;
+#ifndef _WIN32
+    in_parallel = omp_in_parallel;
+    max_threads = omp_get_max_threads;
+    thread_limit = omp_get_thread_limit;
+    proc_bind = omp_get_proc_bind;
+    num_places = omp_get_num_places;
+    place_num_procs = omp_get_place_num_procs;
+    place_proc_ids = omp_get_place_proc_ids;
+    if (is_usable() && are_in_one_library(reinterpret_cast<void*>(omp_in_parallel),
+                                          reinterpret_cast<void*>(__kmpc_global_num_threads)))
+      known_threads = __kmpc_global_num_threads;
+#endif
   }
 
   explicit Runtime(void* library) {
@@ -123,7 +134,7 @@ std::optional<double> seconds_in(const char* variable, std::initializer_list<Uni
 }  // namespace
 
 void find_runtime() noexcept try {
-  static constexpr std::array<std::string_view, 3> names{"libgomp", "libomp", "libiomp"};
+  static constexpr std::array<std::string_view, 4> names{"libgomp", "libomp", "libiomp", "libvcomp"};
   static constinit LibrarySearch search(names, "omp_get_max_threads");
   if (found.load(std::memory_order_relaxed) != nullptr) return;
   Runtime candidate;

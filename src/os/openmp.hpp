@@ -1,5 +1,5 @@
-// What the program has told its OpenMP run time: GCC's, LLVM's or Intel's. We link none, load none and
-// start none: one that the program has not started yet counts as absent.
+// What the program has told its OpenMP run time: GCC's, LLVM's, Intel's or Microsoft's. We link none,
+// load none and start none: one that the program has not started yet counts as absent.
 #pragma once
 
 #include <chrono>

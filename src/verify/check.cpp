@@ -1,8 +1,5 @@
 #include "verify/check.hpp"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <anyfft/error.hpp>
 #include <bit>
@@ -14,6 +11,7 @@
 #include <sstream>
 #include <vector>
 
+#include "os/memory.hpp"
 #include "verify/problems.hpp"
 
 namespace anyfft::verify {
@@ -57,7 +55,8 @@ class Arena {
     }
     const auto scratch_size = static_cast<std::int64_t>(scratch_bytes / sizeof(Real));
     if (scratch_size != 0) scratch_ = reserve(0, scratch_size);
-    data_.reset(static_cast<Real*>(std::aligned_alloc(unit() * sizeof(Real), size_ * sizeof(Real))));
+    data_.reset(
+        static_cast<Real*>(detail::os::allocate_aligned(size_ * sizeof(Real), unit() * sizeof(Real))));
     if (data_ == nullptr) throw std::bad_alloc();
 
     roles_.resize(size_, Role::guard);
@@ -89,9 +88,9 @@ class Arena {
 
   void run(const std::function<void(const Call&)>& run) {
     constexpr std::ptrdiff_t bytes = sizeof(Real);
-    const auto unprotect = [](Arena* arena) { arena->protect(PROT_READ | PROT_WRITE); };
+    const auto unprotect = [](Arena* arena) { arena->protect(false); };
     const std::unique_ptr<Arena, decltype(unprotect)> at_exit(this, unprotect);
-    protect(PROT_NONE);
+    protect(true);
     run({std::as_writable_bytes(std::span(data_.get(), size_)), in_.pointer * bytes, in_.imag_pointer * bytes,
          out_.pointer * bytes, out_.imag_pointer * bytes, scratch_ * bytes});
   }
@@ -114,7 +113,7 @@ class Arena {
   using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
   enum class Role : char { guard, input, writable };
   struct Free {
-    void operator()(Real* data) const { std::free(data); }
+    void operator()(Real* data) const { detail::os::free_aligned(data); }
   };
 
   // A NaN spoils any result that reads it, and its payload shows if it is moved.
@@ -127,7 +126,7 @@ class Arena {
 
   // The alignment, and the least guard on either side of an array, in reals.
   [[nodiscard]] std::int64_t unit() const {
-    return (fenced() ? sysconf(_SC_PAGESIZE) : 256) / static_cast<std::int64_t>(sizeof(Real));
+    return static_cast<std::int64_t>((fenced() ? detail::os::page_bytes() : 256) / sizeof(Real));
   }
 
   // Makes room for the reals from `begin` to `end` of a pointer, and returns the pointer.
@@ -148,9 +147,10 @@ class Arena {
     side.imag_pointer = side.split ? reserve(begin, end) : side.pointer + 1;
   }
 
-  void protect(int access) {
+  void protect(bool is_protected) {
     for (const std::int64_t fence : fences_) {
-      if (mprotect(data_.get() + fence, unit() * sizeof(Real), access) != 0) std::abort();
+      if (!detail::os::set_accessible(data_.get() + fence, unit() * sizeof(Real), !is_protected))
+        std::abort();
     }
   }
 

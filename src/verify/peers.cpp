@@ -21,7 +21,10 @@ Opened open_peer(const char* peer, const std::vector<std::string>& names) {
   for (const std::string& name : names) {
     void* const library = detail::os::open_library(name.c_str());
     if (library == nullptr) continue;
-    if (detail::os::find_symbol(library, "anyfft_version") != nullptr) {
+    // A DLL has only its own symbols.
+    if (detail::os::find_symbol(library, "anyfft_version") != nullptr ||
+        detail::os::find_symbol(library, "fftw_anyfft_thread_count") != nullptr ||
+        detail::os::find_symbol(library, "fftwf_anyfft_thread_count") != nullptr) {
       throw NoPeer(name + " on the library path is AnyFFT's own");
     }
     return {name, Library({library, peer})};

@@ -8,9 +8,13 @@
 
 namespace anyfft::verify {
 
+using Longs = std::vector<MKL_LONG>;
+inline constexpr bool has_wide_longs = sizeof(MKL_LONG) == 8;  // Not on Windows.
+
 struct Descriptor {
   Descriptor(DFTI_CONFIG_VALUE domain, const Lengths& lengths) {
-    EXPECT_EQ(DftiCreateDescriptor_d_md(&handle, domain, std::ssize(lengths), lengths.data()), DFTI_NO_ERROR);
+    const Longs longs(lengths.begin(), lengths.end());
+    EXPECT_EQ(DftiCreateDescriptor_d_md(&handle, domain, std::ssize(longs), longs.data()), DFTI_NO_ERROR);
   }
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
@@ -19,6 +23,9 @@ struct Descriptor {
   template <class T>
   void set(DFTI_CONFIG_PARAM parameter, T value) const {
     EXPECT_EQ(DftiSetValue(handle, parameter, value), DFTI_NO_ERROR) << parameter;
+  }
+  void set(DFTI_CONFIG_PARAM parameter, const Lengths& values) const {
+    set(parameter, Longs(values.begin(), values.end()).data());
   }
   void commit() const { EXPECT_EQ(DftiCommitDescriptor(handle), DFTI_NO_ERROR); }
 

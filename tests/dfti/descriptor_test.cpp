@@ -2,10 +2,10 @@
 #include "dfti/descriptor.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <limits>
 
+#include "support/environment.hpp"
 #include "support/packed_slots.hpp"
 
 namespace anyfft::verify {
@@ -14,8 +14,8 @@ namespace {
 TEST(Dfti, DomainStridesServeBothDirectionsWithOneCommit) {
   const Descriptor descriptor(DFTI_REAL, {6, 10});
   descriptor.set(DFTI_PLACEMENT, DFTI_NOT_INPLACE);
-  descriptor.set(DFTI_FWD_STRIDES, Lengths{0, 10, 1}.data());
-  descriptor.set(DFTI_BWD_STRIDES, Lengths{0, 6, 1}.data());
+  descriptor.set(DFTI_FWD_STRIDES, Lengths{0, 10, 1});
+  descriptor.set(DFTI_BWD_STRIDES, Lengths{0, 6, 1});
   descriptor.set(DFTI_NUMBER_OF_TRANSFORMS, 3L);
   descriptor.set(DFTI_FWD_DISTANCE, 60L);
   descriptor.set(DFTI_BWD_DISTANCE, 36L);
@@ -42,9 +42,8 @@ TEST(Dfti, AnInputThatIsOnlyReadMayHaveStepsOfZero) {
       const bool complex = kind == kind::forward || kind == kind::backward;
       const Descriptor descriptor(complex ? DFTI_COMPLEX : DFTI_REAL, {6, 10});
       descriptor.set(DFTI_PLACEMENT, DFTI_NOT_INPLACE);
-      descriptor.set(DFTI_INPUT_STRIDES,
-                     Lengths{0, problem.axes[0].in_stride, problem.axes[1].in_stride}.data());
-      descriptor.set(DFTI_OUTPUT_STRIDES, Lengths{0, problem.axes[0].out_stride, 1}.data());
+      descriptor.set(DFTI_INPUT_STRIDES, Lengths{0, problem.axes[0].in_stride, problem.axes[1].in_stride});
+      descriptor.set(DFTI_OUTPUT_STRIDES, Lengths{0, problem.axes[0].out_stride, 1});
       descriptor.set(DFTI_NUMBER_OF_TRANSFORMS, 3L);
       descriptor.set(DFTI_INPUT_DISTANCE, problem.batch[0].in_stride);
       descriptor.set(DFTI_OUTPUT_DISTANCE, problem.batch[0].out_stride);
@@ -69,12 +68,13 @@ TEST(Dfti, CommitRefusesWhatCannotBeRight) {
     descriptor.set(DFTI_NUMBER_OF_TRANSFORMS, -1L);
   };
   const auto zero_stride_in_place = [](const Descriptor& descriptor) {
-    descriptor.set(DFTI_INPUT_STRIDES, Lengths{0, 0}.data());
+    descriptor.set(DFTI_INPUT_STRIDES, Lengths{0, 0});
   };
   EXPECT_EQ(status_with(zero_stride_in_place), DFTI_INCONSISTENT_CONFIGURATION);
   EXPECT_EQ(status_with(overlapping), DFTI_INCONSISTENT_CONFIGURATION);
   EXPECT_EQ(status_with(negative_count), DFTI_INCONSISTENT_CONFIGURATION);
-  EXPECT_EQ(status_with([](const Descriptor&) {}, {std::int64_t{1} << 50}), DFTI_MEMORY_ERROR);
+  const Lengths vast = has_wide_longs ? Lengths{std::int64_t{1} << 50} : Lengths{1 << 28, 1 << 28, 2};
+  EXPECT_EQ(status_with([](const Descriptor&) {}, vast), DFTI_MEMORY_ERROR);
 }
 
 TEST(Dfti, VerboseNamesWhatAStatusCannot) {
@@ -85,16 +85,17 @@ TEST(Dfti, VerboseNamesWhatAStatusCannot) {
     EXPECT_EQ(DftiCommitDescriptor(descriptor.handle), DFTI_INCONSISTENT_CONFIGURATION);
     return testing::internal::GetCapturedStderr();
   };
-  setenv("ANYFFT_VERBOSE", "1", 1);
+  set_variable("ANYFFT_VERBOSE", "1");
   EXPECT_EQ(printed(), "anyfft: INPUT_DISTANCE: is not set, but NUMBER_OF_TRANSFORMS is 2\n");
-  unsetenv("ANYFFT_VERBOSE");
+  set_variable("ANYFFT_VERBOSE", nullptr);
   EXPECT_EQ(printed(), "");
 }
 
 TEST(Dfti, CreateRefusesLengthsThatAreNegativeOrOverflow) {
-  for (const Lengths& lengths : {Lengths{4, -1}, Lengths{std::int64_t{1} << 32, std::int64_t{1} << 32}}) {
+  constexpr MKL_LONG large = MKL_LONG{1} << (has_wide_longs ? 32 : 30);
+  for (const Longs& lengths : {Longs{4, -1}, Longs(has_wide_longs ? 2 : 3, large)}) {
     DFTI_DESCRIPTOR_HANDLE handle = nullptr;
-    EXPECT_EQ(DftiCreateDescriptor(&handle, DFTI_SINGLE, DFTI_REAL, 2, lengths.data()),
+    EXPECT_EQ(DftiCreateDescriptor(&handle, DFTI_SINGLE, DFTI_REAL, std::ssize(lengths), lengths.data()),
               DFTI_INVALID_CONFIGURATION);
     EXPECT_EQ(handle, nullptr);
   }
@@ -146,7 +147,7 @@ TEST(Packed, TheInputMayHaveStepsOfZero) {
   const Descriptor descriptor(DFTI_REAL, {4});
   descriptor.set(DFTI_PACKED_FORMAT, DFTI_PACK_FORMAT);
   descriptor.set(DFTI_PLACEMENT, DFTI_NOT_INPLACE);
-  descriptor.set(DFTI_INPUT_STRIDES, Lengths{0, 0}.data());
+  descriptor.set(DFTI_INPUT_STRIDES, Lengths{0, 0});
   descriptor.set(DFTI_NUMBER_OF_TRANSFORMS, 2L);
   descriptor.set(DFTI_INPUT_DISTANCE, 0L);
   descriptor.set(DFTI_OUTPUT_DISTANCE, 4L);
@@ -167,7 +168,7 @@ void expect_packed_plane(DFTI_CONFIG_VALUE format, std::int64_t rows, std::int64
   descriptor.set(DFTI_PLACEMENT, in_place ? DFTI_INPLACE : DFTI_NOT_INPLACE);
   descriptor.set(DFTI_BACKWARD_SCALE, 1 / static_cast<double>(rows * columns));
   for (const auto parameter : {DFTI_INPUT_STRIDES, DFTI_OUTPUT_STRIDES})
-    descriptor.set(parameter, Lengths{0, pitch, 1}.data());
+    descriptor.set(parameter, Lengths{0, pitch, 1});
   descriptor.commit();
 
   Random random(rows * columns);

@@ -1,12 +1,14 @@
 // Handles that are not, or no longer, ours, with no other library to pass them on to.
-#include <sys/mman.h>
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <deque>
 #include <thread>
 
 #include "dfti/descriptor.hpp"
+#include "os/memory.hpp"
 
 namespace anyfft::verify {
 namespace {
@@ -33,10 +35,12 @@ MKL_LONG length_of(const Descriptor& descriptor) {
 }
 
 TEST(Handles, AForeignOneIsNotRead) {
-  void* const unreadable = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  ASSERT_NE(unreadable, MAP_FAILED);
+  namespace os = detail::os;
+  void* const unreadable = os::allocate_aligned(os::page_bytes(), os::page_bytes());
+  ASSERT_TRUE(os::set_accessible(unreadable, os::page_bytes(), false));
   expect_every_function_to_refuse(static_cast<DFTI_DESCRIPTOR_HANDLE>(unreadable));
-  munmap(unreadable, 1);
+  ASSERT_TRUE(os::set_accessible(unreadable, os::page_bytes(), true));
+  os::free_aligned(unreadable);
 }
 
 TEST(Handles, AFreedOneIsNotTakenForTheNextThatIsMade) {
@@ -64,7 +68,7 @@ TEST(Handles, ThreadsKeepThousandsApart) {
   }
 }
 
-#ifndef __SANITIZE_ADDRESS__  // Its allocator can stay locked in a child.
+#if !defined(_WIN32) && !defined(__SANITIZE_ADDRESS__)  // Its allocator can stay locked in a child.
 TEST(Handles, AChildMakesOneWheneverItWasForked) {
   const std::jthread churn([](const std::stop_token& token) {
     while (!token.stop_requested()) const Descriptor descriptor(DFTI_COMPLEX, {4});

@@ -1,6 +1,8 @@
 // Descriptors in threads, forked children and exit handlers.
+#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <algorithm>
 #include <cstdlib>
@@ -51,6 +53,7 @@ bool transforms_an_impulse(const Descriptor& descriptor) {
          std::ranges::count(data, 1.0) == side * side;
 }
 
+#ifndef _WIN32
 TEST(Lifetime, ForkedChildComputes) {
   const Descriptor descriptor(DFTI_COMPLEX, {side, side});
   ASSERT_TRUE(transforms_an_impulse(descriptor));
@@ -60,6 +63,7 @@ TEST(Lifetime, ForkedChildComputes) {
   ASSERT_EQ(waitpid(child, &status, 0), child);
   EXPECT_EQ(status, 0);
 }
+#endif
 
 // Made before the library's first use, so destroyed after whatever that creates.
 struct UsedAtItsEnd : Descriptor {

@@ -1,6 +1,6 @@
 add_executable(fftw_tests plans_test.cpp wisdom_test.cpp)
 target_compile_definitions(fftw_tests PRIVATE STORED_WISDOM="${CMAKE_CURRENT_SOURCE_DIR}/wisdom_format_1.txt")
-target_link_libraries(fftw_tests PRIVATE anyfft_fftw3_threads anyfft_fftw3f_omp GTest::gtest_main)
+target_link_libraries(fftw_tests PRIVATE anyfft_fftw3_threads anyfft_fftw3f_omp anyfft_os GTest::gtest_main)
 # Before the toolchain's folder, which has FFTW itself.
 target_link_options(fftw_tests BEFORE PRIVATE LINKER:-rpath,$<TARGET_FILE_DIR:anyfft_fftw3>)
 add_test(NAME fftw COMMAND fftw_tests)

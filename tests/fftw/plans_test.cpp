@@ -11,6 +11,9 @@
 #include <thread>
 #include <vector>
 
+#include "os/cpus.hpp"
+#include "support/environment.hpp"
+
 namespace {
 
 using Reals = std::vector<double>;
@@ -121,11 +124,11 @@ TEST(Planning, LeavesTheArraysAloneAndSoDoesC2r) {
 
 template <class Planner>
 void expect_refusal(const std::string& message, const Planner& planner) {
-  setenv("ANYFFT_VERBOSE", "1", 1);
+  anyfft::verify::set_variable("ANYFFT_VERBOSE", "1");
   testing::internal::CaptureStderr();
   EXPECT_EQ(planner(), nullptr);
   const std::string said = testing::internal::GetCapturedStderr();
-  unsetenv("ANYFFT_VERBOSE");
+  anyfft::verify::set_variable("ANYFFT_VERBOSE", nullptr);
   EXPECT_NE(said.find("anyfft: " + message), std::string::npos) << said;
 }
 
@@ -189,9 +192,7 @@ TEST(Threads, AreUsedOnlyWhenAskedFor) {
   fftw_plan_with_nthreads(2);
   EXPECT_EQ(fftw_planner_nthreads(), 2);
   EXPECT_EQ(fftwf_planner_nthreads(), 1);
-  cpu_set_t cpus;
-  ASSERT_EQ(sched_getaffinity(0, sizeof(cpus), &cpus), 0);
-  EXPECT_EQ(is_threaded(), CPU_COUNT(&cpus) > 1);
+  EXPECT_EQ(is_threaded(), anyfft::detail::os::CpuSet::of_this_thread().count() > 1);
   fftw_cleanup_threads();
   EXPECT_FALSE(is_threaded());
   fftw_plan_with_nthreads(-3);
@@ -203,7 +204,11 @@ TEST(Memory, IsAlignedAndInterchangeableWithTheCLibrarys) {
   EXPECT_EQ(reinterpret_cast<std::uintptr_t>(reals) % 64, 0);
   EXPECT_EQ(fftw_alignment_of(reals + 1), 8);
   EXPECT_EQ(fftw_alignment_of(reals + 2), 0);
+#ifdef _WIN32  // Where free() takes no aligned block.
+  fftw_free(reals);
+#else
   std::free(reals);
+#endif
   void* const nothing = fftwf_malloc(0);
   EXPECT_NE(nothing, nullptr);
   fftwf_free(nothing);

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "os/openmp.hpp"
+#include "support/environment.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
@@ -41,10 +42,11 @@ TEST(Patience, LastsThroughAJob) {
 }
 
 Clock::duration awake_with(const char* variable, const char* value) {
-  for (const char* each : {"OMP_WAIT_POLICY", "KMP_BLOCKTIME", "GOMP_SPINCOUNT"}) unsetenv(each);
-  setenv(variable, value, 1);
+  for (const char* each : {"OMP_WAIT_POLICY", "KMP_BLOCKTIME", "GOMP_SPINCOUNT"})
+    verify::set_variable(each, nullptr);
+  verify::set_variable(variable, value);
   Patience patience(os::openmp::waiting_time());
-  unsetenv(variable);
+  verify::set_variable(variable, nullptr);
   Clock::time_point now(1h);
   return awake_after(patience, now, 10ms);
 }

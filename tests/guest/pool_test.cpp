@@ -1,13 +1,12 @@
 // The pool by itself. The jobs write plain memory, so that ThreadSanitizer sees whether it orders them.
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <cfenv>
 #include <chrono>
 #include <csignal>
-#include <filesystem>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "cpu/threads.hpp"
@@ -64,12 +63,12 @@ TEST(Pool, WakesItsWorkers) {
 }
 
 TEST(Pool, ReplacesWorkersThatHaveEnded) {
-  pid_t first = 0, second = 0;
-  on_worker([&] { first = gettid(); });
-  while (std::filesystem::exists("/proc/self/task/" + std::to_string(first)))
-    std::this_thread::sleep_for(10ms);
-  on_worker([&] { second = gettid(); });
-  EXPECT_NE(second, first);
+  static thread_local bool has_worked = false;
+  on_worker([] { has_worked = true; });
+  for (bool same_worker = true; same_worker;) {
+    std::this_thread::sleep_for(600ms);  // Longer than an idle worker lives.
+    on_worker([&] { same_worker = std::exchange(has_worked, true); });
+  }
 }
 
 TEST(Pool, WorkersFollowTheCallersRoundingAndBlockSignals) {
@@ -77,10 +76,24 @@ TEST(Pool, WorkersFollowTheCallersRoundingAndBlockSignals) {
     std::fesetround(mode);
     on_worker([&] {
       EXPECT_EQ(std::fegetround(), mode);
+#ifndef _WIN32
       sigset_t blocked;
       pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
       EXPECT_EQ(sigismember(&blocked, SIGTERM), 1);
+#endif
     });
+  }
+}
+
+// Windows has such groups on a machine with more than 64 CPUs.
+TEST(Pool, FillsProcessorGroupsInTurn) {
+  os::CpuSet all, first, third;
+  for (const int cpu : {0, 5, 63}) first.add(cpu);
+  for (const int cpu : {128, 130}) third.add(cpu);
+  for (const int cpu : {0, 5, 63, 128, 130}) all.add(cpu);
+  for (int index = 0; index < 10; ++index) {
+    EXPECT_TRUE(all.group_of_thread(index, 0) == (index % 5 < 3 ? first : third)) << index;
+    EXPECT_TRUE(all.group_of_thread(index, 1) == (index % 5 < 2 ? third : first)) << index;
   }
 }
 

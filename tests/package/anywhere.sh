@@ -31,7 +31,7 @@ step_archive() {
 step_wheel() {
   "$root/dev" package
   "$root/dev" exec python -m venv wheel
-  python_tests wheel "$root"/dist/anyfft-*.whl
+  python_tests wheel "$root"/dist/anyfft-*manylinux*.whl
   wheel/bin/python "$root/tests/python/scipy_suite.py"
 }
 

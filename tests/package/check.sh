@@ -29,15 +29,18 @@ check_library() {
     if grep -Ei 'mkl|sycl|svml|intlc|imf|irng|iomp|tbb' <(cut -d= -f1 needs); then fail "$file needs Intel's runtime"; fi
     "$source_dir/../interface/symbols.sh" nm "$file"
   done
-  local newest
-  for newest in GLIBC_2.36 GLIBCXX_3.4.30 CXXABI_1.3.13; do # Debian 12's.
-    [[ $({ nm -D "$file" && echo $newest; } | grep -o "${newest%_*}_[0-9.]*" | sort -V | tail -1) == "$newest" ]] ||
-      fail "$file needs a version after $newest"
-  done
 }
 
 for library in anyfft anyfft_dfti anyfft_sequential anyfft_service; do check_library $library; done
 
+while read -r file; do
+  for newest in GLIBC_2.28 GLIBCXX_3.4.24 CXXABI_1.3.11 GCC_7.0.0; do # As for manylinux_2_28.
+    [[ $({ nm -D "$file" && echo $newest; } | grep -o "${newest%_*}_[0-9.]*" | sort -V | tail -1) == "$newest" ]] ||
+      fail "$file needs a version after $newest"
+  done
+done < <(find prefix "$build/python" -type f \( -name '*.so*' -o -name anyfft \))
+
+if nm -DCu prefix/lib/libanyfft_sycl.so | grep anyfft::; then fail "libanyfft_sycl needs more than the C API"; fi
 if outside ldd prefix/bin/anyfft | grep -F "$CONDA_PREFIX"; then fail "the anyfft command needs the toolchain"; fi
 outside prefix/bin/anyfft verify r2c,f32,400
 

@@ -12,11 +12,12 @@ namespace {
 
 void* open_nvrtc(int driver_version) {
   for (int major = driver_version / 1000; major >= 12; --major) {
-    if (void* library = os::open_library(("libnvrtc.so." + std::to_string(major)).c_str())) return library;
+    if (void* library = os::open_library(nvrtc_file(major).c_str())) return library;
   }
   throw error(errc::unavailable, "engine",
               "cuda needs NVRTC, version 12 or later and no newer than the driver's CUDA " +
-                  std::to_string(driver_version / 1000) + ", but no such libnvrtc.so is on the library path");
+                  std::to_string(driver_version / 1000) + ", such as " + nvrtc_file(driver_version / 1000) +
+                  ", but none is on the library path");
 }
 
 }  // namespace

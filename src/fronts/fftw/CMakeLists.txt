@@ -9,14 +9,19 @@ set(built ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${folder})
 set(installed ${CMAKE_INSTALL_LIBDIR}/${folder})
 set(script ${CMAKE_CURRENT_SOURCE_DIR}/fftw.map)
 
-# The target anyfft_NAME, which makes libNAME.so.3.
+# The target anyfft_NAME, which makes libNAME.so.3 or libNAME-3.dll.
 function(fftw_library name)
   add_library(anyfft_${name} SHARED ${ARGN})
-  target_link_options(anyfft_${name} PRIVATE LINKER:--version-script=${script} LINKER:-Bsymbolic-functions)
+  anyfft_exports(anyfft_${name} ${script})
+  target_link_options(anyfft_${name} PRIVATE LINKER:-Bsymbolic-functions)
   set_target_properties(anyfft_${name} PROPERTIES
-    OUTPUT_NAME ${name} SOVERSION 3 LIBRARY_OUTPUT_DIRECTORY ${built} LINK_DEPENDS ${script}
+    OUTPUT_NAME ${name} SOVERSION 3 LIBRARY_OUTPUT_DIRECTORY ${built}
     INSTALL_RPATH "$ORIGIN;$ORIGIN/../.." BUILD_WITH_INSTALL_RPATH ON)
-  install(TARGETS anyfft_${name} LIBRARY DESTINATION ${installed})
+  if(WIN32)
+    set_target_properties(anyfft_${name} PROPERTIES
+      RUNTIME_OUTPUT_NAME lib${name}-3 RUNTIME_OUTPUT_DIRECTORY ${built} ARCHIVE_OUTPUT_DIRECTORY ${built})
+  endif()
+  install(TARGETS anyfft_${name} DESTINATION ${installed})
   add_dependencies(anyfft_libraries anyfft_${name})
 endfunction()
 

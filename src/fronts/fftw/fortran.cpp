@@ -10,6 +10,7 @@
 
 #include "fronts/fortran/routine.hpp"
 #include "os/environment.hpp"
+#include "os/libraries.hpp"
 #include "precision.hpp"
 
 #ifdef ANYFFT_FFTW_FLOAT
@@ -18,7 +19,7 @@
 #define ROUTINE(name, ...) ANYFFT_FORTRAN_ROUTINE(void, dfftw_##name, __VA_ARGS__)
 #endif
 
-[[gnu::weak]] anyfft::detail::fortran::Integers anyfft::detail::fortran::fftw_integers() {
+ANYFFT_REPLACEABLE anyfft::detail::fortran::Integers anyfft::detail::fortran::fftw_integers() {
   return Integers::lp64();
 }
 

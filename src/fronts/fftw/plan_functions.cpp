@@ -1,10 +1,10 @@
 // What programs do with a plan.
 #include <cmath>
 #include <cstdio>
-#include <cstring>
 #include <exception>
 
 #include "plan.hpp"
+#include "text.hpp"
 
 using namespace ANYFFT_FFTW_NAMESPACE;
 
@@ -43,18 +43,18 @@ void FFTW(destroy_plan)(FFTW(plan) plan) {
   if (plan != nullptr && --plan->copies == 0) delete plan;
 }
 
-char* FFTW(sprint_plan)(FFTW(plan) plan) try {
-  return strdup(checked(plan).description().c_str());
+char* FFTW(anyfft_sprint_plan)(FFTW(plan) plan, void* (*allocate)(std::size_t)) try {
+  return copy_of(checked(plan).description(), allocate);
 } catch (const std::exception&) {
   return nullptr;
 }
 
-void FFTW(fprint_plan)(FFTW(plan) plan, FILE* file) {
-  char* const text = FFTW(sprint_plan)(plan);
-  if (text != nullptr) (void)std::fputs(text, file);
-  FFTW(free)(text);
+void FFTW(anyfft_fprint_plan)(FFTW(plan) plan, FILE* file, int (*put)(const char*, FILE*)) {
+  if (const Text text{FFTW(sprint_plan)(plan)}) put(text.get(), file);
 }
 
+char* FFTW(sprint_plan)(FFTW(plan) plan) { return FFTW(anyfft_sprint_plan)(plan, std::malloc); }
+void FFTW(fprint_plan)(FFTW(plan) plan, FILE* file) { FFTW(anyfft_fprint_plan)(plan, file, std::fputs); }
 void FFTW(print_plan)(FFTW(plan) plan) { FFTW(fprint_plan)(plan, stdout); }
 
 // Two thirds of the arithmetic of a radix-2 transform are sums.

@@ -2,6 +2,7 @@
 #pragma once
 
 // The rest of the front is hidden.
+#define ANYFFT_BUILDING_FFTW
 #pragma GCC visibility push(default)
 #include <fftw3.h>
 #pragma GCC visibility pop
@@ -15,6 +16,10 @@
 #define FFTW(name) fftw_##name
 #define ANYFFT_FFTW_NAMESPACE anyfft::fftw
 #endif
+
+extern "C" {
+ANYFFT_FFTW_WITH_RUNTIME(FFTW)  // Only a DLL exports these.
+}
 
 namespace ANYFFT_FFTW_NAMESPACE {
 

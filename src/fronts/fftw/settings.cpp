@@ -3,11 +3,12 @@
 
 #include <anyfft/anyfft.h>
 
+#include "os/libraries.hpp"
 #include "threads.hpp"
 
 constinit std::atomic<int> FFTW(anyfft_thread_count){1};
 
-[[gnu::weak]] unsigned anyfft::detail::fftw::effective_flags(unsigned flags) { return flags; }
+ANYFFT_REPLACEABLE unsigned anyfft::detail::fftw::effective_flags(unsigned flags) { return flags; }
 
 // Plans go on working, since one library may clean up while another holds some.
 void FFTW(cleanup)() {

@@ -1,7 +1,7 @@
 // Memory, and the names that programs read or only look for.
 #include <cstdint>
-#include <cstdlib>
 
+#include "os/memory.hpp"
 #include "precision.hpp"
 
 using namespace ANYFFT_FFTW_NAMESPACE;
@@ -9,10 +9,9 @@ using namespace ANYFFT_FFTW_NAMESPACE;
 namespace {
 
 void* allocate(std::size_t count, std::size_t size) {
-  void* memory = nullptr;
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(count, size, &bytes)) return nullptr;
-  return posix_memalign(&memory, 64, bytes) == 0 ? memory : nullptr;
+  return anyfft::detail::os::allocate_aligned(bytes, 64);
 }
 
 }  // namespace
@@ -22,7 +21,7 @@ Real* FFTW(alloc_real)(std::size_t count) { return static_cast<Real*>(allocate(c
 Complex* FFTW(alloc_complex)(std::size_t count) {
   return static_cast<Complex*>(allocate(count, sizeof(Complex)));
 }
-void FFTW(free)(void* memory) { std::free(memory); }
+void FFTW(free)(void* memory) { anyfft::detail::os::free_aligned(memory); }
 int FFTW(alignment_of)(Real* address) { return reinterpret_cast<std::uintptr_t>(address) % 16; }
 
 // A program holds copies of these, of the sizes that they had in the FFTW it was linked with. So they are

@@ -1,20 +1,19 @@
 #include "wisdom.hpp"
 
 #include <cstdio>
-#include <cstring>
 #include <exception>
-#include <filesystem>
-#include <memory>
 #include <mutex>
 #include <string>
 
+#include "os/files.hpp"
 #include "os/fork.hpp"
+#include "text.hpp"
 #include "wisdom_text.hpp"
 
 namespace ANYFFT_FFTW_NAMESPACE {
 namespace {
 
-using File = std::unique_ptr<FILE, decltype([](FILE* file) { (void)std::fclose(file); })>;
+namespace os = detail::os;
 
 // It is never destroyed, since programs export it as they exit.
 Wisdom& process_wisdom() {
@@ -25,7 +24,7 @@ Wisdom& process_wisdom() {
 template <class Action>
 auto with_wisdom(const Action& action) {
   Wisdom& wisdom = process_wisdom();
-  const std::scoped_lock lock(detail::os::fork_safe_mutex());
+  const std::scoped_lock lock(os::fork_safe_mutex());
   return action(wisdom);
 }
 
@@ -33,8 +32,8 @@ Wisdom copy_of_wisdom() {
   return with_wisdom([](const Wisdom& wisdom) { return wisdom; });
 }
 
-Source source_of(FILE* file) {
-  return {[file] { return std::getc(file); }, [file](int character) { (void)std::ungetc(character, file); }};
+Source source_of(FILE* file, int (*get)(FILE*) = std::fgetc, int (*put_back)(int, FILE*) = std::ungetc) {
+  return {[=] { return get(file); }, [=](int character) { put_back(character, file); }};
 }
 
 // Of blocks from two builds of FFTW only one can stay: the user's latest, before the system's.
@@ -52,15 +51,15 @@ int import_from(const Source& source, bool is_the_systems = false) try {
 }
 
 int import_from_path(const char* path, bool is_the_systems) {
-  const File file(path != nullptr ? std::fopen(path, "re") : nullptr);
+  const os::File file = path != nullptr ? os::open_file(path, "r") : nullptr;
   return file != nullptr ? import_from(source_of(file.get()), is_the_systems) : 0;
 }
 
 // A file that exists is written over and only then cut. So the block of FFTW's at its start is never missing,
 // even if the disk is full or other processes export at the same time.
 bool export_to_path(const char* path) {
-  const bool exists = std::filesystem::is_regular_file(path);
-  const File file(std::fopen(path, exists ? "r+e" : "we"));
+  const bool exists = os::is_regular_file(path);
+  const os::File file = os::open_file(path, exists ? "r+" : "w");
   if (file == nullptr) return false;
   Wisdom wisdom = copy_of_wisdom();
   if (exists) {
@@ -70,8 +69,7 @@ bool export_to_path(const char* path) {
   }
   const std::string text = text_of(wisdom);
   if (std::fputs(text.c_str(), file.get()) < 0 || std::fflush(file.get()) != 0) return false;
-  if (exists) std::filesystem::resize_file(path, text.size());
-  return true;
+  return !exists || os::cut_here(file.get());
 }
 
 }  // namespace
@@ -114,21 +112,24 @@ void FFTW(forget_wisdom)() {
   with_wisdom([](Wisdom& wisdom) { wisdom = {}; });
 }
 
-char* FFTW(export_wisdom_to_string)() try {
-  return strdup(text_of(copy_of_wisdom()).c_str());
+char* FFTW(anyfft_export_to_string)(void* (*allocate)(std::size_t)) try {
+  return copy_of(text_of(copy_of_wisdom()), allocate);
 } catch (const std::bad_alloc&) {
   return nullptr;
 }
 
+char* FFTW(export_wisdom_to_string)() { return FFTW(anyfft_export_to_string)(std::malloc); }
+
 void FFTW(export_wisdom)(FFTW(write_char_func) write_char, void* data) {
-  const std::unique_ptr<char, decltype(&FFTW(free))> text(FFTW(export_wisdom_to_string)(), FFTW(free));
+  const Text text(FFTW(export_wisdom_to_string)());
   for (const char* next = text.get(); next != nullptr && *next != '\0'; ++next) write_char(*next, data);
 }
 
-void FFTW(export_wisdom_to_file)(FILE* file) {
-  FFTW(export_wisdom)([](char character, void* to) { (void)std::putc(character, static_cast<FILE*>(to)); },
-                      file);
+void FFTW(anyfft_export_to_file)(FILE* file, int (*put)(const char*, FILE*)) {
+  if (const Text text{FFTW(export_wisdom_to_string)()}) put(text.get(), file);
 }
+
+void FFTW(export_wisdom_to_file)(FILE* file) { FFTW(anyfft_export_to_file)(file, std::fputs); }
 
 int FFTW(export_wisdom_to_filename)(const char* filename) try {
   return filename != nullptr && export_to_path(filename) ? 1 : 0;
@@ -144,7 +145,14 @@ int FFTW(import_wisdom_from_string)(const char* text) {
   return text != nullptr ? import_from({[&] { return static_cast<unsigned char>(*text++); }}) : 0;
 }
 
-int FFTW(import_wisdom_from_file)(FILE* file) { return file != nullptr ? import_from(source_of(file)) : 0; }
+int FFTW(anyfft_import_from_file)(FILE* file, int (*get)(FILE*), int (*put_back)(int, FILE*)) {
+  return file != nullptr ? import_from(source_of(file, get, put_back)) : 0;
+}
+
+int FFTW(import_wisdom_from_file)(FILE* file) {
+  return FFTW(anyfft_import_from_file)(file, std::fgetc, std::ungetc);
+}
+
 int FFTW(import_wisdom_from_filename)(const char* filename) { return import_from_path(filename, false); }
 
 int FFTW(import_system_wisdom)() {

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "os/os.hpp"
+#include "os/cache_folder.hpp"
 
 namespace anyfft::detail::gpu {
 namespace {
@@ -50,14 +50,7 @@ void prune(const fs::path& folder, std::uintmax_t max_bytes) {
 
 }  // namespace
 
-fs::path DiskCache::default_directory() {
-  if (const std::string_view given = os::environment("ANYFFT_CACHE_DIR"); !given.empty()) {
-    return given == "off" ? "" : given;
-  }
-  if (const fs::path caches = os::environment("XDG_CACHE_HOME"); !caches.empty()) return caches / "anyfft";
-  if (const fs::path home = os::environment("HOME"); !home.empty()) return home / ".cache" / "anyfft";
-  return {};
-}
+fs::path DiskCache::default_directory() { return os::cache_folder(); }
 
 fs::path DiskCache::path_of(std::string_view key) const {
   const std::uint64_t name = hash(key);

@@ -7,6 +7,9 @@
 
 #include <stddef.h>
 #include <stdio.h>
+#ifdef _WIN32
+#include <stdlib.h>
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -87,6 +90,12 @@ typedef int (*fftw_read_char_func_do_not_use_me)(void* data);
 #define FFTW_DEFINE_COMPLEX(Real, Complex) typedef Real _Complex Complex
 #else
 #define FFTW_DEFINE_COMPLEX(Real, Complex) typedef Real Complex[2]
+#endif
+
+#if defined(_WIN32) && !defined(ANYFFT_BUILDING_FFTW)
+#define ANYFFT_FFTW_DATA __declspec(dllimport) extern
+#else
+#define ANYFFT_FFTW_DATA extern
 #endif
 
 /* clang-format off */
@@ -188,9 +197,9 @@ typedef int (*fftw_read_char_func_do_not_use_me)(void* data);
   void NAME(free)(void* memory); \
   int NAME(alignment_of)(Real* address); \
   \
-  extern const char NAME(version)[]; \
-  extern const char NAME(cc)[]; \
-  extern const char NAME(codelet_optim)[];
+  ANYFFT_FFTW_DATA const char NAME(version)[]; \
+  ANYFFT_FFTW_DATA const char NAME(cc)[]; \
+  ANYFFT_FFTW_DATA const char NAME(codelet_optim)[];
 
 FFTW_DEFINE_API(FFTW_MANGLE_DOUBLE, double, fftw_complex)
 FFTW_DEFINE_API(FFTW_MANGLE_FLOAT, float, fftwf_complex)
@@ -203,6 +212,32 @@ FFTW_DEFINE_API(FFTW_MANGLE_LONG_DOUBLE, long double, fftwl_complex)
 #define FFTW_DEFINE_COMPLEX(Real, Complex) typedef _Complex float __attribute__((mode(TC))) Complex
 #endif
 FFTW_DEFINE_API(FFTW_MANGLE_QUAD, __float128, fftwq_complex)
+#endif
+
+/* On Windows a program may have another C run time than the DLL, with a heap and files of its own. So the calls
+ * that take a FILE, or give text to free, bring the program's functions along. */
+#define ANYFFT_FFTW_WITH_RUNTIME(NAME) \
+  char* NAME(anyfft_sprint_plan)(NAME(plan) plan, void* (*allocate)(size_t)); \
+  void NAME(anyfft_fprint_plan)(NAME(plan) plan, FILE* file, int (*put)(const char*, FILE*)); \
+  char* NAME(anyfft_export_to_string)(void* (*allocate)(size_t)); \
+  void NAME(anyfft_export_to_file)(FILE* file, int (*put)(const char*, FILE*)); \
+  int NAME(anyfft_import_from_file)(FILE* file, int (*get)(FILE*), int (*put_back)(int, FILE*));
+
+#if defined(_WIN32) && !defined(ANYFFT_BUILDING_FFTW)
+ANYFFT_FFTW_WITH_RUNTIME(FFTW_MANGLE_DOUBLE)
+ANYFFT_FFTW_WITH_RUNTIME(FFTW_MANGLE_FLOAT)
+#define fftw_sprint_plan(plan) fftw_anyfft_sprint_plan(plan, malloc)
+#define fftw_fprint_plan(plan, file) fftw_anyfft_fprint_plan(plan, file, fputs)
+#define fftw_print_plan(plan) fftw_fprint_plan(plan, stdout)
+#define fftw_export_wisdom_to_string() fftw_anyfft_export_to_string(malloc)
+#define fftw_export_wisdom_to_file(file) fftw_anyfft_export_to_file(file, fputs)
+#define fftw_import_wisdom_from_file(file) fftw_anyfft_import_from_file(file, fgetc, ungetc)
+#define fftwf_sprint_plan(plan) fftwf_anyfft_sprint_plan(plan, malloc)
+#define fftwf_fprint_plan(plan, file) fftwf_anyfft_fprint_plan(plan, file, fputs)
+#define fftwf_print_plan(plan) fftwf_fprint_plan(plan, stdout)
+#define fftwf_export_wisdom_to_string() fftwf_anyfft_export_to_string(malloc)
+#define fftwf_export_wisdom_to_file(file) fftwf_anyfft_export_to_file(file, fputs)
+#define fftwf_import_wisdom_from_file(file) fftwf_anyfft_import_from_file(file, fgetc, ungetc)
 #endif
 
 /* clang-format on */

@@ -9,8 +9,10 @@
 #include "os/libraries.hpp"
 #include "os/thread_count.hpp"
 
+#ifndef _WIN32
 // A weak reference also makes the linker export the function from a program that has oneMKL statically.
 extern "C" [[gnu::weak, gnu::visibility("default")]] int MKL_Domain_Get_Max_Threads(int domain);
+#endif
 
 namespace anyfft::detail::descriptor {
 namespace {
@@ -19,7 +21,9 @@ using ThreadQuery = int (*)(int domain);
 
 // MKL_Domain_Get_Max_Threads, if any library in the process has it.
 ThreadQuery find_thread_query() {
+#ifndef _WIN32
   if (&MKL_Domain_Get_Max_Threads != nullptr) return &MKL_Domain_Get_Max_Threads;
+#endif
   static constexpr const char* symbol = "MKL_Domain_Get_Max_Threads";
   static constexpr std::array<std::string_view, 4> names{"libmkl_rt", "libmkl_intel_lp64",
                                                          "libmkl_intel_ilp64", "libanyfft_service"};

@@ -2,8 +2,6 @@
 #include "fronts/mkl/dfti/descriptor.hpp"
 
 #include <cstdarg>
-#include <cstdint>
-#include <cstring>
 #include <utility>
 
 #include "fronts/mkl/descriptor/threads.hpp"
@@ -23,11 +21,11 @@ MKL_LONG create(DFTI_DESCRIPTOR_HANDLE* handle, int precision, int domain, MKL_L
       (domain != DFTI_REAL && domain != DFTI_COMPLEX) || rank < 1 || rank > anyfft::max_rank) {
     return DFTI_INVALID_CONFIGURATION;
   }
-  std::array<std::int64_t, anyfft::max_rank> lengths{};
+  Strides lengths{};
   if (!by_pointer) {
     lengths[0] = va_arg(arguments, MKL_LONG);
   } else if (const void* given = va_arg(arguments, const void*)) {
-    std::memcpy(lengths.data(), given, rank * sizeof(MKL_LONG));
+    lengths = read_longs(given, rank);
   } else {
     return DFTI_INCONSISTENT_CONFIGURATION;
   }
@@ -72,7 +70,8 @@ template <Direction direction>
 // The shortest transforms take a few nanoseconds, so a call that is one of a native plan goes straight there.
 template <Direction direction>
 [[gnu::always_inline]] inline MKL_LONG compute(DFTI_DESCRIPTOR_HANDLE handle, void* first, va_list others) {
-  // These travel in registers, so it does no harm to read those that the caller left out.
+  // These travel in registers, or on Windows the last in the caller's frame, so it does no harm to read those
+  // that the caller left out.
   void* const second = va_arg(others, void*);
   void* const third = va_arg(others, void*);
   void* const fourth = va_arg(others, void*);

@@ -3,9 +3,11 @@
 
 #include <mkl_dfti.h>
 
+#include <algorithm>
 #include <anyfft/error.hpp>
 #include <array>
 #include <cstdio>
+#include <cstring>
 #include <memory>
 #include <new>
 
@@ -13,6 +15,15 @@
 #include "os/environment.hpp"
 
 namespace anyfft::detail::dfti {
+
+// The first `count` of a program's MKL_LONGs, which on Windows may have 32 bits. They need no alignment.
+inline descriptor::Strides read_longs(const void* longs, std::size_t count) {
+  std::array<MKL_LONG, max_rank + 1> given{};
+  std::memcpy(given.data(), longs, count * sizeof(MKL_LONG));
+  descriptor::Strides values{};
+  std::ranges::copy(given, values.begin());
+  return values;
+}
 
 struct Descriptor {
   explicit Descriptor(const descriptor::Configuration& initial) : configuration(initial) {}

@@ -131,7 +131,7 @@ int MKL_Domain_Set_Num_Threads(int threads, int domain) {
 }
 
 // This and the next are weak, since mklroot's sequential layer links them with those of sequential.cpp.
-[[gnu::weak]] int MKL_Domain_Get_Max_Threads(int domain) {
+ANYFFT_REPLACEABLE int MKL_Domain_Get_Max_Threads(int domain) {
   if (auto* intel = intels<MKL_Domain_Get_Max_Threads>(__func__)) return intel(domain);
   int threads = local_threads;
   if (threads == 0 && is_domain(domain)) threads = domain_threads[domain];
@@ -139,7 +139,7 @@ int MKL_Domain_Set_Num_Threads(int threads, int domain) {
   return threads == 0 || dynamic_threads ? os::allowed_threads(threads) : threads;
 }
 
-[[gnu::weak]] int MKL_Get_Max_Threads() {
+ANYFFT_REPLACEABLE int MKL_Get_Max_Threads() {
   if (auto* intel = intels<MKL_Get_Max_Threads>(__func__)) return intel();
   return MKL_Domain_Get_Max_Threads(MKL_DOMAIN_ALL);
 }

@@ -3,6 +3,7 @@
 #include <cstdarg>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 #include "fronts/mkl/dfti/handles.hpp"
 #include "os/thread_count.hpp"
@@ -44,10 +45,13 @@ MKL_LONG set(Descriptor& descriptor, Param id, va_list argument) {
       if (configuration.set_scale(parameter, va_arg(argument, double))) descriptor.plans = nullptr;
       break;
     case Type::lengths:
-    case Type::strides:
-      configuration.set_array(parameter, va_arg(argument, const void*));
+    case Type::strides: {
+      const void* const longs = va_arg(argument, const void*);
+      configuration.set_array(
+          parameter, longs != nullptr ? read_longs(longs, configuration.array_size(id)).data() : nullptr);
       descriptor.plans = nullptr;
       break;
+    }
     case Type::text: {
       const char* text = va_arg(argument, const char*);
       if (text == nullptr) return DFTI_INCONSISTENT_CONFIGURATION;
@@ -73,7 +77,7 @@ MKL_LONG get(const Descriptor& descriptor, Param id, void* destination) {
   } else if (type == Type::choice) {
     store(configuration.choice(id));
   } else if (type == Type::integer) {
-    store(integer(descriptor, id));
+    store(static_cast<MKL_LONG>(integer(descriptor, id)));
   } else if (type == Type::scale && configuration.precision() == anyfft::precision::f32) {
     store(static_cast<float>(configuration.scale(id)));
   } else if (type == Type::scale) {
@@ -82,7 +86,12 @@ MKL_LONG get(const Descriptor& descriptor, Param id, void* destination) {
     copy_text(id == Param::VERSION ? version_text() : descriptor.name.data(), static_cast<char*>(destination),
               DFTI_VERSION_LENGTH);
   } else {
-    std::memcpy(destination, configuration.array(id).data(), configuration.array(id).size_bytes());
+    std::array<MKL_LONG, anyfft::max_rank + 1> longs{};
+    const std::span values = configuration.array(id);
+    if (!std::ranges::all_of(values, [](std::int64_t each) { return std::in_range<MKL_LONG>(each); }))
+      return DFTI_1D_LENGTH_EXCEEDS_INT32;  // A default stride can.
+    std::ranges::copy(values, longs.begin());
+    std::memcpy(destination, longs.data(), values.size() * sizeof(MKL_LONG));
   }
   return DFTI_NO_ERROR;
 }

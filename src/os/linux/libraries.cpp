@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <link.h>
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -80,8 +79,7 @@ void* LibrarySearch::find() {
   const std::int64_t version = list_version();
   if (version == searched_version_) return found_;
   for (const std::string& path : loaded_libraries()) {
-    const std::string_view file = std::string_view(path).substr(path.rfind('/') + 1);
-    if (std::ranges::none_of(names_, [&](std::string_view name) { return file.starts_with(name); })) continue;
+    if (!has_name(std::string_view(path).substr(path.rfind('/') + 1))) continue;
     void* const library = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
     if (library == nullptr) continue;
     if (dlsym(library, symbol_) != nullptr) return found_ = library;

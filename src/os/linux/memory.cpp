@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <memory>
 
 #include "os/cgroups.hpp"
@@ -38,12 +39,23 @@ std::size_t memory_limit() {
   return least;
 }
 
+std::size_t page_bytes() { return sysconf(_SC_PAGESIZE); }
+
+void* allocate_aligned(std::size_t bytes, std::size_t alignment) {
+  void* block = nullptr;
+  return posix_memalign(&block, alignment, bytes) == 0 ? block : nullptr;
+}
+
+void free_aligned(void* block) { std::free(block); }
+
+bool set_accessible(void* pages, std::size_t bytes, bool accessible) {
+  return mprotect(pages, bytes, accessible ? PROT_READ | PROT_WRITE : PROT_NONE) == 0;
+}
+
 void prefer_huge_pages(void* block, std::size_t bytes) {
   advise(block, bytes, std::size_t{2} << 20, MADV_HUGEPAGE);
 }
 
-void discard_pages(void* block, std::size_t bytes) {
-  advise(block, bytes, sysconf(_SC_PAGESIZE), MADV_DONTNEED);
-}
+void discard_pages(void* block, std::size_t bytes) { advise(block, bytes, page_bytes(), MADV_DONTNEED); }
 
 }  // namespace anyfft::detail::os

@@ -21,7 +21,7 @@ bool is_real_time(int policy) {
 
 }  // namespace
 
-bool Thread::start(void* (*body)(void*), void* argument, const CpuSet& cpus) {
+bool Thread::start(Body body, void* argument, const CpuSet& cpus) {
   sigset_t blocked, before;
   sigfillset(&blocked);
   for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGPROF}) sigdelset(&blocked, own);
