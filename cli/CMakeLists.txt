@@ -15,6 +15,11 @@ endif()
 if(TARGET anyfft_fortran_rt)
   add_dependencies(anyfft_cli anyfft_fortran_rt anyfft_mkl_rt)
 endif()
+if(TARGET anyfft_cdft)
+  add_dependencies(anyfft_cli anyfft_cdft anyfft_fftw3_mpi anyfft_fftw3f_mpi)
+endif()
+set_source_files_properties(run/program.cpp run/run.cpp PROPERTIES
+  COMPILE_DEFINITIONS ANYFFT_HAS_MPI_LIBRARIES=$<TARGET_EXISTS:anyfft_cdft>)
 target_include_directories(anyfft_cli PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(anyfft_cli PRIVATE
   ANYFFT_VERSION="${PROJECT_VERSION}" ANYFFT_SOVERSION="${PROJECT_VERSION_MAJOR}")

@@ -54,6 +54,10 @@ if(TARGET anyfft_mpi)
   install_pkg_config(anyfft-mpi "Distributed transforms over MPI, on AnyFFT" "${mpi_cflags}" "${mpi_libs}")
 endif()
 
+if(TARGET anyfft_cdft)
+  install_pkg_config(anyfft-cdft "The cluster DFT of oneMKL, on AnyFFT" ${compat} "-lanyfft_cdft -lanyfft_dfti -lanyfft_service")
+endif()
+
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)
   if(WIN32)

@@ -1,142 +1,155 @@
-// mpiexec -n RANKS anyfft-bench-mpi [CASE...]
-// Times slabs beside FFTW's MPI transform, with the same boxes and one thread to a rank. FFTW keeps its
-// output transposed, which spares it an exchange, and AnyFFT keeps the axes in order.
-#include <fftw3-mpi.h>
-
+// mpiexec -n RANKS anyfft-bench-mpi [--natural] [CASE...]
+// Times one call of FFTW's MPI interface on AnyFFT and on FFTW, with one thread to a rank. The spectrum is
+// transposed, which spares an exchange, unless --natural comes before the case.
 #include <algorithm>
-#include <anyfft/mpi.hpp>
+#include <array>
 #include <cmath>
-#include <complex>
 #include <cstdio>
 #include <memory>
 #include <random>
-#include <stdexcept>
 
+#include "mpi/fftw_libraries.hpp"
+#include "timing.hpp"
 #include "verify/reference.hpp"
 #include "verify/shapes.hpp"
-#include "verify/timing.hpp"
 
 namespace anyfft::bench {
 namespace {
 
+using verify::FftwLibrary;
+using Size = std::ptrdiff_t;
+using Sizes = std::vector<Size>;
+
 constexpr int rounds = 15;
 
-template <class Real>
-struct Fftw;
-template <>
-struct Fftw<double> {
-  using Complex = fftw_complex;
-  static constexpr auto c2c = fftw_mpi_plan_dft;
-  static constexpr auto r2c = fftw_mpi_plan_dft_r2c;
-  static constexpr auto execute = fftw_execute;
-  static constexpr auto destroy = fftw_destroy_plan;
-};
-template <>
-struct Fftw<float> {
-  using Complex = fftwf_complex;
-  static constexpr auto c2c = fftwf_mpi_plan_dft;
-  static constexpr auto r2c = fftwf_mpi_plan_dft_r2c;
-  static constexpr auto execute = fftwf_execute;
-  static constexpr auto destroy = fftwf_destroy_plan;
+// Of one rank, in reals.
+struct Counts {
+  Size room, output;
 };
 
-double reduced(double value, MPI_Op operation) {
-  MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, operation, MPI_COMM_WORLD);
-  return value;
+Counts counts_of(const problem& whole, Sizes n, bool transposed) {
+  Size first = 0, second = 0, start = 0;
+  if (whole.kind != kind::forward) n.back() = n.back() / 2 + 1;
+  if (n.size() == 1) {
+    const Size room =
+        fftw_mpi_local_size_1d(n[0], MPI_COMM_WORLD, FFTW_FORWARD, 0, &first, &start, &second, &start);
+    return {2 * room, 2 * second};
+  }
+  const Size room = fftw_mpi_local_size_transposed(static_cast<int>(n.size()), n.data(), MPI_COMM_WORLD,
+                                                   &first, &start, &second, &start);
+  transposed ? n[1] = second : n[0] = first;
+  Size output = 2;
+  for (const Size length : n) output *= length;
+  return {2 * room, output};
 }
 
-// All ranks start together, and get the time of the slowest.
-template <class Call>
-verify::Timer collective_timer(const Call& call) {
-  return [timer = verify::host_timer(call)](std::int64_t calls) {
-    MPI_Barrier(MPI_COMM_WORLD);
-    return reduced(timer(calls), MPI_MAX);
-  };
+// FFTW takes minutes to plan the largest grids, so its wisdom is kept from run to run.
+std::string wisdom_file(const FftwLibrary& library) {
+  return std::string(ANYFFT_WISDOM) + (library.single ? "-f32" : "-f64");
+}
+
+void recall_wisdom(const FftwLibrary& library) {
+  CALL(mpi_init)();
+  CALL(import_wisdom_from_filename)(wisdom_file(library).c_str());
+}
+
+void keep_wisdom(const FftwLibrary& library, bool writes) {
+  CALL(mpi_gather_wisdom)(MPI_COMM_WORLD);
+  if (writes) CALL(export_wisdom_to_filename)(wisdom_file(library).c_str());
+}
+
+std::shared_ptr<fftw_plan_s> make_plan(const FftwLibrary& library, const problem& whole, const Sizes& n,
+                                       void* in, void* out, bool transposed) {
+  const int rank = static_cast<int>(n.size());
+  const unsigned flags = FFTW_MEASURE | (transposed && rank > 1 ? FFTW_MPI_TRANSPOSED_OUT : 0);
+  auto* const bins = static_cast<fftw_complex*>(out);
+  const fftw_plan plan =
+      whole.kind == kind::forward
+          ? CALL(mpi_plan_dft)(rank, n.data(), static_cast<fftw_complex*>(in), bins, MPI_COMM_WORLD,
+                               FFTW_FORWARD, flags)
+          : CALL(mpi_plan_dft_r2c)(rank, n.data(), static_cast<double*>(in), bins, MPI_COMM_WORLD, flags);
+  if (plan == nullptr) throw std::invalid_argument("there is no plan for this case");
+  return {plan, CALL(destroy_plan)};
 }
 
 // The seconds of AnyFFT and of FFTW.
 template <class Real>
-std::vector<double> measure(const problem& whole) {
-  if (whole.axes.size() != 3 || !whole.batch.empty() || whole.kind == kind::real_backward)
-    throw std::invalid_argument("a case is c2c or r2c, with three lengths and no batch");
-  const std::array<std::ptrdiff_t, 3> n{whole.axes[0].length, whole.axes[1].length, whole.axes[2].length};
-  const bool real = whole.kind != kind::forward;
-  const std::ptrdiff_t row = real ? n[2] / 2 + 1 : n[2], pitch = real ? 2 * row : row;
-  std::ptrdiff_t planes = 0, first_plane = 0, rows = 0, first_row = 0;
-  const std::ptrdiff_t size = 2 * fftw_mpi_local_size_3d_transposed(n[0], n[1], row, MPI_COMM_WORLD, &planes,
-                                                                    &first_plane, &rows, &first_row);
+std::vector<double> measure(const problem& whole, bool transposed) {
+  if (!whole.batch.empty() || (whole.kind != kind::forward && whole.kind != kind::real_forward))
+    throw std::invalid_argument("a case is c2c or r2c, with no batch");
+  const Sizes n = verify::lengths_of(whole);
+  const Counts counts = counts_of(whole, n, transposed);
   const auto array = [&] {
-    return std::unique_ptr<Real[], void (*)(void*)>(static_cast<Real*>(fftw_malloc(size * sizeof(Real))),
-                                                    fftw_free);
+    return std::shared_ptr<Real[]>(static_cast<Real*>(fftw_malloc(counts.room * sizeof(Real))), fftw_free);
   };
-  const auto in = array(), ours = array(), theirs = array();
-  const auto bins = [](const auto& each) {
-    return reinterpret_cast<typename Fftw<Real>::Complex*>(each.get());
-  };
+  const auto out = array(), in = whole.placement == placement::in_place ? out : array();
 
-  const mpi::box space{{first_plane, 0, 0}, {first_plane + planes, n[1], n[2]}, {n[1] * pitch, pitch, 1}};
-  const mpi::box spectrum{{0, first_row, 0}, {n[0], first_row + rows, row}};
-  const mpi::plan plan(MPI_COMM_WORLD,
-                       {whole.precision, whole.kind, {n.begin(), n.end()}, 1, space, spectrum},
-                       {.threads = 1});
-  const unsigned flags = FFTW_MEASURE | FFTW_MPI_TRANSPOSED_OUT;
-  const auto peer =
-      real ? Fftw<Real>::r2c(3, n.data(), in.get(), bins(theirs), MPI_COMM_WORLD, flags)
-           : Fftw<Real>::c2c(3, n.data(), bins(in), bins(theirs), MPI_COMM_WORLD, FFTW_FORWARD, flags);
-  const auto run_ours = [&] {
-    plan.execute(static_cast<const void*>(in.get()), static_cast<void*>(ours.get()));
-  };
-  const auto run_theirs = [&] { Fftw<Real>::execute(peer); };
-
-  std::minstd_rand random(1 + first_plane);
-  std::generate_n(in.get(), size, [&] { return static_cast<Real>(random()) * Real{0x1p-30} - 1; });
-  run_ours();
-  run_theirs();
+  std::vector<verify::Timer> timers;
+  std::vector<Real> ours;
+  for (const bool is_ours : {true, false}) {
+    const FftwLibrary library{is_ours, sizeof(Real) == sizeof(float)};
+    const auto run = [plan = make_plan(library, whole, n, in.get(), out.get(), transposed),
+                      execute = CALL(execute)] { execute(plan.get()); };
+    std::generate_n(in.get(), counts.room, [random = std::minstd_rand(counts.room)]() mutable {
+      return static_cast<Real>(random()) * Real{0x1p-30} - 1;
+    });
+    run();
+    if (is_ours) ours.assign(out.get(), out.get() + counts.output);
+    timers.push_back(collective_timer(run));
+  }
   double difference = 0, total = 0;
-  for (std::ptrdiff_t line = 0; line < n[0] * rows; ++line) {
-    const Real *const a = &ours[line * 2 * row], *const b =
-                                                     &theirs[(line % rows * n[0] + line / rows) * 2 * row];
-    for (std::ptrdiff_t k = 0; k < 2 * row; ++k) {
-      difference += (a[k] - b[k]) * (a[k] - b[k]);
-      total += b[k] * b[k];
-    }
+  for (Size i = 0; i < counts.output; ++i) {
+    difference += (ours[i] - out[i]) * (ours[i] - out[i]);
+    total += out[i] * out[i];
   }
   difference = reduced(difference, MPI_SUM);
-  if (!(std::sqrt(difference / reduced(total, MPI_SUM)) <=
-        2 * verify::error_bound(whole.precision, {n.begin(), n.end()})))
+  if (!(std::sqrt(difference / reduced(total, MPI_SUM)) <= 2 * verify::error_bound(whole.precision, n)))
     throw std::runtime_error("the results differ");
+  return verify::best_seconds(timers, rounds);
+}
 
-  std::vector<double> seconds =
-      verify::best_seconds({collective_timer(run_ours), collective_timer(run_theirs)}, rounds);
-  Fftw<Real>::destroy(peer);
-  return seconds;
+void run_cases(const std::vector<std::string>& words, bool is_first_rank) {
+  for (const bool single : {false, true}) recall_wisdom({false, single});
+  bool transposed = true;
+  double log_sum = 0, least = HUGE_VAL, count = 0;
+  for (const std::string& word : words) {
+    if (word == "--natural") {
+      transposed = false;
+      continue;
+    }
+    const problem whole = verify::parse_shape(word).problem;
+    const bool single = whole.precision == precision::f32;
+    const auto seconds = (single ? measure<float> : measure<double>)(whole, transposed);
+    keep_wisdom({false, single}, is_first_rank);
+    const double speed = seconds[1] / seconds[0];
+    log_sum += std::log(speed);
+    least = std::min(least, speed);
+    ++count;
+    if (!is_first_rank) continue;
+    std::printf("%-30s %-10s AnyFFT %9.3f ms  FFTW %9.3f ms  speed %.2f\n", word.c_str(),
+                transposed ? "transposed" : "natural", 1e3 * seconds[0], 1e3 * seconds[1], speed);
+    (void)std::fflush(stdout);
+  }
+  if (is_first_rank) std::printf("mean speed %.2f, least %.2f\n", std::exp(log_sum / count), least);
 }
 
 }  // namespace
 }  // namespace anyfft::bench
 
 int main(int argc, char** argv) {
-  using namespace anyfft;
   MPI_Init(&argc, &argv);
-  fftw_mpi_init();
-  fftwf_mpi_init();
   int rank = 0, status = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  std::vector<std::string> cases(argv + 1, argv + argc);
-  if (cases.empty()) {
-    for (const std::string kind : {"c2c,f64,", "r2c,f64,", "c2c,f32,", "r2c,f32,"})
-      cases.insert(cases.end(), {kind + "256x256x256", kind + "384x384x384"});
-  }
   try {
-    for (const std::string& text : cases) {
-      const problem whole = verify::parse_shape(text).problem;
-      const auto seconds =
-          whole.precision == precision::f32 ? bench::measure<float>(whole) : bench::measure<double>(whole);
-      if (rank != 0) continue;
-      std::printf("%-22s AnyFFT %8.2f ms  FFTW %8.2f ms  speed %.2f\n", text.c_str(), 1e3 * seconds[0],
-                  1e3 * seconds[1], seconds[1] / seconds[0]);
-      (void)std::fflush(stdout);
+    std::vector<std::string> words(argv + 1, argv + argc);
+    if (words.empty() || words.back() == "--natural") {
+      for (const char* grid : {"64x64x64", "96x96x96", "128x128x128", "192x192x192", "256x256x256",
+                               "384x384x384", "512x512x512"}) {
+        for (const std::string kind : {"c2c,f64,", "r2c,f64,", "c2c,f32,", "r2c,f32,"})
+          words.push_back(kind + grid);
+      }
     }
+    anyfft::bench::run_cases(words, rank == 0);
   } catch (const std::exception& failure) {
     if (rank == 0) (void)std::fprintf(stderr, "%s\n", failure.what());
     status = 1;

@@ -92,18 +92,28 @@ std::string obstacle_in_code(const ElfFile& file) {
   const std::string consequence = " linked in, so its calls never reach a library";
   for (const std::string prefix : {"fftw_", "fftwf_"}) {
     // FFTW's wisdom names its codelets, so a stripped program still has those names.
-    if (defines(prefix + "execute") || file.has_constant(prefix + "codelet_"))
+    if (defines(prefix + "execute") || defines(prefix + "mpi_mkproblem") ||
+        file.has_constant(prefix + "codelet_"))
       return "has FFTW" + consequence;
   }
   if (defines("DftiCompute") || defines("dfti_compute_")) return "has oneMKL's DFT" + consequence;
   return {};
 }
 
+// The libraries of the two binary interfaces that ours can call: MPICH's, which others have too, and Open
+// MPI's.
+bool is_served_mpi(const std::string& library) {
+  return library.starts_with("libmpi") && (library.ends_with(".so.12") || library.ends_with(".so.40"));
+}
+
 std::string obstacle_in_libraries(const std::vector<std::string>& libraries) {
+  const bool serves_mpi = std::ranges::any_of(libraries, is_served_mpi);
   for (const std::string& library : libraries) {
     const std::string stem = library.substr(0, library.find_first_of(".-"));
-    if (stem == "libfftw3_mpi" || stem == "libfftw3f_mpi")
-      return "needs " + library + ", and FFTW's MPI library works only on FFTW itself";
+    const bool is_fftw_mpi = stem == "libfftw3_mpi" || stem == "libfftw3f_mpi";
+    if (is_fftw_mpi && !has_mpi_libraries) return "needs " + library + ", and AnyFFT was built without MPI";
+    if ((is_fftw_mpi || stem == "libmkl_cdft_core") && !serves_mpi)
+      return "needs " + library + " on an MPI that has the binary interface of neither MPICH nor Open MPI";
     if (stem == "libfftw" || stem == "libsfftw" || stem == "libdfftw" || stem == "libcufftw")
       return "needs " + library + ", which has other functions under FFTW 3's names";
   }

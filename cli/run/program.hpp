@@ -5,6 +5,9 @@
 
 namespace anyfft::cli {
 
+// Whether this build has the stand-ins for FFTW's MPI library and for the cluster DFT.
+inline constexpr bool has_mpi_libraries = ANYFFT_HAS_MPI_LIBRARIES;
+
 struct Program {
   std::string binary;    // Its path, if it is an ELF file.
   std::string obstacle;  // Why preloading cannot serve it, as in "is ...". Empty if it can.

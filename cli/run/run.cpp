@@ -38,6 +38,11 @@ std::vector<std::string> our_preloads(bool ilp64_fftw, bool report) {
     for (const char* part : {"", "_threads", "_omp"})
       paths.push_back(folder / "anyfft/fftw" / (precision + part + ".so.3"));
   }
+  if (has_mpi_libraries) {  // These link no MPI, so they do no harm to a program or a child that has none.
+    paths.insert(paths.end(),
+                 {folder / "anyfft/fftw/libfftw3_mpi.so.3", folder / "anyfft/fftw/libfftw3f_mpi.so.3",
+                  folder / "libanyfft_cdft.so." ANYFFT_SOVERSION});
+  }
   if (report) paths.push_back(folder / "anyfft/run/libanyfft_tally.so");
   return paths;
 }

@@ -31,13 +31,20 @@ typedef struct anyfft_mpi_box {
 typedef struct anyfft_mpi_problem {
   size_t size;
   anyfft_precision precision;
-  anyfft_kind kind;        // Any but ANYFFT_REAL_TO_REAL.
-  size_t dimensions;       // 2 or 3.
+  anyfft_kind kind;
+  size_t dimensions;       // From 1 to ANYFFT_MAX_RANK.
   const int64_t* lengths;  // Of the global array, slowest first.
   int64_t count;           // Of arrays in the batch.
   anyfft_mpi_box in, out;
   anyfft_placement placement;
-  double scale;  // Multiplies the result.
+  double scale;           // Multiplies the result.
+  size_t r2r_kind_count;  // For ANYFFT_REAL_TO_REAL: `dimensions`, or 1 if all axes have one kind.
+  const anyfft_r2r_kind* r2r_kinds;
+  // If not 0, a box of that side with no strides has its first two axes exchanged in memory: [n1][n0][n2].
+  int32_t transposed_in, transposed_out;
+  // If not 0, nothing is transformed: each element only goes from its box of `in` to its box of `out`. The
+  // elements are complex, or reals with ANYFFT_REAL_TO_REAL.
+  int64_t only_moves;
 } anyfft_mpi_problem;
 #define ANYFFT_MPI_BOX_INIT {0, NULL, NULL, 0, NULL}
 #define ANYFFT_MPI_PROBLEM_INIT \
@@ -50,7 +57,12 @@ typedef struct anyfft_mpi_problem {
    ANYFFT_MPI_BOX_INIT,         \
    ANYFFT_MPI_BOX_INIT,         \
    0,                           \
-   1.0}
+   1.0,                         \
+   0,                           \
+   NULL,                        \
+   0,                           \
+   0,                           \
+   0}
 
 // The next two are local. So that no rank gives up while the others go on to make their plan, they succeed
 // with bad lengths, or a bad shape, grid or rank. The boxes are then empty, and making the plan fails.
@@ -62,7 +74,8 @@ ANYFFT_API anyfft_status anyfft_mpi_block(size_t entries, const int64_t* shape, 
 
 // Gives a problem the calling rank's boxes for the usual slabs, to suit its kind and its lengths. A forward
 // transform's input is cut along axis 0 and its output along axis 1, and a backward transform's the other way
-// round. The problem comes to point into `bounds`, which needs room for 4 * dimensions entries.
+// round. One dimension is cut on both sides. The problem comes to point into `bounds`, which needs room for 4
+// * dimensions entries.
 ANYFFT_API anyfft_status anyfft_mpi_slabs(MPI_Comm comm, anyfft_mpi_problem* problem, int64_t* bounds);
 
 // A plan has its own scratch and its own copy of the communicator, so it takes one call at a time.

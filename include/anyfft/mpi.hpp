@@ -39,11 +39,17 @@ struct box {
 struct problem {
   anyfft::precision precision = anyfft::precision::f64;
   anyfft::kind kind = anyfft::kind::forward;
-  std::vector<std::int64_t> lengths{};  // Two or three, slowest first.
+  std::vector<std::int64_t> lengths{};  // 1 to max_rank of them, slowest first.
   std::int64_t count = 1;               // Of arrays in the batch.
   box in{}, out{};
   anyfft::placement placement = anyfft::placement::out_of_place;
-  double scale = 1;  // Multiplies the result.
+  double scale = 1;                   // Multiplies the result.
+  std::vector<r2r_kind> r2r_kinds{};  // For kind::real_to_real: one for each length, or one for all.
+  // A box of that side with no strides has its first two axes exchanged in memory: [n1][n0][n2].
+  bool transposed_in = false, transposed_out = false;
+  // Nothing is transformed: each element only goes from its box of `in` to its box of `out`. The elements are
+  // complex, or reals with kind::real_to_real.
+  bool only_moves = false;
 
   bool operator==(const problem&) const = default;
 };
@@ -75,7 +81,12 @@ inline anyfft_mpi_problem to_c(const mpi::problem& problem) {
           to_c(problem.in),
           to_c(problem.out),
           static_cast<anyfft_placement>(problem.placement),
-          problem.scale};
+          problem.scale,
+          problem.r2r_kinds.size(),
+          reinterpret_cast<const anyfft_r2r_kind*>(problem.r2r_kinds.data()),
+          problem.transposed_in ? 1 : 0,
+          problem.transposed_out ? 1 : 0,
+          problem.only_moves ? 1 : 0};
 }
 
 // Takes the boxes that the library has filled in.
@@ -108,7 +119,7 @@ inline box block(const std::vector<std::int64_t>& shape, const std::vector<int>&
 }
 
 // The calling rank's problem for the usual slabs: a forward transform's input is cut along axis 0 and its
-// output along axis 1, and a backward transform's the other way round.
+// output along axis 1, and a backward transform's the other way round. One dimension is cut on both sides.
 inline problem slabs(MPI_Comm comm, anyfft::precision precision, anyfft::kind kind,
                      const std::vector<std::int64_t>& lengths,
                      anyfft::placement placement = anyfft::placement::out_of_place) {

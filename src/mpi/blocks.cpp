@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 
 #include "mpi/problem.hpp"
 
@@ -50,9 +51,21 @@ void refuse_bad_block(const mpi::box& box, const std::string& side) {
 mpi::box slab(std::span<const std::int64_t> lengths, bool halved, std::size_t axis, int rank, int ranks) {
   std::vector<std::int64_t> shape(lengths.begin(), lengths.end());
   std::vector<int> grid(shape.size(), 1);
-  if (axis < shape.size()) grid[axis] = ranks;
+  if (!shape.empty()) grid[std::min(axis, shape.size() - 1)] = ranks;
   if (halved && !shape.empty()) shape.back() = shape.back() / 2 + 1;
-  return mpi::block(shape, grid, rank);
+  mpi::box box{shape, shape};
+  write_block(shape.size(), shape.data(), grid.data(), rank, box.lower.data(), box.upper.data());
+  return box;
+}
+
+void lay_out(mpi::box& box, std::span<const std::size_t> order, bool pads_rows) {
+  box.strides.resize(order.size());
+  std::int64_t stride = 1;
+  for (const std::size_t entry : std::views::reverse(order)) {
+    const std::int64_t extent = std::max<std::int64_t>(box.upper[entry] - box.lower[entry], 1);
+    box.strides[entry] = stride;
+    stride *= pads_rows && entry + 1 == order.size() ? extent / 2 * 2 + 2 : extent;
+  }
 }
 
 }  // namespace anyfft::detail::distributed

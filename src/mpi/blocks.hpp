@@ -20,4 +20,8 @@ void refuse_bad_block(const mpi::box& box, const std::string& side);
 // A rank's block when the global array is cut along one axis. A `halved` array has the bins of real rows.
 mpi::box slab(std::span<const std::int64_t> lengths, bool halved, std::size_t axis, int rank, int ranks);
 
+// Gives a box of a valid transform strides with no gaps. `order` lists its entries, the slowest first. With
+// `pads_rows`, a row of reals takes the room of its bins.
+void lay_out(mpi::box& box, std::span<const std::size_t> order, bool pads_rows);
+
 }  // namespace anyfft::detail::distributed

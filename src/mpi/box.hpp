@@ -1,5 +1,5 @@
-// Boxes of indices. Every array here has four axes: the batch, and three of the transform. A two-dimensional
-// transform has length 1 on the first of those. docs/mpi-internals.md explains the words of this folder.
+// Boxes of indices. Every array here has eight axes: the batch, and seven of the transform. One with fewer
+// dimensions has length 1 on the first of those. docs/mpi-internals.md explains the words of this folder.
 #pragma once
 
 #include <algorithm>
@@ -8,11 +8,15 @@
 
 namespace anyfft::detail::distributed {
 
-inline constexpr int batch_axis = 0, row_axis = 3, axis_count = 4;
+inline constexpr int batch_axis = 0, column_axis = 6, row_axis = 7, axis_count = 8;
 
 using Bytes = std::int64_t;
 using Index = std::array<std::int64_t, axis_count>;
 using AxisSet = unsigned;
+
+// Of the axes in memory, slowest first.
+using Order = std::array<int, axis_count>;
+inline constexpr Order row_major{0, 1, 2, 3, 4, 5, 6, 7}, batch_last{1, 2, 3, 4, 5, 6, 7, 0};
 
 inline constexpr AxisSet all_axes = ~0U;
 constexpr AxisSet only(int axis) { return 1U << axis; }
@@ -38,6 +42,17 @@ inline Box intersection(const Box& a, const Box& b) {
     common.upper[axis] = std::max(common.lower[axis], std::min(a.upper[axis], b.upper[axis]));
   }
   return common;
+}
+
+// With no gaps.
+inline Index dense_strides(const Box& box, const Order& order) {
+  Index strides{};
+  std::int64_t stride = 1;
+  for (auto axis = order.rbegin(); axis != order.rend(); ++axis) {
+    strides[*axis] = stride;
+    stride *= std::max<std::int64_t>(box.extent(*axis), 1);
+  }
+  return strides;
 }
 
 // Where range number `index` starts when `length` is cut into `count` ranges, the first ones longer by one.

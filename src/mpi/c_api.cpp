@@ -12,6 +12,10 @@ using namespace anyfft;
 using namespace anyfft::detail;
 using namespace anyfft::detail::distributed;
 
+template <>
+inline constexpr std::size_t anyfft::detail::first_size<anyfft_mpi_problem> =
+    offsetof(anyfft_mpi_problem, r2r_kind_count);
+
 struct anyfft_mpi_plan {
   std::optional<Communicator> comm;
   std::optional<Plan> plan;
@@ -37,7 +41,11 @@ mpi::problem problem_from(const anyfft_mpi_problem* given) {
           box_from("in", known.in),
           box_from("out", known.out),
           static_cast<placement>(known.placement),
-          known.scale};
+          known.scale,
+          copy_of<r2r_kind>("r2r_kinds", known.r2r_kinds, known.r2r_kind_count),
+          known.transposed_in != 0,
+          known.transposed_out != 0,
+          known.only_moves != 0};
 }
 
 // Writes the box's bounds from `room` on.

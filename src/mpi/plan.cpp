@@ -4,25 +4,42 @@
 #include <bit>
 #include <cstdio>
 
+#include "mpi/planner/folding.hpp"
 #include "os/environment.hpp"
 #include "os/memory.hpp"
 
 namespace anyfft::detail::distributed {
 
-Task agreed_task(Communicator& comm, const mpi::problem& problem) {
-  RankProblem own{};
-  comm.together(Call::plan, [&] { own = validated(problem); });
-  const Transform& transform = own.transform;
+namespace {
+
+void require_same(Communicator& comm, const Transform& transform) {
+  std::int64_t r2r_kinds = 0;
+  for (const r2r_kind each : transform.r2r_kinds) r2r_kinds = r2r_kinds * 16 + static_cast<int>(each);
+  const auto length = [&](int axis) { return Communicator::Setting{"lengths", transform.lengths[axis]}; };
   comm.require_same({{"precision", static_cast<int>(transform.precision)},
                      {"kind", static_cast<int>(transform.kind)},
                      {"lengths", transform.dimensions},
-                     {"lengths", transform.lengths[1]},
-                     {"lengths", transform.lengths[2]},
-                     {"lengths", transform.lengths[3]},
+                     length(1),
+                     length(2),
+                     length(3),
+                     length(4),
+                     length(5),
+                     length(6),
+                     length(7),
                      {"count", transform.lengths[batch_axis]},
                      {"placement", transform.in_place ? 1 : 0},
-                     {"scale", std::bit_cast<std::int64_t>(transform.scale)}});
-  const std::vector<RankBoxes> boxes = comm.gather(Call::plan, RankBoxes{own.in.box, own.out.box});
+                     {"scale", std::bit_cast<std::int64_t>(transform.scale)},
+                     {"only_moves", transform.only_moves ? 1 : 0},
+                     {"r2r_kinds", r2r_kinds}});
+}
+
+}  // namespace
+
+Task agreed_task(Communicator& comm, const mpi::problem& problem) {
+  RankProblem own{};
+  comm.together(Call::plan, [&] { own = validated(problem); });
+  require_same(comm, own.transform);
+  const std::vector<RankBoxes> boxes = comm.gather(Call::plan, boxes_of(own));
   Task task{};
   comm.together(Call::plan, [&] {
     task = make_task(own, boxes, comm.rank());
@@ -37,8 +54,17 @@ Plan::Plan(Communicator& comm, std::shared_ptr<Device> device, std::span<const T
            bool external_scratch, Limits limits)
     : comm_(comm), device_(std::move(device)), external_scratch_(external_scratch) {
   if (limits.chunk_bytes == 0) limits.chunk_bytes = comm.largest(device_->chunk_bytes());
+  const bool on_hosts = comm.is_true_on_all(device_->is_host());
+  Bytes shared_bytes = 0;
+  for (const Task& task : tasks) shared_bytes = std::max(shared_bytes, shared_array_bytes(task));
+  if (on_hosts && shared_bytes / comm.ranks() <= limits.shared_bytes &&
+      comm.is_true_on_all(!external_scratch))
+    shared_array_ = comm.share(shared_bytes);
   comm.together(Call::plan, [&] {
-    for (const Task& task : tasks) tasks_.push_back({task.problem, Runner(task, limits, *device_)});
+    for (const Task& task : tasks) {
+      tasks_.push_back(
+          {task.problem, Runner(on_hosts ? folded(task) : task, limits, *device_, shared_array_.data())});
+    }
     allocate();
     if (os::environment("ANYFFT_VERBOSE") == "1") report();
   });

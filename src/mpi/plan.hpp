@@ -37,6 +37,7 @@ class Plan {
   Communicator& comm_;
   std::shared_ptr<Device> device_;
   bool external_scratch_;
+  os::SharedMemory shared_array_;
   std::vector<ReadyTask> tasks_;
   WorkspaceBytes workspace_bytes_;
   Workspace workspace_;

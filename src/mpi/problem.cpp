@@ -43,9 +43,9 @@ Box validated_box(const Transform& transform, const mpi::box& given, bool output
 
 // The native API knows when a layout overlaps itself or overflows.
 void check_strides(const std::string& name, const Side& side) {
-  anyfft::problem layout;
+  anyfft::problem layout{.axes = {{1}}};
   for (int axis = 0; axis < axis_count; ++axis)
-    layout.axes.push_back({side.box.extent(axis), 0, side.strides[axis]});
+    layout.batch.push_back({side.box.extent(axis), 0, side.strides[axis]});
   try {
     validate(layout);
   } catch (const error&) {
@@ -53,15 +53,23 @@ void check_strides(const std::string& name, const Side& side) {
   }
 }
 
-Side validated_side(const Transform& transform, const mpi::box& given, bool output) {
-  Side side{validated_box(transform, given, output), {}};
-  const std::int64_t row = side.box.extent(row_axis);
-  const bool padded = transform.has_reals(output) && transform.in_place && row == transform.lengths[row_axis];
-  std::int64_t stride = 1;
-  for (int axis = row_axis; axis >= 0; --axis) {
-    side.strides[axis] = stride;
-    stride *= axis == row_axis && padded ? row / 2 * 2 + 2 : std::max<std::int64_t>(side.box.extent(axis), 1);
+Index default_strides(const Transform& transform, Box room, bool output, bool transposed) {
+  Order order = row_major;
+  const int first = transform.first_axis();
+  if (transposed && first != row_axis) std::swap(order[first], order[first + 1]);
+  const std::int64_t row = room.extent(row_axis);
+  if (transform.is_real() && transform.has_reals(output) && transform.in_place && order.back() == row_axis &&
+      row == transform.lengths[row_axis]) {
+    room.upper[row_axis] = row / 2 * 2 + 2;
   }
+  return dense_strides(room, order);
+}
+
+Side validated_side(const Transform& transform, const mpi::problem& problem, bool output) {
+  const mpi::box& given = output ? problem.out : problem.in;
+  const Box box = validated_box(transform, given, output);
+  Side side{box,
+            default_strides(transform, box, output, output ? problem.transposed_out : problem.transposed_in)};
   if (given.strides.empty() || side.box.size() == 0) return side;
 
   constexpr std::int64_t max_elements = std::int64_t{1} << 58;  // In bytes it fits 63 bits.
@@ -79,6 +87,20 @@ Side validated_side(const Transform& transform, const mpi::box& given, bool outp
   check_strides(name, side);
   if (side.elements_to_allocate() > max_elements) refuse(name, "take an address beyond 64 bits");
   return side;
+}
+
+// A problem that only moves its data is checked as some transform of the same arrays.
+void check_as_a_whole(const mpi::problem& problem) try {
+  anyfft::problem whole =
+      dense(problem.precision, problem.kind, problem.lengths, problem.count, problem.placement);
+  whole.scale = problem.scale;
+  whole.r2r_kinds = problem.r2r_kinds;
+  if (problem.only_moves && problem.kind == kind::real_to_real) whole.r2r_kinds.assign(1, r2r_kind::r2hc);
+  validate(whole);
+} catch (const error& failure) {
+  const std::string_view parameter = failure.parameter();
+  if (!parameter.starts_with("axes") && !parameter.starts_with("batch")) throw;
+  refuse("lengths", failure.reason());  // An mpi::problem has neither of those.
 }
 
 }  // namespace
@@ -111,36 +133,32 @@ ArrayChecks RankProblem::array_checks(Bytes required_scratch) const {
 }
 
 Transform validated_transform(const mpi::problem& problem) {
-  if (problem.kind == kind::real_to_real) {
-    throw error(errc::unsupported, "kind",
-                "is real_to_real, but a distributed transform is complex, real_forward or real_backward");
-  }
   const std::size_t dimensions = problem.lengths.size();
-  if (dimensions != 2 && dimensions != 3) {
-    throw error(dimensions == 0 ? errc::invalid_argument : errc::unsupported, "lengths",
-                "has " + to_string(dimensions) + " entries, but a distributed transform has 2 or 3");
+  if (dimensions < 1 || dimensions > max_rank)
+    refuse("lengths", "has " + to_string(dimensions) + " entries, but must have 1 to " + to_string(max_rank));
+  check_as_a_whole(problem);
+  Transform transform{.precision = problem.precision,
+                      .kind = problem.kind,
+                      .in_place = problem.placement == placement::in_place,
+                      .dimensions = static_cast<int>(dimensions),
+                      .lengths = {},
+                      .scale = problem.scale,
+                      .only_moves = problem.only_moves};
+  if (problem.only_moves && (transform.is_real() || problem.scale != 1 || !problem.r2r_kinds.empty()))
+    refuse("only_moves", "needs the same elements on both sides, a scale of 1 and no r2r_kinds");
+  transform.lengths.fill(1);
+  transform.lengths[batch_axis] = problem.count;
+  for (std::size_t i = 0; i < dimensions; ++i) {
+    const std::size_t axis = transform.first_axis() + i, kinds = problem.r2r_kinds.size();
+    transform.lengths[axis] = problem.lengths[i];
+    if (kinds != 0) transform.r2r_kinds[axis] = problem.r2r_kinds[i % kinds];
   }
-  try {
-    anyfft::problem whole =
-        dense(problem.precision, problem.kind, problem.lengths, problem.count, problem.placement);
-    whole.scale = problem.scale;
-    validate(whole);
-  } catch (const error& failure) {
-    if (failure.parameter().find('[') == std::string_view::npos) throw;
-    // It names an entry of `axes` or `batch`, which an mpi::problem does not have.
-    refuse("lengths", failure.reason());
-  }
-  Index lengths{problem.count, 1};
-  std::ranges::copy(problem.lengths, lengths.end() - dimensions);
-  return {
-      problem.precision, problem.kind, problem.placement == placement::in_place, static_cast<int>(dimensions),
-      lengths,           problem.scale};
+  return transform;
 }
 
 RankProblem validated(const mpi::problem& problem) {
   const Transform transform = validated_transform(problem);
-  return {transform, validated_side(transform, problem.in, false),
-          validated_side(transform, problem.out, true)};
+  return {transform, validated_side(transform, problem, false), validated_side(transform, problem, true)};
 }
 
 mpi::problem with_strides(mpi::problem given, const RankProblem& problem) {

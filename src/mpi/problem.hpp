@@ -23,7 +23,11 @@ struct Transform {
   int dimensions;
   Index lengths;
   double scale;
+  std::array<r2r_kind, axis_count> r2r_kinds{};
+  bool only_moves = false;
+  bool is_folded = false;  // The columns and the rows are the two factors of one line.
 
+  [[nodiscard]] int first_axis() const { return axis_count - dimensions; }
   [[nodiscard]] bool is_real() const { return kind == kind::real_forward || kind == kind::real_backward; }
   [[nodiscard]] bool is_backward() const { return kind == kind::backward || kind == kind::real_backward; }
   // Whether the input, or the output, is reals.
@@ -31,22 +35,29 @@ struct Transform {
   [[nodiscard]] Bytes element_bytes(bool reals) const {
     return (precision == precision::f32 ? 4 : 8) * (reals ? 1 : 2);
   }
+  // Of an element on its way: a complex number, unless both sides are real.
+  [[nodiscard]] Bytes bin_bytes() const { return element_bytes(kind == kind::real_to_real); }
   // The global array of reals, or of complex numbers.
   [[nodiscard]] Box array(bool reals) const {
     Box all{{}, lengths};
     if (is_real() && !reals) all.upper[row_axis] = lengths[row_axis] / 2 + 1;
     return all;
   }
-  // The axes to transform: the rows, and every other one that is longer than 1.
+  // The axes to transform: the rows, and every other one on which a transform has an effect.
   [[nodiscard]] AxisSet axes() const {
-    return only(row_axis) | (lengths[1] > 1 ? only(1) : 0) | (lengths[2] > 1 ? only(2) : 0);
+    AxisSet set = 0;
+    for (int axis = first_axis(); axis < axis_count && !only_moves; ++axis) {
+      if (axis == row_axis || lengths[axis] > 1 || kind == kind::real_to_real) set |= only(axis);
+    }
+    return set;
   }
 };
 
 // One rank's input or output.
 struct Side {
   Box box;
-  Index strides;  // In elements.
+  Index strides;            // In elements.
+  std::int64_t offset = 0;  // Of the box's first element. Only a folded line has one.
 
   // The last row is as long as the others.
   [[nodiscard]] std::int64_t elements_to_allocate(AxisSet axes = all_axes) const;

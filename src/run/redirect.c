@@ -37,7 +37,8 @@ static bool starts_with(const char* text, const char* start) {
 /* The name of our library if `file` is FFTW's, in any folder and with any version. Otherwise `file`. */
 static const char* stand_in(const char* file) {
   static const char* const ours[] = {"libfftw3.so.3",          "libfftw3_threads.so.3", "libfftw3_omp.so.3",
-                                     "libfftw3f_threads.so.3", "libfftw3f_omp.so.3",    "libfftw3f.so.3"};
+                                     "libfftw3f_threads.so.3", "libfftw3f_omp.so.3",    "libfftw3f.so.3",
+                                     "libfftw3_mpi.so.3",      "libfftw3f_mpi.so.3"};
   for (size_t i = 0; file != NULL && i < sizeof ours / sizeof *ours; ++i) {
     if (strncmp(basename(file), ours[i], strlen(ours[i]) - strlen(".3")) == 0) return ours[i];
   }
@@ -45,7 +46,7 @@ static const char* stand_in(const char* file) {
 }
 
 static bool is_transform_function(const char* name) {
-  static const char* const starts[] = {"fftw_", "fftwf_", "dfftw_", "sfftw_", "Dfti", "dfti_", "DFTI_"};
+  static const char* const starts[] = {"fftw_", "fftwf_", "dfftw_", "sfftw_", "Dfti", "dfti", "DFTI"};
   for (size_t i = 0; i < sizeof starts / sizeof *starts; ++i) {
     if (starts_with(name, starts[i])) return true;
   }

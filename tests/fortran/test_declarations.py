@@ -40,10 +40,11 @@ def test_constants(ours):
 
 
 def test_interfaces_of_fftw(tmp_path):
-    """As C prototypes, which have the names of the arguments too."""
+    """As C prototypes, which have the names of the arguments too. The file for MPI includes the other."""
+    name = "fftw3-mpi.f03" if (FFTW / "libfftw3_mpi.so").exists() else "fftw3.f03"
 
     def prototypes(folder):
-        source = module_that_includes(folder / "fftw3.f03", tmp_path)
+        source = module_that_includes(folder / name, tmp_path)
         text = call(os.environ["FC"], "-fsyntax-only", "-fc-prototypes", *source).stdout
         return {line.replace("const ", "") for line in text.splitlines() if "fftw" in line}
 

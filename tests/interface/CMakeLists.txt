@@ -32,7 +32,7 @@ add_custom_command(OUTPUT ${program} DEPENDS release_0_1.cpp anyfft
 add_custom_target(libcxx_program ALL DEPENDS ${program})
 add_test(NAME interface-libcxx COMMAND ${program})
 
-foreach(library IN ITEMS anyfft anyfft_dfti anyfft_sequential anyfft_service anyfft_mpi anyfft_sycl)
+foreach(library IN ITEMS anyfft anyfft_dfti anyfft_sequential anyfft_service anyfft_mpi anyfft_cdft anyfft_sycl)
   if(TARGET ${library})
     add_test(NAME symbols-${library}
       COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh ${CMAKE_NM} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${library}.so)
@@ -43,3 +43,9 @@ foreach(library IN ITEMS fftw3 fftw3_threads fftw3_omp fftw3f fftw3f_threads fft
   add_test(NAME symbols-${library}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh ${CMAKE_NM} $<TARGET_FILE:anyfft_${library}>)
 endforeach()
+if(TARGET anyfft_cdft)
+  foreach(library IN ITEMS fftw3_mpi fftw3f_mpi mkl_cdft_lp64 mkl_cdft_ilp64)
+    add_test(NAME symbols-${library}
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh ${CMAKE_NM} $<TARGET_FILE:anyfft_${library}>)
+  endforeach()
+endif()

@@ -10,7 +10,7 @@ SUFFIXES = (".c", ".cpp", ".cu", ".cuh", ".h", ".hpp", ".in")
 SEARCH_PATH = ("src", "include", "compat", "tests", ".")
 
 API, MATHS, MPI_API = "include", "include/anyfft/device", "include/anyfft/mpi"
-CORE = {API, "src/os", "src/core"}
+CORE = {API, "src/os", "src/core", "src/core/roots"}
 GPU = CORE | {MATHS, "src/gpu/kernel", "src/gpu/plan", "src/gpu/run"}
 OVER_THE_API = {API, "src/os"}
 MKL = OVER_THE_API | {MPI_API, "compat", "src/mpi", "src/fronts/fortran"}
@@ -22,6 +22,7 @@ MAY_USE = {
     "compat": {API, MPI_API},
     "src/os": {API},
     "src/core": CORE,
+    "src/core/roots": CORE,
     "src/cpu": CORE | {MATHS},
     "src/gpu/kernel": {MATHS},
     "src/gpu/plan": GPU - {"src/gpu/run"},
@@ -30,8 +31,9 @@ MAY_USE = {
     "src/backends/sycl": GPU,
     "src/api": GPU | {"src/cpu", "src/backends/cuda", "src/backends/sycl"},
     "src/legacy": {API, MPI_API, "compat"},
-    "src/mpi": OVER_THE_API | {MPI_API},
+    "src/mpi": OVER_THE_API | {MPI_API, "src/core/roots"},
     "src/fronts/fftw": OVER_THE_API | {"src/fronts/fortran"},
+    "src/fronts/fftw/mpi": OVER_THE_API | {MPI_API, "src/mpi", "src/fronts/fftw"},
     "src/fronts/fortran": set(),
     "src/fronts/mkl": MKL,
     "src/fronts/mkl/mklroot": MKL | {"src/fronts/mkl", "src/fronts/fftw"},

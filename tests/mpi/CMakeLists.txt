@@ -45,6 +45,27 @@ add_mpi_test(mpi-1 1 $<TARGET_FILE:mpi_tests> --gtest_filter=-SeveralRanks.*)
 foreach(ranks 2 3 4 7)
   add_mpi_test(mpi-${ranks} ${ranks} $<TARGET_FILE:mpi_tests> --gtest_filter=-Planner.*)
 endforeach()
+# As ranks on several hosts do.
+set_tests_properties(mpi-4 PROPERTIES ENVIRONMENT ANYFFT_MPI_SHARED_MEMORY=0)
+
+# What fftw_libraries.hpp needs.
+find_library(ANYFFT_REAL_FFTW_MPI fftw3_mpi REQUIRED)
+cmake_path(GET ANYFFT_REAL_FFTW_MPI PARENT_PATH real_folder)
+set(ours anyfft_fftw3_objects anyfft_fftw3f_objects anyfft_fftw3_mpi_objects anyfft_fftw3f_mpi_objects anyfft_programs_mpi)
+list(TRANSFORM ours REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+add_library(anyfft_beside_fftw_mpi INTERFACE)
+target_compile_definitions(anyfft_beside_fftw_mpi INTERFACE REAL_FOLDER="${real_folder}")
+target_include_directories(anyfft_beside_fftw_mpi INTERFACE ${PROJECT_SOURCE_DIR}/tests)
+target_sources(anyfft_beside_fftw_mpi INTERFACE ${objects})
+target_link_libraries(anyfft_beside_fftw_mpi INTERFACE ${ours} MPI::MPI_CXX)
+
+add_executable(mpi_front_tests cluster_test.cpp fftw_test.cpp yielding.cpp)
+target_compile_definitions(mpi_front_tests PRIVATE ANYFFT_WITHOUT_MKL)
+target_link_libraries(mpi_front_tests PRIVATE anyfft_beside_fftw_mpi anyfft_cdft anyfft_mpi_harness)
+foreach(ranks 1 2 3 5)
+  add_mpi_test(mpi-fronts-${ranks} ${ranks} $<TARGET_FILE:mpi_front_tests>)
+endforeach()
+set_tests_properties(mpi-fronts-3 PROPERTIES ENVIRONMENT ANYFFT_MPI_SHARED_MEMORY=0)
 
 add_executable(mpi_threads threads.cpp)
 target_link_libraries(mpi_threads PRIVATE anyfft_mpi)

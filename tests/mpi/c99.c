@@ -53,8 +53,18 @@ static anyfft_mpi_plan* columns(int rank) {
   int64_t lower[2], upper[2];
   REQUIRE(anyfft_mpi_block(2, lengths, grid, rank, lower, upper) == ANYFFT_OK);
   const anyfft_mpi_box box = {2, lower, upper, 2, strides};
-  const anyfft_mpi_problem problem = {sizeof problem,  ANYFFT_F32, ANYFFT_FORWARD, 2, lengths, 1, box, box,
-                                      ANYFFT_IN_PLACE, 2};
+  // The struct as it first was, which ends after the scale.
+  const anyfft_mpi_problem problem = {.size = offsetof(anyfft_mpi_problem, r2r_kind_count),
+                                      .precision = ANYFFT_F32,
+                                      .kind = ANYFFT_FORWARD,
+                                      .dimensions = 2,
+                                      .lengths = lengths,
+                                      .count = 1,
+                                      .in = box,
+                                      .out = box,
+                                      .placement = ANYFFT_IN_PLACE,
+                                      .scale = 2,
+                                      .only_moves = 1};
   anyfft_options options = ANYFFT_OPTIONS_INIT;
   options.external_scratch = 1;
   anyfft_mpi_plan* plan = NULL;
@@ -119,7 +129,7 @@ static void mistakes(int rank) {
   }
   bad = good;
   bad.kind = ANYFFT_REAL_TO_REAL;
-  REQUIRE(refused(create(rank, &good, &bad), ANYFFT_UNSUPPORTED, "kind"));
+  REQUIRE(refused(create(rank, &good, &bad), ANYFFT_INVALID_ARGUMENT, "r2r_kinds"));
 
   // The struct of a later release.
   struct {

@@ -15,7 +15,7 @@ testing::AssertionResult all_refuse(std::string_view parameter,
 
 TEST(Misuse, BadProblems) {
   EXPECT_TRUE(all_refuse("lengths", [](auto& problem) { problem.lengths[1] = 0; }));
-  EXPECT_TRUE(all_refuse("lengths", [](auto& problem) { problem.lengths = {8}; }, errc::unsupported));
+  EXPECT_TRUE(all_refuse("lengths", [](auto& problem) { problem.lengths = Lengths(8, 2); }));
   EXPECT_TRUE(all_refuse("count", [](auto& problem) { problem.count = 0; }));
   EXPECT_TRUE(all_refuse("scale", [](auto& problem) { problem.scale = NAN; }));
   EXPECT_TRUE(all_refuse("in.lower", [](auto& problem) { problem.in = {}; }));
@@ -28,18 +28,18 @@ TEST(Misuse, BadProblems) {
       "threads", [] { mpi::plan(MPI_COMM_WORLD, usual({8, 8}), {.threads = is_last_rank() ? -1 : 1}); }));
   EXPECT_TRUE(all_refuse("in.upper", [](auto& problem) { problem.in.upper.pop_back(); }));
   EXPECT_TRUE(all_refuse("in.strides", [](auto& problem) { problem.in.strides = {1}; }));
-  EXPECT_TRUE(
-      all_refuse("kind", [](auto& problem) { problem.kind = kind::real_to_real; }, errc::unsupported));
+  EXPECT_TRUE(all_refuse("r2r_kinds", [](auto& problem) { problem.kind = kind::real_to_real; }));
+  EXPECT_TRUE(all_refuse("r2r_kinds", [](auto& problem) { problem.r2r_kinds = {r2r_kind::dct2}; }));
+  EXPECT_TRUE(all_refuse("only_moves", [](auto& problem) { problem.only_moves = true, problem.scale = 2; }));
 }
 
 // The others are waiting in the plan's constructor, so a helper that threw would leave them there.
 TEST(Misuse, BadArgumentsOfSlabs) {
-  for (const Lengths& lengths : {Lengths{8, 0}, Lengths{-8, 8}, Lengths{}, Lengths{INT64_MAX, INT64_MAX}}) {
+  for (const Lengths& lengths :
+       {Lengths{8, 0}, Lengths{-8, 8}, Lengths{}, Lengths(9, 1), Lengths{INT64_MAX, INT64_MAX}}) {
     for (const kind kind : {kind::forward, kind::real_backward})
       EXPECT_TRUE(all_refuse("lengths", [&](auto& problem) { problem = usual(lengths, kind); }));
   }
-  for (const Lengths& lengths : {Lengths{8}, Lengths(4, 8), Lengths(9, 1)})
-    EXPECT_TRUE(all_refuse("lengths", [&](auto& problem) { problem = usual(lengths); }, errc::unsupported));
   EXPECT_TRUE(all_refuse("kind", [](auto& problem) { problem = usual({8, 8}, kind{9}); }));
   EXPECT_TRUE(
       all_refuse("placement", [](auto& problem) { problem = usual({8, 8}, kind::forward, placement{9}); }));
@@ -142,17 +142,21 @@ TEST(SeveralRanks, Disagree) {
   EXPECT_TRUE(all_refuse("count", [](auto& problem) { problem.count = 2; }));
   EXPECT_TRUE(all_refuse("placement", [](auto& problem) { problem.placement = placement::in_place; }));
   EXPECT_TRUE(all_refuse("scale", [](auto& problem) { problem.scale = 2; }));
+  EXPECT_TRUE(all_refuse("only_moves", [](auto& problem) { problem.only_moves = true; }));
+  mpi::problem cosines = usual({14, 14}, kind::real_to_real);
+  cosines.r2r_kinds = {r2r_kind::dct2, is_last_rank() ? r2r_kind::dct3 : r2r_kind::dct2};
+  EXPECT_TRUE(refuses("r2r_kinds", [&] { mpi::plan(MPI_COMM_WORLD, cosines); }));
   EXPECT_TRUE(all_refuse("in", [](auto& problem) { --problem.in.lower[0]; }));
   // An overlap and a hole of the same size.
   EXPECT_TRUE(all_refuse("in", [](auto& problem) { --problem.in.lower[0], --problem.in.upper[0]; }));
 }
 
 TEST(SeveralRanks, HearOfAnMpiError) {
-  const mpi::plan plan(MPI_COMM_WORLD, usual({14, 14}));
+  InnerPlan plan(inner::make_device({}, ranks()), usual({14, 14}), {.shared_bytes = 0});
   std::vector<Complex> in(196), out(196);
   if (is_last_rank()) spoil_next_send();
   for (int call = 0; call < 2; ++call)
-    EXPECT_TRUE(refuses("comm", [&] { plan.execute(in.data(), out.data()); }, errc::device_failure));
+    EXPECT_TRUE(refuses("comm", [&] { plan.run(in.data(), out.data()); }, errc::device_failure));
   EXPECT_TRUE(works(usual({64, 64})));
 }
 

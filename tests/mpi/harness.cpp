@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <anyfft/detail/footprint.hpp>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -27,9 +28,8 @@ class LocalArray {
       : box_(output ? problem.out : problem.in),
         shape_(problem.lengths),
         single_(problem.precision == precision::f32) {
-    parts_ = problem.kind == (output ? kind::real_backward : kind::real_forward) ? 1 : 2;
-    if (problem.kind == (output ? kind::real_forward : kind::real_backward))
-      shape_.back() = shape_.back() / 2 + 1;
+    parts_ = detail::holds_reals(problem.kind, output) ? 1 : 2;
+    if (detail::holds_half(problem.kind, output)) shape_.back() = shape_.back() / 2 + 1;
     if (box_.lower.size() == shape_.size()) {
       std::int64_t distance = 0, reach = 1;
       for (std::size_t i = 0; i < shape_.size(); ++i) {
@@ -82,6 +82,20 @@ class LocalArray {
   std::size_t parts_;
 };
 
+// Of each array of the batch.
+problem whole_of(const mpi::problem& problem) {
+  anyfft::problem whole = dense(problem.precision, problem.kind, problem.lengths);
+  whole.r2r_kinds = problem.r2r_kinds;
+  return whole;
+}
+
+Values right_output(const mpi::problem& problem, const Values& input) {
+  if (problem.only_moves) return input;
+  if (problem.kind != kind::real_to_real) return reference(problem.kind, problem.lengths, input);
+  const std::vector<Halves> halves = reference_for_f64(whole_of(problem), {input.begin(), input.end()});
+  return {halves.begin(), halves.end()};
+}
+
 class FailurePrinter : public testing::EmptyTestEventListener {
   void OnTestPartResult(const testing::TestPartResult& result) override {
     if (result.failed()) std::cerr << "Rank " << own_rank << ": " << result;
@@ -113,7 +127,7 @@ testing::AssertionResult computes(const mpi::problem& problem, std::size_t in_by
   for (std::int64_t points = 0; points < pooled_points; points += out.global_size()) {
     Values input(in.global_size());
     for (Value& value : input) value = in.random(generator);
-    const Values expected = reference(problem.kind, problem.lengths, input);
+    const Values expected = right_output(problem, input);
 
     std::vector<std::byte> block(out_start + out_bytes + guard, std::byte{0xff});  // NaN.
     in.for_each([&](std::int64_t index, std::size_t at) {
@@ -136,7 +150,7 @@ testing::AssertionResult computes(const mpi::problem& problem, std::size_t in_by
   }
   error = sum_over_ranks(error);
   error = std::sqrt(error / sum_over_ranks(size));
-  const double bound = error_bound(problem.precision, problem.lengths);
+  const double bound = problem.only_moves ? 0 : error_bound(whole_of(problem));
   if (faults != 0)
     return testing::AssertionFailure() << "an array is too small, or bytes outside the output changed";
   if (!(error <= bound))

@@ -16,8 +16,7 @@ class GridLayout {
   GridLayout(mpi::problem problem, std::vector<int> in_grid, std::vector<int> out_grid, int ranks)
       : problem_(std::move(problem)), grids_{std::move(in_grid), std::move(out_grid)} {
     for (int rank = 0; rank < ranks; ++rank) {
-      const auto each = rank_problem(rank);
-      boxes_.push_back({each.in.box, each.out.box});
+      boxes_.push_back(boxes_of(rank_problem(rank)));
     }
   }
 

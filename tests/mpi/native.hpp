@@ -2,6 +2,7 @@
 // which the ranks share.
 #pragma once
 
+#include <cstdlib>
 #include <utility>
 
 #include "mpi/harness.hpp"
@@ -37,6 +38,19 @@ inline testing::AssertionResult works(const mpi::problem& problem) {
                   })
          << "; " << plan.recipe();
 }
+
+// Sets a variable of the environment while it lives. To the library, an empty value is none.
+class Variable {
+ public:
+  Variable(const char* name, const char* value) : name_(name) { setenv(name, value, 1); }
+  Variable(const Variable&) = delete;
+  Variable& operator=(const Variable&) = delete;
+  ~Variable() { setenv(name_, before_.c_str(), 1); }
+
+ private:
+  const char* name_;
+  std::string before_ = std::getenv(name_) != nullptr ? std::getenv(name_) : "";
+};
 
 // The host as a GPU: work is put off until it has been waited for.
 class LateDevice final : public inner::Device {
@@ -80,6 +94,7 @@ struct InnerPlan {
             const inner::Limits& limits)
       : task(agreed_task(comm, problem)), plan(comm, device, {&task, 1}, false, limits) {}
   void run(const void* in, void* out, void* stream = nullptr) {
+    comm.agree(inner::Call::execute, nullptr);
     plan.execute(0, inner::Call::execute, in, out, {.stream = stream});
   }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <random>
 
+#include "mpi/dice.hpp"
 #include "mpi/native.hpp"
 
 namespace anyfft::verify {
@@ -32,13 +33,9 @@ testing::AssertionResult works_within(const mpi::problem& problem, const inner::
   return works_on(device, target(), problem, limits);
 }
 
-// Every rank draws the same numbers.
-class Dice {
+class Shapes : public Dice {
  public:
-  explicit Dice(int seed) : generator_(seed) {}
-  int operator()(std::int64_t least, std::int64_t most) {
-    return static_cast<int>(least + generator_() % (most - least + 1));
-  }
+  using Dice::Dice;
 
   // A grid of bricks, or what repeated cuts leave, in any order of the ranks and with any order of strides.
   mpi::box box(const Lengths& shape) {
@@ -57,13 +54,13 @@ class Dice {
       boxes[which].upper[axis] = rest.lower[axis] = (*this)(rest.lower[axis], rest.upper[axis]);
       boxes.push_back(rest);
     }
-    std::ranges::shuffle(boxes, generator_);
+    std::ranges::shuffle(boxes, generator);
     mpi::box own = boxes[rank()];
     std::vector<std::size_t> order(shape.size());
     std::iota(order.rbegin(), order.rend(), 0);
     const int layout = (*this)(0, 3);
     if (layout < 2) return own;
-    if (layout == 3) std::ranges::shuffle(order, generator_);
+    if (layout == 3) std::ranges::shuffle(order, generator);
     own.strides.resize(shape.size());
     std::int64_t stride = (*this)(0, 3) == 0 ? 2 : 1;
     for (const std::size_t axis : order) {
@@ -85,11 +82,25 @@ class Dice {
                         .scale = (*this)(0, 1) == 0 ? 1 : -0.375};
     if ((*this)(0, 7) == 0) result.lengths[(*this)(0, std::ssize(result.lengths) - 1)] = (*this)(1, 2);
     if (!lengths.empty()) result.lengths = lengths;
+    return with_boxes(result);
+  }
+
+  mpi::problem with_boxes(mpi::problem problem) {
     for (const bool output : {false, true}) {
-      Lengths shape = shape_of(result, output);
-      if (result.count > 1 && (*this)(0, 1) == 0) shape.insert(shape.begin(), result.count);
-      (output ? result.out : result.in) = box(shape);
+      Lengths shape = shape_of(problem, output);
+      if (problem.count > 1 && (*this)(0, 1) == 0) shape.insert(shape.begin(), problem.count);
+      (output ? problem.out : problem.in) = box(shape);
     }
+    problem.transposed_in = (*this)(0, 3) == 0;
+    problem.transposed_out = (*this)(0, 3) == 0;
+    return problem;
+  }
+
+  // Of about a thousand points.
+  Lengths lengths(int dimensions) {
+    const auto side = static_cast<int>(std::pow(1000, 1.0 / dimensions));
+    Lengths result(dimensions);
+    for (std::int64_t& length : result) length = (*this)(side / 2, 2 * side);
     return result;
   }
 
@@ -100,18 +111,16 @@ class Dice {
             .least_message_bytes = 4 << (*this)(0, 6),
             .piece_bytes = (*this)(200, 2000),
             .slot_memory_bytes = 1024 << (*this)(0, 8),
+            .shared_bytes = 0,
             .slack_bytes = (*this)(0, 1) << 20,
             .engine_copy_bytes = (*this)(0, 2) << 10};
   }
-
- private:
-  std::mt19937 generator_;
 };
 
 // Each test compiles its own kernels on a GPU, so they are many and short.
 class Seeded : public testing::TestWithParam<int> {
  protected:
-  Dice dice{GetParam() + 100 * ranks() + 10000 * GTEST_FLAG_GET(random_seed)};
+  Shapes dice{GetParam() + 100 * ranks() + 10000 * GTEST_FLAG_GET(random_seed)};
 };
 INSTANTIATE_TEST_SUITE_P(Random, Seeded, testing::Range(0, 40));
 
@@ -133,6 +142,64 @@ TEST_P(FewSeeded, LongLines) {
       std::array{1021, 1024, 1155, 2 * 509, 37 * 29, dice(300, 1200)}.at(dice(0, 5));
   const inner::Limits limits = dice.low_limits();
   EXPECT_TRUE(works_within(dice.problem(lengths), limits, GetParam() % 2 == 0));
+}
+
+// Half of the problems of each family below go in messages, and half as the plan chooses.
+testing::AssertionResult works_somehow(const mpi::problem& problem, Shapes& dice) {
+  return dice(0, 1) == 0 ? works(problem) : works_within(problem, dice.low_limits());
+}
+
+TEST_P(FewSeeded, ManyDimensions) {
+  EXPECT_TRUE(works_somehow(dice.problem(dice.lengths(4 + GetParam() % 4)), dice));
+}
+
+TEST_P(FewSeeded, OneDimension) {
+  mpi::problem problem = dice.problem(GetParam() % 8 == 7 ? Lengths{dice(40, 60)} : dice.lengths(1));
+  if (GetParam() % 3 != 0) problem.kind = kinds.at(dice(0, 1));
+  EXPECT_TRUE(works_somehow(dice.with_boxes(problem), dice));
+}
+
+TEST_P(FewSeeded, RealToReal) {
+  mpi::problem problem = dice.problem(dice.lengths(dice(1, 4)));
+  problem.kind = kind::real_to_real;
+  if (problem.lengths.size() > 2 && dice(0, 2) == 0) problem.lengths[dice(0, 2)] = 1;
+  for (const std::int64_t length : problem.lengths) {
+    const auto each = static_cast<r2r_kind>(dice(0, static_cast<int>(r2r_kind::dst4)));
+    problem.r2r_kinds.push_back(each == r2r_kind::dct1 && length == 1 ? r2r_kind::dct2 : each);
+  }
+  EXPECT_TRUE(works_somehow(dice.with_boxes(problem), dice));
+}
+
+TEST_P(FewSeeded, OnlyMoves) {
+  mpi::problem problem = dice.problem(dice.lengths(dice(1, 4)));
+  problem.kind = dice(0, 1) == 0 ? kind::forward : kind::real_to_real;
+  problem.scale = 1;
+  problem.only_moves = true;
+  EXPECT_TRUE(works_somehow(dice.with_boxes(problem), dice));
+}
+
+TEST(Slabs, Transposed) {
+  mpi::problem problem = usual({14, 21, 4}, kind::real_forward);
+  problem.transposed_out = true;
+  EXPECT_EQ(mpi::plan(MPI_COMM_WORLD, problem, target().options()).problem().out.strides,
+            (Lengths{3, 42, 1}));
+  EXPECT_TRUE(works(problem));
+}
+
+TEST(SeveralRanks, ShareTheWorkOfOneLine) {
+  const mpi::problem line = usual({96 * 128});
+  EXPECT_TRUE(mpi::plan(MPI_COMM_WORLD, line).recipe().find("columns of 96") != std::string::npos);
+  EXPECT_TRUE(works(line));
+}
+
+TEST(SeveralRanks, ShareMemoryUnlessOneDeclines) {
+  const auto shares = [](const char* choice) {
+    const Variable variable("ANYFFT_MPI_SHARED_MEMORY", is_last_rank() ? choice : "");
+    return mpi::plan(MPI_COMM_WORLD, usual({16, 16})).recipe().find("shared array") != std::string::npos;
+  };
+  EXPECT_TRUE(shares(""));
+  EXPECT_FALSE(shares("0"));
+  EXPECT_TRUE(refuses("ANYFFT_MPI_SHARED_MEMORY", [&] { shares("no"); }));
 }
 
 TEST(Slabs, UsualOnes) {
@@ -196,7 +263,7 @@ TEST(Cases, TwoCubed) {
 
 TEST(Messages, GoInPieces) {
   longest_send();
-  EXPECT_TRUE(works_within(usual({16, 16, 16}), {.piece_bytes = 100}));
+  EXPECT_TRUE(works_within(usual({16, 16, 16}), {.piece_bytes = 100, .shared_bytes = 0}));
   EXPECT_EQ(longest_send(), ranks() > 1 ? 100 : 0);
 }
 

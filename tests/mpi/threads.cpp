@@ -70,8 +70,6 @@ WATCH(Recv, (void* data, int count, MPI_Datatype type, int peer, int tag, MPI_Co
       (data, count, type, peer, tag, comm, status))
 WATCH(Request_free, (MPI_Request * request), (request))
 WATCH(Test, (MPI_Request * request, int* flag, MPI_Status* status), (request, flag, status))
-WATCH(Testall, (int count, MPI_Request requests[], int* flag, MPI_Status statuses[]),
-      (count, requests, flag, statuses))
 
 int main(int argc, char** argv) try {
   const std::map<std::string, int> levels{{"single", MPI_THREAD_SINGLE},

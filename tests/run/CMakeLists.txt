@@ -15,10 +15,13 @@ endfunction()
 
 add_program(fftw_pthreads on_fftw.c -lfftw3_threads -lfftw3f_threads -lfftw3 -lfftw3f -lfftw3l)
 add_program(fftw_openmp on_fftw.c -lfftw3_omp -lfftw3f_omp -lfftw3 -lfftw3f -lfftw3l)
-add_program(fftw_mpi on_fftw.c -lfftw3_mpi -lmpi -lfftw3_threads -lfftw3f_threads -lfftw3 -lfftw3f -lfftw3l)
+add_program(fftw_mpi on_fftw_mpi.c -lfftw3_mpi -lfftw3 -lmpi)
 add_program(many_shapes many_shapes.c -lfftw3)
 add_program(mkl_single on_mkl.c -lmkl_rt)
 add_program(mkl_layers on_mkl.c -lmkl_intel_lp64 -lmkl_sequential -lmkl_core)
+set(cluster -lmkl_cdft_core -lmkl_intel_lp64 -lmkl_sequential -lmkl_core -lmkl_blacs_intelmpi_lp64)
+add_program(cluster on_cluster_dft.c ${cluster} -lmpi)
+add_program(other_mpi on_mkl.c ${cluster} -lmpi_abi)  # The standard interface of MPI 5.
 
 # A RUNPATH serves only the file that has it, so it shows on whose behalf dlopen() searches.
 add_program(opens opens.c ${CMAKE_DL_LIBS})

@@ -41,11 +41,10 @@ def test_linked_in(outer, name, reason):
     assert result.returncode == 7
 
 
-def test_fftw_mpi():
-    result = run("--report", PROGRAMS / "fftw_mpi")
-    assert_left_alone(result, "needs libfftw3_mpi.so.3")
+def test_other_mpi():
+    result = run("--report", PROGRAMS / "other_mpi")
+    assert_left_alone(result, "neither MPICH nor Open MPI")
     assert result.returncode == 0
-    assert "anyfft" not in result.stdout
 
 
 @pytest.mark.parametrize(("bit", "reason"), [(stat.S_ISUID, "set-user-ID"), (stat.S_ISGID, "set-group-ID")])

@@ -20,15 +20,17 @@ function(fftw_constants)
 endfunction()
 
 # fftw_interface(RESULT NAME [TYPE:ARGUMENT...]) appends to `text`. RESULT is a type or "void". A type is one of
-# the variables of fftw_interfaces(), and a * after an argument makes it an array.
+# the variables of fftw_interfaces(), with _out after it for a result. A * after an argument makes it an array.
+# The function's name in C ends with `symbol_suffix`.
 function(fftw_interface result name)
   set(names "")
   set(declarations "")
   foreach(argument IN LISTS ARGN)
     string(REGEX MATCH "^(.*):([^*]*)([*]?)$" matched ${argument})
     list(APPEND names ${CMAKE_MATCH_2})
-    if(CMAKE_MATCH_1 STREQUAL "double_out")
-      string(APPEND declarations "    ${double}, intent(out) :: ${CMAKE_MATCH_2}\n")
+    string(REPLACE _out "" type ${CMAKE_MATCH_1})
+    if(NOT type STREQUAL CMAKE_MATCH_1)
+      string(APPEND declarations "    ${${type}}, intent(out) :: ${CMAKE_MATCH_2}\n")
     elseif(NOT CMAKE_MATCH_3)
       string(APPEND declarations "    ${${CMAKE_MATCH_1}}, value :: ${CMAKE_MATCH_2}\n")
     elseif(CMAKE_MATCH_1 STREQUAL "real" OR CMAKE_MATCH_1 STREQUAL "complex")
@@ -38,12 +40,13 @@ function(fftw_interface result name)
     endif()
   endforeach()
   list(JOIN names ", " names)
+  string(REPLACE " comm, " " comm, &\n      " names "${names}")  # A line has at most 132 characters.
   set(unit subroutine)
   if(NOT result STREQUAL "void")
     set(unit function)
     string(APPEND declarations "    ${${result}} :: ${prefix}_${name}\n")
   endif()
-  string(APPEND text "  ${unit} ${prefix}_${name}(${names}) &\n      bind(C, name='${prefix}_${name}')\n"
+  string(APPEND text "  ${unit} ${prefix}_${name}(${names}) &\n      bind(C, name='${prefix}_${name}${symbol_suffix}')\n"
     "    import\n${declarations}  end ${unit}\n")
   return(PROPAGATE text)
 endfunction()

@@ -42,13 +42,13 @@ void abort_with(const char* message) {
   std::abort();
 }
 
-Plan::Plan(Shape shape, const Arrays& arrays, int threads, unsigned flags)
+Plan::Plan(Shape shape, const Arrays& arrays, int threads, unsigned flags, bool delegates)
     : planned_(arrays),
       shape_(std::move(shape)),
       threads_(threads),
       flags_(flags),
       is_empty_(std::ranges::any_of(shape_.loops, [](const axis& each) { return each.length == 0; })) {
-  if (is_empty_) return;
+  if (is_empty_ || delegates) return;
   try {
     if (native_for(arrays) != nullptr) return;
   } catch (const error& failure) {
@@ -133,6 +133,7 @@ bool Plan::execute_natively(const Arrays& arrays) const {
 }
 
 void Plan::execute(const Arrays& arrays) const noexcept try {
+  if (delegate_ != nullptr) return delegate_->execute(arrays.in, arrays.out);
   if (is_empty_) return;
   check_pointers(shape_.kind, arrays);
   if (!execute_natively(arrays)) buffered().execute(arrays);
@@ -143,6 +144,7 @@ void Plan::execute(const Arrays& arrays) const noexcept try {
 }
 
 std::string Plan::description() const {
+  if (delegate_ != nullptr) return "(anyfft " + delegate_->description() + ")";
   if (is_empty_) return "(anyfft nothing)";
   const anyfft_plan* const native = native_for(planned_);
   return "(anyfft " + std::string(native != nullptr ? anyfft_plan_recipe(native) : "buffered") + ")";

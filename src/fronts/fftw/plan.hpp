@@ -6,9 +6,12 @@
 
 #include <array>
 #include <atomic>
+#include <memory>
 #include <string>
+#include <utility>
 
 #include "buffered.hpp"
+#include "delegate.hpp"
 #include "shape.hpp"
 
 namespace ANYFFT_FFTW_NAMESPACE {
@@ -18,10 +21,12 @@ namespace ANYFFT_FFTW_NAMESPACE {
 
 class Plan {
  public:
-  Plan(Shape shape, const Arrays& arrays, int threads, unsigned flags);
+  Plan(Shape shape, const Arrays& arrays, int threads, unsigned flags, bool delegates = false);
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
   ~Plan();
+
+  void delegate_to(std::unique_ptr<Delegate> delegate) { delegate_ = std::move(delegate); }
 
   void execute() const { planned_.split ? execute(planned_) : execute(planned_.in, planned_.out); }
 
@@ -53,6 +58,7 @@ class Plan {
   Arrays planned_;
   mutable std::array<std::array<std::atomic<anyfft_plan*>, 2>, storage_count> natives_{};  // [][in place]
   mutable std::atomic<const Buffered*> buffered_{nullptr};
+  std::unique_ptr<Delegate> delegate_;
   Shape shape_;
   int threads_;
   unsigned flags_;

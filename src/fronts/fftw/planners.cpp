@@ -3,13 +3,11 @@
 #include <anyfft/detail/footprint.hpp>
 #include <array>
 #include <cstdint>
-#include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <string>
 #include <utility>
 
-#include "os/environment.hpp"
 #include "plan.hpp"
 #include "settings.hpp"
 #include "threads.hpp"
@@ -62,18 +60,16 @@ void check_list(const char* count_name, int count, const char* name, const void*
 }
 
 std::vector<r2r_kind> r2r_kinds_of(const Kind* kinds, const std::vector<axis>& axes) {
-  using enum r2r_kind;
-  constexpr std::array by_value{r2hc, hc2r, dht, dct1, dct3, dct2, dct4, dst1, dst3, dst2, dst4};
   const int rank = static_cast<int>(axes.size());
   check_list("rank", rank, "kind", kinds);
   std::vector<r2r_kind> result;
   for (int i = 0; i < rank; ++i) {
     const auto value = static_cast<unsigned>(kinds[i]);
-    if (value >= by_value.size())
+    if (value >= r2r_kinds_by_value.size())
       refuse(entry("kind", i), std::to_string(value) + " is not a kind of FFTW's");
     if (value == FFTW_REDFT00 && axes[i].length == 1)
       refuse(entry("kind", i), "is FFTW_REDFT00, which needs at least 2 points");
-    result.push_back(by_value[value]);
+    result.push_back(r2r_kinds_by_value[value]);
   }
   return result;
 }
@@ -95,6 +91,18 @@ void count_strides_in_reals(Shape& shape, bool split) {
   }
 }
 
+FFTW(plan) plan_by_wisdom(Shape shape, const Arrays& arrays, unsigned flags, bool delegates) {
+  const int threads = FFTW(anyfft_thread_count);
+  flags = detail::fftw::effective_flags(flags);
+  const Record record = record_of(shape, arrays, threads, flags);
+  const bool wisdom_only = (flags & FFTW_WISDOM_ONLY) != 0;
+  if (wisdom_only && !is_in_wisdom(record))
+    refuse("flags", "has FFTW_WISDOM_ONLY, but this transform has not been planned with that much effort");
+  auto plan = std::make_unique<FFTW(plan_s)>(std::move(shape), arrays, threads, flags, delegates);
+  if (!wisdom_only) add_to_wisdom(record);
+  return plan.release();
+}
+
 // `lay_out` gives the axes and the loops.
 template <class LayOut>
 FFTW(plan)
@@ -111,17 +119,9 @@ plan_or_null(const Request& request, const LayOut& lay_out) try {
   if (shape.kind == kind::forward && arrays.in == arrays.out && arrays.in_imag != arrays.out_imag)
     refuse("io", "differs from ii, but ro equals ri");
 
-  const int threads = FFTW(anyfft_thread_count);
-  const unsigned flags = detail::fftw::effective_flags(request.flags);
-  const Record record = record_of(shape, arrays, threads, flags);
-  const bool wisdom_only = (flags & FFTW_WISDOM_ONLY) != 0;
-  if (wisdom_only && !is_in_wisdom(record))
-    refuse("flags", "has FFTW_WISDOM_ONLY, but this transform has not been planned with that much effort");
-  auto plan = std::make_unique<FFTW(plan_s)>(std::move(shape), arrays, threads, flags);
-  if (!wisdom_only) add_to_wisdom(record);
-  return plan.release();
+  return plan_by_wisdom(std::move(shape), arrays, request.flags, false);
 } catch (const std::exception& failure) {
-  if (detail::os::environment("ANYFFT_VERBOSE") == "1") (void)std::fprintf(stderr, "%s\n", failure.what());
+  explain(failure);
   return nullptr;
 }
 
@@ -190,6 +190,13 @@ guru(int rank, const Dim* dims, int howmany_rank, const Dim* howmany_dims, const
 }
 
 }  // namespace
+
+FFTW(plan) FFTW(anyfft_delegating_plan)(const Shape* shape, const Arrays* arrays, unsigned flags) try {
+  return plan_by_wisdom(*shape, *arrays, flags, true);
+} catch (const std::exception&) {
+  return nullptr;
+}
+
 }  // namespace ANYFFT_FFTW_NAMESPACE
 
 using namespace ANYFFT_FFTW_NAMESPACE;

@@ -28,7 +28,7 @@ Chunking choose_chunking(const Task& task, const Limits& limits, const Distribut
 // makes at most `elements`.
 class Chunks {
  public:
-  Chunks(const Box& box, AxisSet whole, std::int64_t elements);
+  Chunks(const Box& box, AxisSet whole, std::int64_t elements, const Order& order);
 
   [[nodiscard]] std::int64_t count() const { return Box{{}, counts_}.size(); }
   [[nodiscard]] Box operator[](std::int64_t number) const;

@@ -35,7 +35,8 @@ class Exchange {
 
  private:
   [[nodiscard]] std::int64_t rounds_of(const Part& from) const {
-    return chunking_.is_streamed() ? Chunks(from.box, chunking_.axes, chunking_.elements).count() : 0;
+    return chunking_.is_streamed() ? Chunks(from.box, chunking_.axes, chunking_.elements, task_.order).count()
+                                   : 0;
   }
 
   // Adds what one part has for another. `like` has the peer, the views and the part's first round.
@@ -44,7 +45,7 @@ class Exchange {
     const Box common = intersection(from.box, to.box);
     if (common.size() == 0) return;
     const bool streamed = chunking_.is_streamed();
-    const Chunks chunks(streamed ? from.box : common, chunking_.axes, chunking_.elements);
+    const Chunks chunks(streamed ? from.box : common, chunking_.axes, chunking_.elements, task_.order);
     // Ranks start at different chunks, or they might all send to the same peer at the same time.
     const std::int64_t count = chunks.count(),
                        first_chunk = streamed ? cut(count, task_.ranks, from.rank) : 0;

@@ -25,6 +25,8 @@ struct Limits {
 
   // For all slots together, host buffers included. A plan that needs no second work array adds an even share.
   Bytes slot_memory_bytes = Bytes{45} << 20;
+  // Ranks on one host share one work array, and send no messages, if it takes no more than this for each.
+  Bytes shared_bytes = Bytes{45} << 20;
   // How much more than its own data a rank may hold at a stop.
   Bytes slack_bytes = Bytes{4} << 20;
   // An engine copies the bins of a transform to reals, to preserve them. Above this size, that is avoided.

@@ -1,5 +1,7 @@
 #include "mpi/planner/outline.hpp"
 
+#include <utility>
+
 namespace anyfft::detail::distributed {
 namespace {
 
@@ -26,8 +28,17 @@ class Outliner {
     add_stage(chunking.axes, std::move(target), to_output ? area_out : free_work_array(), chunking);
   }
 
+  // The same with no exchange: the parts of the next stop are where the ranks have left them.
+  void go_through_shared_array(const Stop& next, AxisSet axes) {
+    transform_locally(axes, area_shared);
+    data_ = make_holding(task_, with_rows_counted(transform_, next.parts, next.axes, data_.reals),
+                         data_.reals, area_shared);
+    awaits_all_ = true;
+  }
+
   // Transforms the last stop's axes into the output.
   std::vector<StageOutline> finish(AxisSet axes) {
+    if (axes == 0 && data_.area == area_in && transform_.in_place) transform_locally(0, area_work0);
     if (axes != 0 || data_.area != area_out) transform_locally(axes, area_out);
     return std::move(stages_);
   }
@@ -49,8 +60,8 @@ class Outliner {
     // A work array need not be preserved, so its other axes can go before the real rows, and in place.
     const AxisSet columns = axes & ~only(row_axis);
     const Bytes bins_bytes = transform_.array(false).size(axes) * transform_.element_bytes(false);
-    if (transform_.has_reals(true) && has(axes, row_axis) && columns != 0 && !is_callers(data_.area) &&
-        bins_bytes > limits_.engine_copy_bytes) {
+    if (transform_.kind == kind::real_backward && has(axes, row_axis) && columns != 0 &&
+        !is_callers(data_.area) && bins_bytes > limits_.engine_copy_bytes) {
       add_stage(columns, data_.parts, data_.area);
       axes = only(row_axis);
     }
@@ -61,7 +72,7 @@ class Outliner {
     Holding target = make_holding(task_, std::move(parts), reals_after(axes), area);
     untransformed_ &= ~axes;
     const double scale = axes != 0 && untransformed_ == 0 ? transform_.scale : 1;
-    stages_.push_back({std::move(data_), target, axes, scale, chunking});
+    stages_.push_back({std::move(data_), target, axes, scale, chunking, std::exchange(awaits_all_, false)});
     data_ = std::move(target);
   }
 
@@ -70,16 +81,22 @@ class Outliner {
   const Limits& limits_;
   Holding data_;  // After the stages so far.
   AxisSet untransformed_;
+  bool awaits_all_ = false;  // Of the next stage.
   std::vector<StageOutline> stages_;
 };
 
 }  // namespace
 
 std::vector<StageOutline> outline_stages(const Task& task, const Limits& limits,
-                                         const std::vector<Stop>& route) {
+                                         const std::vector<Stop>& route, bool has_shared_array) {
   Outliner outliner(task, limits);
-  for (std::size_t next = 1; next < route.size(); ++next)
-    outliner.go_to(route[next], route[next - 1].axes, next + 1 == route.size());
+  for (std::size_t next = 1; next < route.size(); ++next) {
+    if (has_shared_array) {
+      outliner.go_through_shared_array(route[next], route[next - 1].axes);
+    } else {
+      outliner.go_to(route[next], route[next - 1].axes, next + 1 == route.size());
+    }
+  }
   return outliner.finish(route.back().axes);
 }
 

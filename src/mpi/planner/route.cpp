@@ -4,6 +4,7 @@
 //  - Runs. Lines, planes or whole transforms are dealt out in row-major order. Runs of lines are even to
 //    within one line for any number of ranks, so there is always a path.
 // The search goes from the forward domain to the backward one, in bins; a backward transform reverses it.
+// A folded line has its columns first in both directions, so its search goes from the input.
 #include "mpi/planner/route.hpp"
 
 #include <anyfft/detail/rounding.hpp>
@@ -39,8 +40,7 @@ class Search {
     const std::vector<std::int64_t> at_first = elements_by_rank(nodes_[start].parts, ranks),
                                     at_last = elements_by_rank(last, ranks);
     for (int rank = 0; rank < ranks; ++rank) {
-      room_.push_back(std::max({at_first[rank], at_last[rank], share_}) +
-                      slack / transform.element_bytes(false));
+      room_.push_back(std::max({at_first[rank], at_last[rank], share_}) + slack / transform.bin_bytes());
     }
     for (Node& node : nodes_) rate(node);
   }
@@ -53,6 +53,8 @@ class Search {
     add_regroupings(start, nodes_[start].whole, 3);
     add_regroupings(goal, nodes_[goal].whole, 1);
     for (AxisSet whole = transform_.axes(); whole != 0; whole = (whole - 1) & transform_.axes()) {
+      // With many dimensions there would be too many runs, so they leave one axis whole, or cut at most one.
+      if (!std::has_single_bit(whole) && std::popcount(transform_.axes() & ~whole) > 1) continue;
       const std::size_t index = add(runs(array_, whole, ranks_));
       nodes_[index].computes |= std::has_single_bit(whole);  // Nothing is more even than runs of lines.
     }
@@ -117,10 +119,13 @@ class Search {
     }
   }
 
-  // Everything that can be done at a node is done there. Real rows come first.
+  // Everything that can be done at a node is done there. Real rows come first, as do folded columns.
   [[nodiscard]] AxisSet done_after(std::size_t index, AxisSet done) const {
     const Node& node = nodes_[index];
-    const bool possible = node.computes && (!transform_.is_real() || has(done | node.whole, row_axis));
+    const AxisSet first = transform_.is_real()   ? only(row_axis)
+                          : transform_.is_folded ? only(column_axis)
+                                                 : 0;
+    const bool possible = node.computes && (first & ~(done | node.whole)) == 0;
     return possible ? done | node.whole : done;
   }
 
@@ -181,7 +186,7 @@ class Search {
 
 std::vector<Stop> choose_route(const Task& task, Bytes slack) {
   const Transform& transform = task.problem.transform;
-  const bool backward = transform.is_backward();
+  const bool backward = transform.is_backward() && !transform.is_folded;
   const Distribution& first = backward ? task.out : task.in;
   Search search(transform, task.ranks, first, backward ? task.in : task.out, slack);
   if (search.needs_no_exchange()) return {{task.in, transform.axes()}};

@@ -8,13 +8,14 @@ namespace anyfft::detail::distributed {
 namespace {
 
 // The slots may have the room of a second work array, if there is none.
-std::vector<StageOutline> choose_outline(const Task& task, const Limits& limits) {
+std::vector<StageOutline> choose_outline(const Task& task, const Limits& limits, bool has_shared_array) {
   const std::vector<Stop> route = choose_route(task, limits.slack_bytes);
   Limits roomy = limits;
   roomy.slot_memory_bytes += task.share_bytes();
-  std::vector<StageOutline> outline = outline_stages(task, roomy, route);
+  std::vector<StageOutline> outline = outline_stages(task, roomy, route, has_shared_array);
   const auto fills_work1 = [](const StageOutline& stage) { return stage.target.area == area_work1; };
-  if (std::ranges::any_of(outline, fills_work1)) outline = outline_stages(task, limits, route);
+  if (std::ranges::any_of(outline, fills_work1))
+    outline = outline_stages(task, limits, route, has_shared_array);
   return outline;
 }
 
@@ -34,6 +35,11 @@ Stage local_stage(const Transform& transform, const StageOutline& outline) {
 
 // As the caller counts them: "axes 1 2".
 std::string describe(const Transform& transform, AxisSet axes) {
+  if (transform.is_folded) {
+    const bool columns = has(axes, column_axis);
+    return (columns ? "columns of " : "rows of ") +
+           std::to_string(transform.lengths[columns ? column_axis : row_axis]);
+  }
   std::string text = std::has_single_bit(axes) ? "axis" : "axes";
   for (int axis = 1; axis < axis_count; ++axis) {
     if (has(axes, axis)) text += " " + std::to_string(axis - axis_count + transform.dimensions);
@@ -42,7 +48,10 @@ std::string describe(const Transform& transform, AxisSet axes) {
 }
 
 std::string describe(const Transform& transform, const StageOutline& outline, const Stage& stage) {
-  if (!outline.chunking) return outline.axes != 0 ? describe(transform, outline.axes) : "copy";
+  if (!outline.chunking) {
+    return (outline.axes != 0 ? describe(transform, outline.axes) : "copy") +
+           (outline.target.area == area_shared ? " into the shared array" : "");
+  }
   std::size_t messages = 0;
   Bytes bytes = 0;
   for (const Parcel& parcel : stage.outgoing) {
@@ -55,10 +64,10 @@ std::string describe(const Transform& transform, const StageOutline& outline, co
 
 }  // namespace
 
-Schedule make_schedule(const Task& task, const Limits& limits) {
+Schedule make_schedule(const Task& task, const Limits& limits, bool has_shared_array) {
   const Transform& transform = task.problem.transform;
   Schedule schedule;
-  for (const StageOutline& outline : choose_outline(task, limits)) {
+  for (const StageOutline& outline : choose_outline(task, limits, has_shared_array)) {
     schedule.stages.push_back(outline.chunking ? exchange_stage(task, outline, *outline.chunking)
                                                : local_stage(transform, outline));
     schedule.recipe +=

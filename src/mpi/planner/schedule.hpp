@@ -13,6 +13,6 @@ struct Schedule {
   std::string recipe;
 };
 
-Schedule make_schedule(const Task& task, const Limits& limits);
+Schedule make_schedule(const Task& task, const Limits& limits, bool has_shared_array = false);
 
 }  // namespace anyfft::detail::distributed

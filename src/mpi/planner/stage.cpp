@@ -12,11 +12,12 @@ problem local_problem(const Transform& transform, AxisSet axes, const Box& box, 
   const bool in_place = from.start.area == to.start.area ||
                         (transform.in_place && is_callers(from.start.area) && is_callers(to.start.area));
   problem local{.precision = transform.precision,
-                .kind = has(axes, row_axis) ? transform.kind : complex_kind,
+                .kind = has(axes, row_axis) || !transform.is_real() ? transform.kind : complex_kind,
                 .placement = in_place ? placement::in_place : placement::out_of_place};
   for (int axis = 0; axis < axis_count; ++axis) {
     if (has(axes, axis)) {
       local.axes.push_back({transform.lengths[axis], from.strides[axis], to.strides[axis]});
+      if (local.kind == kind::real_to_real) local.r2r_kinds.push_back(transform.r2r_kinds[axis]);
     } else if (box.extent(axis) > 1) {
       local.batch.push_back({box.extent(axis), from.strides[axis], to.strides[axis]});
     }
@@ -32,7 +33,7 @@ Bytes Parcel::message_bytes() const {
   return sum;
 }
 
-Stage::Stage(const StageOutline& outline) {
+Stage::Stage(const StageOutline& outline) : awaits_all(outline.awaits_all) {
   for (const Holding* each : {&outline.source, &outline.target}) area_bytes[each->area] = each->scratch_bytes;
 }
 
@@ -42,7 +43,9 @@ Pass Stage::add_pass(const Transform& transform, const StageOutline& outline, co
   local.scale = outline.scale;
   const std::size_t index = std::ranges::find(problems, local) - problems.begin();
   if (index == problems.size()) problems.push_back(std::move(local));
-  return {index, from.place_of(box), to.place_of(box)};
+  Pass pass{index, from.place_of(box), to.place_of(box), {}};
+  if (transform.is_folded && has(outline.axes, column_axis)) pass.twiddles = Twiddles{box, to.strides};
+  return pass;
 }
 
 int Stage::slots_used() const {

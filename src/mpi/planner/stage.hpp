@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "mpi/planner/folding.hpp"
 #include "mpi/planner/outline.hpp"
 
 namespace anyfft::detail::distributed {
@@ -11,6 +12,7 @@ namespace anyfft::detail::distributed {
 struct Pass {
   std::size_t problem;  // Of Stage::problems.
   Place from, to;
+  std::optional<Twiddles> twiddles;  // Of the result.
 };
 
 struct Message {
@@ -43,6 +45,7 @@ struct Stage {
   // The most that the messages of one parcel take, rounded up to the alignment.
   [[nodiscard]] Bytes largest_parcel_bytes() const;
 
+  bool awaits_all;
   std::vector<problem> problems;  // Each differs from the others.
   std::vector<Parcel> outgoing, incoming;
   std::array<Bytes, area_count> area_bytes{};  // For the outbox and the inbox, of one slot.

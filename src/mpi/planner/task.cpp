@@ -34,10 +34,17 @@ Distribution checked_distribution(const Transform& transform, bool output, std::
 
 }  // namespace
 
+RankBoxes boxes_of(const RankProblem& problem) {
+  const Side& in = problem.in;
+  return {in.box, problem.out.box,
+          in.box.size() != 0 && in.box.extent(batch_axis) > 1 && in.strides[batch_axis] == 1};
+}
+
 Task make_task(const RankProblem& problem, std::span<const RankBoxes> boxes, int rank) {
   Task task{problem, rank, static_cast<int>(boxes.size()), {}, {}};
   task.in = checked_distribution(problem.transform, false, boxes, rank);
   task.out = checked_distribution(problem.transform, true, boxes, rank);
+  if (std::ranges::any_of(boxes, &RankBoxes::interleaves_batch)) task.order = batch_last;
   return task;
 }
 

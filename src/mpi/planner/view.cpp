@@ -6,6 +6,36 @@
 
 namespace anyfft::detail::distributed {
 
+namespace {
+
+// Planes of the shared array are an odd number of cache lines apart, so that a column spreads over the cache.
+constexpr Bytes cache_line_bytes = 64, least_padded_bytes = 4096;
+
+View callers_view(const Task& task, Area area, Bytes element_bytes) {
+  const Side& side = task.problem.side(area == area_out);
+  return {{area, side.offset * element_bytes}, side.box, side.strides, element_bytes};
+}
+
+// A row of reals lies in the room of its own bins, so a real transform's batch cannot come between those.
+View shared_view(const Task& task, bool reals) {
+  const Transform& transform = task.problem.transform;
+  const Box bins = transform.array(false);
+  const int first = transform.first_axis();
+  const Order& order = transform.is_real() ? row_major : task.order;
+  View view = dense_view({area_shared, 0}, bins, transform.bin_bytes(), order);
+  if (const Bytes plane_bytes = view.strides[first] * view.element_bytes; plane_bytes >= least_padded_bytes) {
+    view.strides[first] =
+        (round_up(plane_bytes, 2 * cache_line_bytes) + cache_line_bytes) / view.element_bytes;
+    if (order == row_major) view.strides[batch_axis] = view.strides[first] * bins.extent(first);
+  }
+  if (!reals || !transform.is_real()) return view;
+  for (int axis = 0; axis < row_axis; ++axis) view.strides[axis] *= 2;
+  view.element_bytes /= 2;
+  return view;
+}
+
+}  // namespace
+
 Place View::place_of(const Box& inner) const {
   Place place = start;
   for (int axis = 0; axis < axis_count; ++axis)
@@ -14,13 +44,7 @@ Place View::place_of(const Box& inner) const {
 }
 
 View dense_view(Place start, const Box& box, Bytes element_bytes, const Order& order) {
-  View view{start, box, {}, element_bytes};
-  std::int64_t stride = 1;
-  for (auto axis = order.rbegin(); axis != order.rend(); ++axis) {
-    view.strides[*axis] = stride;
-    stride *= box.extent(*axis);
-  }
-  return view;
+  return {start, box, dense_strides(box, order), element_bytes};
 }
 
 View reserve(Place& end, const Box& box, Bytes element_bytes, const Order& order) {
@@ -35,12 +59,23 @@ Holding make_holding(const Task& task, Distribution parts, bool reals, Area area
   const Bytes element_bytes = task.problem.transform.element_bytes(reals);
   Place end{area, 0};
   for (const Part& part : parts_of(result.parts, task.rank)) {
-    result.views.push_back(
-        is_callers(area) ? View{end, part.box, task.problem.side(area == area_out).strides, element_bytes}
-                         : reserve(end, part.box, element_bytes, row_major));
+    if (area == area_work0 || area == area_work1) {
+      result.views.push_back(reserve(end, part.box, element_bytes, task.order));
+    } else {
+      const View whole =
+          area == area_shared ? shared_view(task, reals) : callers_view(task, area, element_bytes);
+      result.views.push_back({whole.place_of(part.box), part.box, whole.strides, element_bytes});
+    }
   }
   result.scratch_bytes = round_up(end.offset, area_alignment);
   return result;
+}
+
+// With room for any padding of its planes, so that it holds for a folded line too.
+Bytes shared_array_bytes(const Task& task) {
+  const Transform& transform = task.problem.transform;
+  const Bytes bytes = transform.array(false).size() * transform.bin_bytes();
+  return bytes + bytes / (least_padded_bytes / (3 * cache_line_bytes));
 }
 
 Copy make_copy(const Box& box, const View& from, const View& to) {

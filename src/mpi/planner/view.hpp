@@ -7,7 +7,16 @@
 namespace anyfft::detail::distributed {
 
 // The outbox and the inbox mean the slots of the parcel in hand.
-enum Area : std::uint8_t { area_in, area_out, area_work0, area_work1, area_outbox, area_inbox, area_count };
+enum Area : std::uint8_t {
+  area_in,
+  area_out,
+  area_work0,
+  area_work1,
+  area_shared,
+  area_outbox,
+  area_inbox,
+  area_count
+};
 
 constexpr bool is_callers(Area area) { return area == area_in || area == area_out; }
 constexpr bool has_slots(Area area) { return area == area_outbox || area == area_inbox; }
@@ -16,10 +25,6 @@ struct Place {
   Area area;
   Bytes offset;
 };
-
-// Of the axes in memory, slowest first.
-using Order = std::array<int, axis_count>;
-inline constexpr Order row_major{0, 1, 2, 3};
 
 // Where the elements of a box are.
 struct View {
@@ -46,8 +51,11 @@ struct Holding {
   Bytes scratch_bytes = 0;
 };
 
-// The input and the output have the caller's strides, and a work array is dense.
+// The input and the output have the caller's strides, and a work array is dense. The shared array has the
+// room of the whole, and every element has one place in it.
 Holding make_holding(const Task& task, Distribution parts, bool reals, Area area);
+
+Bytes shared_array_bytes(const Task& task);
 
 struct Copy {
   Place from, to;

@@ -2,15 +2,18 @@
 // reaches all ranks. So between collective calls nothing may throw, or allocate, outside together().
 #pragma once
 
-#include <mpi.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <initializer_list>
 #include <memory>
+#include <span>
+#include <string>
 #include <type_traits>
 #include <vector>
+
+#include "mpi/runner/mpi_library.hpp"
+#include "os/shared_memory.hpp"
 
 namespace anyfft::detail::distributed {
 
@@ -19,18 +22,18 @@ enum class Call { create, plan, agree, execute, compute_forward, compute_backwar
 
 enum Direction : std::uint8_t { incoming, outgoing };
 
-using Requests = std::vector<MPI_Request>;
+using Requests = std::vector<Handle>;
 
 // Throws unless MPI is running and `comm` is an intracommunicator.
 struct Membership {
   int rank, ranks;
 };
-Membership membership(MPI_Comm comm);
+Membership membership(Handle comm);
 
 class Communicator {
  public:
   // Collective. Duplicates `comm`.
-  explicit Communicator(MPI_Comm comm);
+  explicit Communicator(Handle comm);
   Communicator(Communicator&& other) noexcept;
   Communicator& operator=(Communicator&&) = delete;
   ~Communicator();
@@ -70,13 +73,24 @@ class Communicator {
 
   // Collective.
   std::int64_t largest(std::int64_t own);
+  bool is_true_on_all(bool own) { return largest(own ? 0 : 1) == 0; }
+
+  // Collective. What `root` passes.
+  std::string text_of(int root, const std::string& own);
+
+  // Collective. Memory that all ranks map, or none on any if they are not on one host. What a rank has
+  // written there before agree(), all see after it.
+  os::SharedMemory share(std::size_t bytes) {
+    return board_.data() != nullptr ? map_on_all(bytes) : os::SharedMemory();
+  }
 
   // Collective, while planning. Throws, naming the first setting that differs between ranks.
   struct Setting {
     const char* name;
     std::int64_t value;
   };
-  void require_same(std::initializer_list<Setting> settings);
+  void require_same(std::span<const Setting> settings);
+  void require_same(std::initializer_list<Setting> settings) { require_same(std::span(settings)); }
 
   // Starts to send or to receive. Messages between two ranks keep their order.
   void post(Direction direction, int peer, std::byte* data, int bytes, Requests& requests);
@@ -95,25 +109,39 @@ class Communicator {
  private:
   explicit Communicator(Membership membership) : membership_(membership) {}
 
+  // The least of each over the ranks: so the first and the last call, and the lowest rank that failed.
+  struct Votes {
+    std::int64_t call, negated_call, culprit;
+  };
+
+  os::SharedMemory map_on_all(std::size_t bytes);
+  Votes vote_on_board(Call call, bool failed);
   void check(int status);
   void listen_for_alarm();
-  void wait(MPI_Request& request);
+  template <class IsOver>
+  void wait_until(const IsOver& is_over);
+  bool has_finished(Handle& request);
+  void wait(Handle& request);
+  void take_least(void* numbers, int count, std::byte* buffer);
   void broadcast(void* value, int bytes, int root, std::byte* buffer);
   void gather_bytes(const void* own, std::size_t bytes, void* all);
 
+  const MpiLibrary& mpi_ = mpi_library();
   Membership membership_;
-  MPI_Comm comm_ = MPI_COMM_NULL;
+  Handle comm_ = mpi_.comm_null;
   int cpu_sharers_ = 1;
   bool crowded_ = true;  // The sharers are more than their CPUs.
   bool broken_ = false;
   std::int64_t polls_ = 0;  // Since something last finished.
   // Of collectives, which cannot be cancelled: it is never freed if one may be unfinished.
   std::unique_ptr<std::vector<std::byte>> buffer_;
+  os::SharedMemory board_;   // Where ranks on one host vote, in a tenth of the time of a collective.
+  std::uint64_t round_ = 0;  // Of those votes.
 };
 
 // Collective. Returns the pointer that `make` does, to an object whose optional `comm` duplicates `given`.
 template <class Make>
-auto with_communicator(MPI_Comm given, const Make& make) {
+auto with_communicator(Handle given, const Make& make) {
   Communicator comm(given);
   decltype(make()) owner;
   comm.together(Call::create, [&] { owner = make(); });

@@ -15,14 +15,19 @@ std::shared_ptr<Device> make_device(const options& options, int cpu_sharers) {
   return make_host_device(options.threads, cpu_sharers);
 }
 
+std::optional<bool> switch_in_environment(const char* variable) {
+  const std::string_view value = os::environment(variable);
+  if (value.empty()) return std::nullopt;
+  if (value != "0" && value != "1")
+    refuse(variable, "is \"" + std::string(value) + "\", but must be 0, 1 or unset");
+  return value == "1";
+}
+
 bool needs_host_buffers(const Device& device) {
-  constexpr const char* variable = "ANYFFT_MPI_GPU_AWARE";
-  const std::string_view aware = os::environment(variable);
-  if (!aware.empty() && aware != "0" && aware != "1")
-    refuse(variable, "is \"" + std::string(aware) + "\", but must be 0, 1 or unset");
+  const std::optional<bool> aware = switch_in_environment("ANYFFT_MPI_GPU_AWARE");
   const Device::Reach reach = device.reach_of_mpi();
   if (reach == Device::Reach::certain) return false;
-  return aware.empty() ? reach == Device::Reach::unlikely : aware == "0";
+  return !aware.value_or(reach == Device::Reach::likely);
 }
 
 }  // namespace anyfft::detail::distributed

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "mpi/copy_shape.hpp"
 
@@ -33,6 +34,8 @@ class Device {
   // How much it should transform at a time.
   [[nodiscard]] virtual std::int64_t chunk_bytes() const = 0;
   [[nodiscard]] virtual Reach reach_of_mpi() const = 0;
+  // Whether its memory is the host's, so that ranks can share it and the runner can compute on it.
+  [[nodiscard]] virtual bool is_host() const { return false; }
 
   virtual LocalPlan make_plan(const problem& problem) = 0;
   // The memory may outlive the device.
@@ -55,6 +58,9 @@ inline constexpr std::int64_t gpu_chunk_bytes = std::int64_t{16} << 20;
 std::shared_ptr<Device> make_device(const options& options, int cpu_sharers);
 std::shared_ptr<Device> make_host_device(int wanted_threads, int cpu_sharers);
 std::shared_ptr<Device> make_cuda_device(int ordinal);
+
+// Nothing if the variable is unset or empty. Throws unless it is otherwise 0 or 1.
+std::optional<bool> switch_in_environment(const char* variable);
 
 // Whether messages must go through the host. ANYFFT_MPI_GPU_AWARE overrides the device's guess.
 bool needs_host_buffers(const Device& device);

@@ -13,15 +13,24 @@
 namespace anyfft::detail::distributed {
 namespace {
 
+// Short spans that are far apart in the source are taken this many at a time, so that the next turn of the
+// outer loops finds their neighbours in the cache.
+constexpr std::int64_t tile_spans = 32, cache_line_bytes = 64;
+
 // A span of a known size is one load and one store.
 template <std::size_t Size>
 void copy_spans(const CopyShape& shape, const std::byte* source, std::byte* target) {
   const axis loop = shape.loops[0];
   const std::size_t size = Size != 0 ? Size : shape.span_bytes;
-  shape.for_outer_loops(source, target, [&](const std::byte* from, std::byte* to) {
-    for (std::int64_t i = 0; i < loop.length; ++i)
-      std::memcpy(to + i * loop.out_stride, from + i * loop.in_stride, size);
-  });
+  const bool transposes = shape.span_bytes < cache_line_bytes && loop.in_stride > cache_line_bytes;
+  const std::int64_t tile = transposes ? tile_spans : loop.length;
+  for (std::int64_t first = 0; first < loop.length; first += tile) {
+    const std::int64_t end = std::min(first + tile, loop.length);
+    shape.for_outer_loops(source, target, [&](const std::byte* from, std::byte* to) {
+      for (std::int64_t i = first; i < end; ++i)
+        std::memcpy(to + i * loop.out_stride, from + i * loop.in_stride, size);
+    });
+  }
 }
 
 class HostDevice final : public Device {
@@ -31,6 +40,7 @@ class HostDevice final : public Device {
   // It is sent, or copied, from the cache. Its size changes the rounding, so it must not follow the threads.
   [[nodiscard]] std::int64_t chunk_bytes() const override { return own_cpus_ * (std::int64_t{256} << 10); }
   [[nodiscard]] Reach reach_of_mpi() const override { return Reach::certain; }
+  [[nodiscard]] bool is_host() const override { return true; }
 
   LocalPlan make_plan(const problem& problem) override {
     const plan plan(problem, {.threads = threads_, .external_scratch = true});

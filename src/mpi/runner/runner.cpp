@@ -18,8 +18,12 @@ Device::LocalPlan make_local_plan(Device& device, const problem& local) {
 
 }  // namespace
 
-Runner::Runner(const Task& task, const Limits& limits, Device& device)
-    : device_(device), piece_bytes_(limits.piece_bytes), schedule_(make_schedule(task, limits)) {
+Runner::Runner(const Task& task, const Limits& limits, Device& device, std::byte* shared_array)
+    : device_(device),
+      piece_bytes_(limits.piece_bytes),
+      schedule_(make_schedule(task, limits, shared_array != nullptr)) {
+  areas_[area_shared] = shared_array;
+  if (task.problem.transform.is_folded) twiddler_.emplace(task.problem.transform);
   const bool through_host = needs_host_buffers(device);
   for (const Stage& stage : schedule_.stages) {
     LocalPlans& plans = plans_.emplace_back();
@@ -79,7 +83,10 @@ void Runner::run(Communicator& comm, Call call, const void* in, void* out, const
   scratch += -reinterpret_cast<std::uintptr_t>(scratch) % area_alignment;
   try {
     on_device([&] { device_.begin(stream); });
-    for (std::size_t i = 0; i < plans_.size(); ++i) run_stage(schedule_.stages[i], plans_[i], scratch);
+    for (std::size_t i = 0; i < plans_.size(); ++i) {
+      if (schedule_.stages[i].awaits_all) comm.agree(call, nullptr);
+      run_stage(schedule_.stages[i], plans_[i], scratch);
+    }
   } catch (...) {
     comm.alarm();
     for (const Direction direction : {incoming, outgoing}) {
@@ -131,8 +138,10 @@ void Runner::lay_out(const Stage& stage, std::byte* scratch) {
 
 void Runner::send(const Parcel& parcel, const LocalPlans& plans, std::size_t slot) {
   on_device([&] {
-    if (const auto& pass = parcel.pass)
+    if (const auto& pass = parcel.pass) {
       plans[pass->problem].run(address(pass->from, slot), address(pass->to, slot), engine_scratch_);
+      if (twiddler_ && pass->twiddles) twiddler_->multiply(*pass->twiddles, address(pass->to, slot));
+    }
     copy_all(parcel.packing, slot);
     copy_host_buffer(outgoing, parcel, slot);
   });

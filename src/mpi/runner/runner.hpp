@@ -6,6 +6,7 @@
 #include "mpi/planner/schedule.hpp"
 #include "mpi/runner/communicator.hpp"
 #include "mpi/runner/device.hpp"
+#include "mpi/runner/twiddler.hpp"
 
 namespace anyfft::detail::distributed {
 
@@ -20,8 +21,8 @@ struct WorkspaceBytes {
 
 class Runner {
  public:
-  // Needs no MPI. The device must outlive it.
-  Runner(const Task& task, const Limits& limits, Device& device);
+  // Needs no MPI. The device must outlive it, as must the shared array if the ranks have one.
+  Runner(const Task& task, const Limits& limits, Device& device, std::byte* shared_array = nullptr);
 
   [[nodiscard]] std::string recipe() const;
   // The scratch need only be aligned to one real.
@@ -51,6 +52,7 @@ class Runner {
   Device& device_;
   Bytes piece_bytes_;
   Schedule schedule_;
+  std::optional<Twiddler> twiddler_;
   std::vector<LocalPlans> plans_;  // For each stage.
   Bytes aligned_scratch_bytes_ = 0;
   Bytes host_buffer_bytes_ = 0;  // Of one. 0 if MPI is given the device's memory.

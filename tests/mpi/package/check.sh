@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # check.sh BUILD CXX MPIEXEC ICPX
-# Installs the build. Builds the Poisson example against it with CMake and with pkg-config, and a oneMKL program.
+# Installs the build. Builds the Poisson example against it with CMake and with pkg-config, and two oneMKL programs.
 set -euo pipefail
 build=$1 cxx=$2 mpiexec=$3 icpx=$4
 source_dir=$(dirname "$(realpath "$0")")
@@ -30,3 +30,4 @@ done
 CXX=$icpx cmake -S "$source_dir" -B onemkl -G Ninja -DMKL_DIR="$work/prefix/lib/cmake/AnyFFT/mkl" >/dev/null
 cmake --build onemkl
 "$mpiexec" -n 2 onemkl/distributed
+"$mpiexec" -n 2 onemkl/cluster

@@ -10,12 +10,14 @@
 #include "fronts/mkl/fortran/integers.hpp"
 
 // Begins a definition under the five spellings that Intel's library has. Its own compiler uses the bare one.
-#define ANYFFT_DFTI_ROUTINE(Result, name, NAME, ...)           \
-  ANYFFT_FORTRAN_DECLARE(Result, dfti_##name##_, __VA_ARGS__); \
-  ANYFFT_FORTRAN_ALIAS(dfti_##name, dfti_##name##_);           \
-  ANYFFT_FORTRAN_ALIAS(DFTI_##NAME, dfti_##name##_);           \
-  ANYFFT_FORTRAN_ALIAS(DFTI_##NAME##_, dfti_##name##_);        \
-  ANYFFT_FORTRAN_ROUTINE(Result, dfti_##name, __VA_ARGS__)
+#define ANYFFT_MKL_ROUTINE(Result, name, NAME, ...)     \
+  ANYFFT_FORTRAN_DECLARE(Result, name##_, __VA_ARGS__); \
+  ANYFFT_FORTRAN_ALIAS(name, name##_);                  \
+  ANYFFT_FORTRAN_ALIAS(NAME, name##_);                  \
+  ANYFFT_FORTRAN_ALIAS(NAME##_, name##_);               \
+  ANYFFT_FORTRAN_ROUTINE(Result, name, __VA_ARGS__)
+#define ANYFFT_DFTI_ROUTINE(Result, name, NAME, ...) \
+  ANYFFT_MKL_ROUTINE(Result, dfti_##name, DFTI_##NAME, __VA_ARGS__)
 
 namespace anyfft::detail::fortran {
 

@@ -21,6 +21,7 @@ struct CopyWords {
     auto span = static_cast<std::int64_t>(index[0]);
     std::int64_t from_byte = 0, to_byte = 0;
     for (const axis& loop : shape.loops) {
+      if (loop.length == 1) break;
       from_byte += span % loop.length * loop.in_stride;
       to_byte += span % loop.length * loop.out_stride;
       span /= loop.length;
