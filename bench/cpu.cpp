@@ -1,4 +1,5 @@
-// The CPU engine, through the DFTI API, beside FFTW and MKL. Real-to-real cases go through FFTW's API.
+// The CPU engine, through the DFTI API, beside FFTW and MKL. Real-to-real cases go through FFTW's API,
+// as all do on request.
 #include <algorithm>
 #include <anyfft/plan.hpp>
 #include <cmath>
@@ -90,7 +91,7 @@ void measure(const Options& options, const Case& each, Table& table) {
                          ? verify::fftw_timer(each.problem, in, out, options.threads, options.wisdom)
                          : dfti_timer(options.mkl));
   }
-  timers[0] = each.problem.kind == kind::real_to_real
+  timers[0] = options.through_fftw || each.problem.kind == kind::real_to_real
                   ? verify::own_fftw_timer(ANYFFT_FFTW, each.problem, in, out)
                   : dfti_timer("libanyfft_dfti.so");
 

@@ -42,6 +42,8 @@ int run_suite(int argc, char** argv, const Suite& suite, const std::function<voi
     app.add_option("--threads", options.threads, "For every library")->check(positive);
     app.add_flag("--one-shot", options.one_shot, "Time DFTI's create, commit, compute and free, beside MKL's")
         ->excludes("--peers");
+    app.add_flag("--through-fftw", options.through_fftw, "Call AnyFFT through FFTW's interface, not DFTI")
+        ->excludes("--one-shot", "--threads");
     app.add_option("--mkl", options.mkl, "The library that exports Intel's Dfti functions");
     app.add_option("--wisdom", options.wisdom, "Where FFTW's plans are kept: the start of the files' paths");
   }

@@ -1,17 +1,24 @@
-set(kernels kernels/column.cpp kernels/direct.cpp kernels/first.cpp kernels/operations.cpp kernels/sweep.cpp)
-list(APPEND kernels kernels/pointwise.cpp kernels/real_to_real.cpp)
+set(kernels column direct first operations pointwise real real_to_real rows sweep)
+list(TRANSFORM kernels REPLACE .+ kernels/\\0.cpp)
 target_sources(anyfft_objects PRIVATE
   ${kernels} kernels/kernels.cpp
-  lines/convolution.cpp lines/factored.cpp lines/four_step.cpp lines/fused.cpp lines/line.cpp lines/mixed_radix.cpp
-  lines/real.cpp lines/turns.cpp
+  lines/convolution.cpp lines/factored.cpp lines/four_step.cpp lines/fused.cpp lines/line.cpp lines/matrix.cpp
+  lines/mixed_radix.cpp lines/real.cpp lines/real_radix.cpp lines/turns.cpp
+  stages/columns.cpp stages/lanes.cpp stages/lines.cpp stages/stage.cpp stages/through_output.cpp
   operations/magnitude.cpp operations/merged.cpp operations/moves.cpp operations/multiply.cpp operations/operation.cpp
-  operations/window.cpp fusion.cpp lines/matrix.cpp nest.cpp
+  operations/window.cpp
   jobs/engine.cpp jobs/lines_sweep.cpp jobs/overlap_add.cpp jobs/plan_sweeps.cpp jobs/port.cpp jobs/sweep.cpp
-  arithmetic.cpp columns.cpp copies.cpp cost.cpp engine.cpp limits.cpp line_planner.cpp memory.cpp planner.cpp recipe.cpp
-  stages.cpp threads.cpp)
+  arithmetic.cpp columns.cpp copies.cpp cost.cpp engine.cpp fusion.cpp lane_planner.cpp lane_side.cpp limits.cpp
+  line_planner.cpp memory.cpp nest.cpp planner.cpp recipe.cpp threads.cpp)
 
 # The butterflies are written as products and sums, for the compiler to fuse. Nothing is reassociated.
 set_source_files_properties(${kernels} TARGET_DIRECTORY anyfft_objects PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+
+# Left to itself, GCC spills the kernels' many row pointers to vector registers, which the butterflies need.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86.64|amd64|AMD64)")
+  set_property(SOURCE ${kernels} TARGET_DIRECTORY anyfft_objects APPEND PROPERTY COMPILE_OPTIONS
+    -mtune-ctrl=^inter_unit_moves_from_vec,^inter_unit_moves_to_vec)
+endif()
 
 # The loops of loads and stores branch on what does not change within them. At -O3 the compiler takes that out.
 if(NOT ANYFFT_SANITIZE)

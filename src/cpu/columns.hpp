@@ -47,18 +47,24 @@ class Columns {
     // Above 1, these are the last passes of a transform that many times as long. Its earlier passes have left
     // `phases` bins of each decimated sequence, and a run joins the bins of one index, its phase.
     std::int64_t phases = 1;
+    bool claims_target = false;
+    bool dense_work = false;  // The work buffer has no padding, so the target can serve as it.
   };
 
   Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables);
 
-  // The width is at least one vector. With a single radix and both sides given, source and target may only
-  // be the same if it is whole vectors.
-  void run(const Byte* source, Byte* target, Byte* work, Bytes width) const {
-    for (const Call& call : calls_) call.run(passes_[call.level], source, target, work, width);
+  // The width is at least one vector. Source and target may be the same.
+  void run(const Byte* source, Byte* target, Byte* work, Bytes width, const NextStrip* next = nullptr) const {
+    if (overlaps_itself(source, target, width)) return run_ragged(passes_[0], target, work, width, 1);
+    for (const Call& call : calls_) call.run(passes_[call.level], source, target, work, width, next);
   }
-  void run_phase(const Byte* source, Byte* target, Byte* work, Bytes width, std::int64_t phase) const;
+  void run_phase(const Byte* source, Byte* target, Byte* work, Bytes width, std::int64_t phase,
+                 const NextStrip* next = nullptr) const;
   // The same as run(), with the butterflies of each pass shared among threads.
   void run_shared(const Byte* source, Byte* target, Byte* work, Bytes width, int threads) const;
+  // The same strip of `count` matrices. If there are phases, they are those, and are not in place.
+  void run_many(const Byte* source, Byte* target, Byte* work, Bytes width, std::int64_t count,
+                Bytes source_distance, Bytes target_distance) const;
 
   [[nodiscard]] Bytes work_bytes() const { return work_bytes_; }
   // One entry more than the length: the first again.
@@ -71,9 +77,9 @@ class Columns {
     std::size_t level;
     std::int64_t first_job, end_job;
 
-    void run(const ColumnPass& pass, const Byte* source, Byte* target, Byte* work, Bytes width) const {
+    void run(const ColumnPass& pass, const Byte* source, Byte* target, Byte* work, Bytes width, const NextStrip* next) const {
       kernel(pass, pass.source_is_work ? work : source, pass.target_is_work ? work : target, width, first_job,
-             end_job);
+             end_job, next);
     }
   };
   // One pass. It joins `radix` neighbouring blocks of `span` rows, which lie `pitch` apart.
@@ -84,9 +90,22 @@ class Columns {
     ColumnKernel kernel = nullptr;
   };
 
-  static std::vector<Level> lay_out(const ColumnRecipe& recipe, Bytes max_width);
+  static std::vector<Level> lay_out(const ColumnRecipe& recipe, const Shape& shape);
+  void add_pass(Level& level, const Shape& shape, std::span<const std::int64_t> inputs, Tables& tables);
+  void add_twiddles(const Shape& shape, Tables& tables);
+  void share_out_fetches();
   void schedule(std::size_t top, std::int64_t first_row);
 
+  // In a single pass in place, an overlapping last vector would read what its neighbour has written.
+  [[nodiscard]] bool overlaps_itself(const Byte* source, const Byte* target, Bytes width) const {
+    return (width & ragged_mask_) != 0 && source == target;
+  }
+  void run_ragged(const ColumnPass& pass, Byte* data, Byte* work, Bytes width, std::int64_t count) const;
+
+  const Kernels& kernels_;
+  std::int64_t length_, phases_;
+  bool uses_work_;
+  Bytes ragged_mask_;
   std::vector<Level> levels_;
   std::vector<ColumnPass> passes_;
   std::vector<Call> calls_;

@@ -1,5 +1,6 @@
-// The cost model, in cycles of one core. It was fitted by least squares to 5,000 random mixed-radix recipes
-// on an AMD Zen 3 with AVX2, where its median error is 2%. Costs are for each vector of data unless stated.
+// The cost model, in cycles of one core. It was fitted by least squares to the times of random recipes: for
+// vectors of 64 bytes on an Intel Emerald Rapids, and for narrower ones on an AMD Zen 3. Costs are for each
+// vector of data unless stated.
 #pragma once
 
 #include "cpu/kernels/kernels.hpp"
@@ -7,8 +8,13 @@
 namespace anyfft::detail::cpu {
 
 // With the data in the first-level cache.
-double column_pass_cycles(int radix, bool twiddled);
+double column_pass_cycles(const Kernels& kernels, int radix, bool twiddled);
+double twiddle_cycles(const Kernels& kernels);
 double first_pass_cycles(const Kernels& kernels, int radix);
+
+// For each line: moving it to or from a lane, and a butterfly that has it alone.
+double transposition_cycles(const Kernels& kernels, Bytes element_bytes, std::int64_t length);
+double single_cycles(int length, bool real);
 
 // What a pass loses when its points are `distance` apart in the caller's array: they may evict each other,
 // or straddle vectors.
@@ -17,7 +23,8 @@ double stride_cycles(const Kernels& kernels, int radix, Bytes distance);
 // What a pass over a working set of this size loses to the outer caches.
 double memory_cycles(const Kernels& kernels, Bytes working_set);
 
-inline constexpr double product_cycles = 2, turn_cycles = 5;
+inline constexpr double product_cycles = 2, pair_cycles = 3, turn_cycles = 5;
+inline constexpr double row_cycles = 2;     // Of a pass that only moves whole vectors.
 inline constexpr double call_cycles = 22;   // For each call of a kernel.
 inline constexpr double job_cycles = 4;     // For each row of butterflies.
 inline constexpr double move_cycles = 1.3;  // For each element that is moved alone.

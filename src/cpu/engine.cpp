@@ -21,8 +21,9 @@ class CpuExecutable final : public Executable {
       : description_(std::move(description)),
         tables_(2 * static_cast<Bytes>(problem.real_bytes())),
         stage_(make_stage(recipe, static_cast<Bytes>(problem.real_bytes()), tables_)),
-        scratch_bytes_(stage_->scratch_bytes()) {
-    if (external_scratch || scratch_bytes_ <= max_stack_scratch) return;
+        scratch_bytes_(stage_->scratch_bytes()),
+        on_stack_(!external_scratch && scratch_bytes_ <= max_stack_scratch) {
+    if (external_scratch || on_stack_) return;
     check_room_for_data(problem, tables_.bytes() + scratch_bytes_);
     pool_.emplace(scratch_bytes_);
   }
@@ -43,7 +44,9 @@ class CpuExecutable final : public Executable {
   }
 
   [[nodiscard]] Shortcut shortcut() const override {
-    return line_ != nullptr ? line_->shortcut() : Shortcut{};
+    if (line_ == nullptr) return {};
+    if (line_->shortcut().function != nullptr) return line_->shortcut();
+    return on_stack_ ? Shortcut{run_line_on_stack, line_} : Shortcut{};
   }
 
  private:
@@ -68,6 +71,12 @@ class CpuExecutable final : public Executable {
     run_with(operands, scratch.data());
   }
 
+  static void run_line_on_stack(const void* line, const Byte* in, Byte* out) {
+    // NOLINTNEXTLINE(*-member-init): written before it is read.
+    alignas(cache_line) std::array<Byte, max_stack_scratch> scratch;
+    static_cast<const Line*>(line)->run(in, out, scratch.data());
+  }
+
   [[gnu::noinline]] void run_with_lease(const Operands& operands) const {
     Block scratch = pool_->take();
     run_with(operands, scratch.get());
@@ -79,6 +88,7 @@ class CpuExecutable final : public Executable {
   std::unique_ptr<Stage> stage_;
   const Line* line_ = stage_->only_line();
   Bytes scratch_bytes_;
+  bool on_stack_;
   mutable std::optional<ScratchPool> pool_;
 };
 

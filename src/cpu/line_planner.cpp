@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <limits>
+#include <span>
 
 #include "core/factors.hpp"
 #include "cpu/columns.hpp"
@@ -14,19 +16,8 @@
 namespace anyfft::detail::cpu {
 namespace {
 
-constexpr double never = std::numeric_limits<double>::infinity();
-
 // A pass after the first: it is twiddled, and its rows of butterflies are about four vectors wide.
-double later_pass_cycles(int radix) { return column_pass_cycles(radix, true) + job_cycles / (4 * radix); }
-
-// Rader's tables hold 32-bit indices.
-constexpr std::int64_t max_rader_prime = std::numeric_limits<std::uint32_t>::max();
-
-LineRecipe undecided(std::int64_t length) { return {.length = length, .cycles = never}; }
-
-void keep_cheaper(LineRecipe& best, LineRecipe candidate) {
-  if (candidate.cycles < best.cycles) best = std::move(candidate);
-}
+double later_pass_cycles(const Kernels& kernels, int radix) { return column_pass_cycles(kernels, radix, true) + job_cycles / (4 * radix); }
 
 // Those from 2 up that divide a length, rising.
 class Radices {
@@ -45,6 +36,16 @@ class Radices {
   std::array<int, max_radix> radices_{};
   std::size_t count_ = 0;
 };
+
+// Of a smooth length.
+int largest_prime_factor(std::int64_t length) {
+  int largest = 2;
+  length >>= std::countr_zero(static_cast<std::uint64_t>(length));
+  for (int prime = 3; length > 1; prime += 2) {
+    for (; length % prime == 0; length /= prime) largest = prime;
+  }
+  return largest;
+}
 
 double vectors(const Kernels& kernels, std::int64_t count) {
   return static_cast<double>(ceil_div(count, kernels.lanes));
@@ -75,15 +76,30 @@ Bytes strip_width(const Kernels& kernels, std::int64_t length, const ColumnSetti
   const Machine& machine = this_machine();
   const bool grouped = setting.groups > 1;
   const Bytes for_memory =
-      grouped || length * setting.row_width >= far_matrix_bytes()
-          ? std::clamp<Bytes>(8 * machine.l2_bytes / length, 128, grouped ? max_width : 512)
-          : std::clamp<Bytes>(machine.l2_bytes / length, 128, 256);
-  const Bytes widest = std::clamp<Bytes>(machine.l1_bytes / 2 / length, for_memory, max_width);
+      grouped || length * setting.row_width >= far_matrix_bytes() * KNOB(FAR, 4) / 4
+          ? std::clamp<Bytes>(KNOB(FARL2, 64) * machine.l2_bytes / 8 / length, 128, grouped ? max_width : KNOB(FARMAX, 512))
+          : machine.slow_misses ? KNOB(STRIPMIN, 128) : std::clamp<Bytes>(machine.l2_bytes / length, 128, 256);
+  const Bytes widest = std::clamp<Bytes>(machine.l1_bytes / (machine.slow_misses ? KNOB(STRIPL1, 4) : 2) / length, for_memory, max_width);
   return even_strip_width(kernels, setting.row_width,
                           ceil_div(setting.row_width, widest - widest % cache_line));
 }
 
 }  // namespace
+
+std::vector<std::int64_t> padded_lengths(std::int64_t length) {
+  std::vector<std::int64_t> lengths;
+  // Times a power of two, these are never more than 12% apart.
+  for (std::int64_t padded : {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45, 75}) {
+    while (padded < 2 * length - 1) padded *= 2;
+    if (padded <= 5 * length / 2 + 16) lengths.push_back(padded);
+  }
+  return lengths;
+}
+
+// Its tables hold 32-bit indices.
+bool suits_rader(std::int64_t length) {
+  return length <= std::numeric_limits<std::uint32_t>::max() && is_smooth(length - 1) && prime_factors(length).size() == 1;
+}
 
 const Kernels* LinePlanner::kernels_within(Bytes width) const {
   const auto found =
@@ -91,106 +107,112 @@ const Kernels* LinePlanner::kernels_within(Bytes width) const {
   return found != available_.end() ? &*found : nullptr;
 }
 
-// The cheapest twiddled passes for a smooth length: one radix of them, and their whole cost.
-const LinePlanner::Chain& LinePlanner::twiddled_chain(std::int64_t length) {
-  static constexpr Chain no_pass{1, 0};
-  if (length == 1) return no_pass;
-  if (const auto known = chains_.find(length); known != chains_.end()) return known->second;
-  Chain best{1, never};
-  for (const int radix : Radices(length)) {
-    const double cycles = later_pass_cycles(radix) + twiddled_chain(length / radix).cycles;
-    if (cycles < best.cycles) best = {radix, cycles};
+// Some radix has the largest prime factor, and the order makes no difference.
+LinePlanner::Chain LinePlanner::twiddled_chain(const Kernels& kernels, std::int64_t length) {
+  if (length == 1) return {};
+  Chain& known = chains_[static_cast<std::size_t>(length + kernels.lanes) % chains_.size()];
+  if (known.kernels == &kernels && known.length == length) return known;
+  Chain best{&kernels, length, 1, never};
+  const int prime = largest_prime_factor(length);
+  for (int radix = prime; radix <= max_radix; radix += prime) {
+    if (length % radix != 0) continue;
+    const double cycles = later_pass_cycles(kernels, radix) + twiddled_chain(kernels, length / radix).cycles;
+    if (cycles < best.cycles) best = {&kernels, length, radix, cycles};
   }
-  return chains_[length] = best;
+  return known = best;
 }
 
-// The first pass has no twiddles, and it and the last meet the caller's strides; those between are alike.
-LinePlanner::Passes LinePlanner::passes(const Kernels& kernels, std::int64_t length,
-                                        const ColumnSetting& setting) {
+// No transform of columns takes less, for each vector. Its first pass has no twiddles.
+double LinePlanner::least_cycles(const Kernels& kernels, std::int64_t length) {
+  return length == 1 ? column_pass_cycles(kernels, 1, false) : twiddled_chain(kernels, length).cycles - twiddle_cycles(kernels);
+}
+
+// The first pass and the last meet the caller's strides; those between are alike.
+LinePlanner::Ends LinePlanner::choose_ends(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting) {
+  if (length == 1) return {1, 1, least_cycles(kernels, length)};
   const auto conflict = [&](int radix, std::optional<Bytes> pitch) {
     return pitch ? stride_cycles(kernels, radix, length / radix * *pitch) : 0;
   };
-  int best_first = 1, best_last = 1;
-  double best = length == 1 ? column_pass_cycles(1, false) : never;
-  const bool must_copy = needs_second_pass(kernels, setting.row_width, setting.in_place);
+  Ends best{1, 1, never};
   const auto offer = [&](int first, int last, double cycles) {
-    if (cycles < best) std::tie(best, best_first, best_last) = std::tuple(cycles, first, last);
+    cycles += twiddled_chain(kernels, length / first / last).cycles - twiddle_cycles(kernels);
+    if (cycles < best.cycles) best = {first, last, cycles};
   };
   const Radices radices(length);
-  std::array<double, max_radix + 1> ends{};
-  for (const int last : radices) ends[last] = later_pass_cycles(last) + conflict(last, setting.target_pitch);
-  for (const int first : radices) {
-    const std::int64_t rest = length / first;
-    const double start = column_pass_cycles(first, false) + conflict(first, setting.source_pitch);
-    if (rest == 1)
-      offer(first, 1,
-            start + (must_copy ? column_pass_cycles(1, false) : conflict(first, setting.target_pitch)));
-    for (const int last : radices) {
-      if (rest % last == 0) offer(first, last, start + twiddled_chain(rest / last).cycles + ends[last]);
+  for (const int last : radices) {
+    const double end = later_pass_cycles(kernels, last) + conflict(last, setting.target_pitch);
+    if (last == length || !setting.source_pitch) {
+      offer(1, last, end + conflict(last, setting.source_pitch));
+      continue;
+    }
+    for (const int first : radices) {
+      if (length / last % first == 0) offer(first, last, end + later_pass_cycles(kernels, first) + conflict(first, setting.source_pitch));
     }
   }
-  Passes result{{best_first}, best};
-  for (std::int64_t rest = length / best_first / best_last; rest > 1; rest /= result.radices.back()) {
-    result.radices.push_back(twiddled_chain(rest).radix);
-  }
-  if (best_last > 1 || must_copy) result.radices.push_back(best_last);
-  return result;
+  return best;
 }
 
 ColumnRecipe LinePlanner::columns(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting) {
-  Passes chosen = passes(kernels, length, setting);
+  const Ends chosen = choose_ends(kernels, length, setting);
+  std::vector<int> radices;
+  radices.reserve(4);
+  for (std::int64_t rest = length / chosen.first / chosen.last; rest > 1; rest /= radices.back())
+    radices.push_back(twiddled_chain(kernels, rest).radix);
+  std::ranges::sort(radices, std::greater{});  // The larger the first, the more twiddles it is spared.
+  if (chosen.first > 1) radices.insert(radices.begin(), chosen.first);
+  radices.push_back(chosen.last);
   const Bytes width = strip_width(kernels, length, setting);
-  const auto pass_count = static_cast<double>(chosen.radices.size());
-  const double row_cycles =
+  const auto pass_count = static_cast<double>(radices.size());
+  const double vector_cycles =
       chosen.cycles + pass_count * memory_cycles(kernels, 2 * setting.groups * length * setting.row_width);
   const double cycles =
-      row_cycles * static_cast<double>(length * ceil_div(setting.row_width, kernels.vector_bytes())) +
+      vector_cycles * static_cast<double>(length * ceil_div(setting.row_width, kernels.vector_bytes())) +
       pass_count * call_cycles * static_cast<double>(ceil_div(setting.row_width, width));
-  return {&kernels, std::move(chosen.radices), width, cycles * static_cast<double>(setting.groups)};
+  return {&kernels, std::move(radices), width, cycles * static_cast<double>(setting.groups)};
 }
 
 void LinePlanner::offer_direct(LineRecipe& best, std::int64_t count) const {
   if (best.length > max_radix) return;
   const auto radix = static_cast<int>(best.length);
+  keep_cheaper(best, {.method = Method::direct, .length = radix, .kernels = available_.data(), .cycles = single_cycles(radix, false)});
   for (const Kernels& kernels : available_) {
-    const bool wide = kernels.direct[radix] != nullptr && count >= kernels.lanes;
-    const double each =
-        wide ? (first_pass_cycles(kernels, radix) + 0.5) / kernels.lanes : column_pass_cycles(radix, false);
-    keep_cheaper(best, {.method = Method::direct,
-                        .length = radix,
-                        .kernels = &kernels,
-                        .cycles = each * radix,
-                        .line_per_lane = wide});
+    if (kernels.direct[radix] == nullptr || count < kernels.lanes) continue;
+    const double cycles = 1.2 * transposition_cycles(kernels, kernels.complex_bytes, radix) + column_pass_cycles(kernels, radix, false) * radix / kernels.lanes;
+    keep_cheaper(best, {.method = Method::direct, .length = radix, .kernels = &kernels, .cycles = cycles * KNOB(DIRECT, 100) / 100, .in_lanes = true});
   }
 }
 
+// The first radices are tried in the order of a lower bound, since few are worth planning the rest for.
 void LinePlanner::offer_mixed_radix(LineRecipe& best, const Kernels& kernels) {
+  struct Start {
+    int radix;
+    double cycles, least_cycles;  // Of the first pass, and of all.
+  };
   const std::int64_t length = best.length;
   const Bytes size = kernels.complex_bytes;
+  const double memory = memory_cycles(kernels, 4 * length * size);
+  std::array<Start, max_radix> starts{};
+  auto* end = starts.begin();
   for (const int radix : Radices(length)) {
     const std::int64_t rest = length / radix;
     if (kernels.first[radix] == nullptr || rest < std::max(kernels.lanes, 2)) continue;
-    const double first = vectors(kernels, rest) * radix *
-                         (first_pass_cycles(kernels, radix) + stride_cycles(kernels, radix, rest * size) +
-                          memory_cycles(kernels, 4 * length * size));
-    const bool whole = std::ranges::any_of(kernels.whole, [&](const WholeKernel& each) {
+    const double first = vectors(kernels, rest) * radix * (first_pass_cycles(kernels, radix) + stride_cycles(kernels, radix, rest * size) + memory);
+    const bool whole = rest <= max_radix && std::ranges::any_of(kernels.whole, [&](const WholeKernel& each) {
       return each.first_radix == radix && each.second_radix == rest;
     });
     if (whole) {
-      const double second = vectors(kernels, length) * column_pass_cycles(static_cast<int>(rest), false);
-      keep_cheaper(best, {Method::whole,
-                          length,
-                          &kernels,
-                          radix,
-                          {&kernels, {static_cast<int>(rest)}},
-                          {},
-                          {},
-                          0.8 * (first + second)});
-    } else if (first < best.cycles) {
-      ColumnRecipe rows = columns(kernels, rest, {.row_width = radix * size, .target_pitch = radix * size});
-      const double cycles = call_cycles + first + rows.cycles;
-      keep_cheaper(best, {Method::mixed_radix, length, &kernels, radix, std::move(rows), {}, {}, cycles});
+      const double second = vectors(kernels, length) * column_pass_cycles(kernels, static_cast<int>(rest), false);
+      keep_cheaper(best, {Method::whole, length, &kernels, radix, {&kernels, {static_cast<int>(rest)}}, {}, {}, KNOB(WHOLE, 80) * 0.01 * (first + second)});
+    } else {
+      *end++ = {radix, call_cycles + first, 2 * call_cycles + first + vectors(kernels, radix) * static_cast<double>(rest) * (least_cycles(kernels, rest) + memory)};
     }
+  }
+  std::ranges::sort(starts.begin(), end, {}, [](const Start& each) { return std::pair(each.least_cycles, each.radix); });
+  for (const Start& start : std::span(starts.begin(), end)) {
+    if (start.least_cycles >= best.cycles) break;
+    ColumnRecipe rows = columns(kernels, length / start.radix, {.row_width = start.radix * size, .target_pitch = start.radix * size});
+    const double cycles = start.cycles + rows.cycles;
+    keep_cheaper(best, {Method::mixed_radix, length, &kernels, start.radix, std::move(rows), {}, {}, cycles});
   }
 }
 
@@ -207,10 +229,10 @@ void LinePlanner::offer_sweeps(LineRecipe& best, bool real, std::int64_t height,
                        length,
                        kernels,
                        0,
-                       columns(*kernels, height, {in_width, layers * in_width, {}, false, layers}),
-                       columns(*kernels, width, {out_width, layers * pitch, out_pitch, !real, layers})};
+                       columns(*kernels, height, {in_width, layers * in_width, {}, layers}),
+                       columns(*kernels, width, {out_width, layers * pitch, out_pitch, layers})};
   if (layers > 1)
-    candidate.middle_columns = columns(*kernels, layers, {out_width, pitch, pitch, true, width});
+    candidate.middle_columns = columns(*kernels, layers, {out_width, pitch, pitch, width});
 
   const double side = std::pow(static_cast<double>(length), layers > 1 ? 1.0 / 3 : 0.5);
   const double lopsided = 1 + 0.02 * std::abs(std::log2(static_cast<double>(height) / side));
@@ -244,14 +266,14 @@ LineRecipe LinePlanner::smooth_line(std::int64_t length, std::int64_t count) {
   offer_direct(best, count);
   for (const Kernels& kernels : available_) {
     // Narrower vectors can only win where the wide ones are partly empty.
-    if (best.cycles == never || length < max_radix * max_radix) offer_mixed_radix(best, kernels);
+    if (best.cycles == never || (length < max_radix * max_radix && &kernels <= &available_[0] + 1)) offer_mixed_radix(best, kernels);
   }
   return best;
 }
 
 void LinePlanner::offer_rader(LineRecipe& best) {
   const std::int64_t length = best.length;
-  if (length > max_rader_prime || !is_smooth(length - 1) || prime_factors(length).size() != 1) return;
+  if (!suits_rader(length)) return;
   const Kernels& kernels = available_[0];
   LineRecipe cycle = smooth_line(length - 1, 1);
   const double cycles = 2 * cycle.cycles + sweep_cycles(kernels, length, product_cycles) +
@@ -262,10 +284,14 @@ void LinePlanner::offer_rader(LineRecipe& best) {
 void LinePlanner::offer_bluestein(LineRecipe& best) {
   const std::int64_t length = best.length;
   const Kernels& kernels = available_[0];
-  // Times a power of two, these are never more than 12% apart.
-  for (std::int64_t padded : {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45, 75}) {
-    while (padded < 2 * length - 1) padded *= 2;
-    if (padded > 5 * length / 2 + 16) continue;
+  std::vector<std::pair<double, std::int64_t>> estimates;
+  for (const std::int64_t padded : padded_lengths(length))
+    estimates.emplace_back(2 * vectors(kernels, padded) * least_cycles(kernels, padded), padded);
+  std::ranges::sort(estimates);
+  // Short ones differ more by how they fill the lanes.
+  estimates.resize(std::min<std::size_t>(estimates.size(), length < 200 ? 3 : 2));
+  for (const auto& [least, padded] : estimates) {
+    if (least >= best.cycles) break;
     LineRecipe cycle = smooth_line(padded, 1);
     const double cycles = 2 * cycle.cycles + sweep_cycles(kernels, padded, product_cycles) +
                           3 * sweep_cycles(kernels, length, product_cycles);
@@ -298,10 +324,14 @@ LineRecipe LinePlanner::real_line(std::int64_t length, std::int64_t count) {
   const Kernels& kernels = available_[0];
   const bool even = length % 2 == 0;
   LineRecipe best = undecided(length);
+  if (length <= max_radix && kernels.single_real_forward[length] != nullptr) {
+    best = {.method = Method::real_direct, .length = length, .kernels = &kernels, .cycles = single_cycles(static_cast<int>(length), true)};
+    if (!even || count == 1) return best;
+  }
   if (!even && is_smooth(length)) offer_four_step(best, true);
 
   LineRecipe complex = even ? complex_line(length / 2, count) : complex_line(length, 1);
-  const double cycles = complex.cycles + (even ? sweep_cycles(kernels, length / 2, product_cycles)
+  const double cycles = complex.cycles + (even ? sweep_cycles(kernels, length / 2, pair_cycles)
                                                : 3 * call_cycles + move_cycles * static_cast<double>(length));
   keep_cheaper(best, {even ? Method::real_half : Method::real_embedded,
                       length,

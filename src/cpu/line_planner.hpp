@@ -2,7 +2,8 @@
 // It never sees the number of threads, so that cannot change the bits of a result.
 #pragma once
 
-#include <map>
+#include <array>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -14,15 +15,20 @@ namespace anyfft::detail::cpu {
 struct ColumnSetting {
   Bytes row_width;
   std::optional<Bytes> source_pitch{}, target_pitch{};
-  bool in_place = false;
   std::int64_t groups = 1;  // So many such matrices are transformed, one after another.
 };
 
-// In place, an overlapping last vector would read what its neighbour has written. So a single radix is
-// followed by a pass of radix 1, which copies.
-inline bool needs_second_pass(const Kernels& kernels, Bytes row_width, bool in_place) {
-  return in_place && row_width % kernels.vector_bytes() != 0;
+inline constexpr double never = std::numeric_limits<double>::infinity();
+
+inline LineRecipe undecided(std::int64_t length) { return {.length = length, .cycles = never}; }
+
+inline void keep_cheaper(LineRecipe& best, LineRecipe candidate) {
+  if (candidate.cycles < best.cycles) best = std::move(candidate);
 }
+
+// The lengths that Bluestein's convolution may take.
+std::vector<std::int64_t> padded_lengths(std::int64_t length);
+bool suits_rader(std::int64_t length);
 
 class LinePlanner {
  public:
@@ -39,17 +45,22 @@ class LinePlanner {
   [[nodiscard]] const Kernels* kernels_within(Bytes width) const;
 
  private:
-  struct Passes {
-    std::vector<int> radices;
-    double cycles = 0;  // For each vector of data.
-  };
+  // The cheapest twiddled passes for a smooth length: one radix of them, and their cost for each vector.
   struct Chain {
-    int radix;
-    double cycles;
+    const Kernels* kernels = nullptr;
+    std::int64_t length = 0;
+    int radix = 1;
+    double cycles = 0;
+  };
+  // The first and last radix of a transform of columns, or 1 for any. A chain does the rest.
+  struct Ends {
+    int first, last;
+    double cycles;  // For each vector of data.
   };
 
-  const Chain& twiddled_chain(std::int64_t length);
-  Passes passes(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting);
+  Chain twiddled_chain(const Kernels& kernels, std::int64_t length);
+  Ends choose_ends(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting);
+  double least_cycles(const Kernels& kernels, std::int64_t length);
 
   LineRecipe smooth_line(std::int64_t length, std::int64_t count);
   void offer_direct(LineRecipe& best, std::int64_t count) const;
@@ -61,7 +72,7 @@ class LinePlanner {
   void offer_factored(LineRecipe& best);
 
   const std::vector<Kernels>& available_;
-  std::map<std::int64_t, Chain> chains_;
+  std::array<Chain, 251> chains_{};  // The latest for each remainder of the length.
 };
 
 }  // namespace anyfft::detail::cpu

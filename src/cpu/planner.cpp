@@ -13,6 +13,7 @@
 #include "core/lowering.hpp"
 #include "cpu/arithmetic.hpp"
 #include "cpu/copies.hpp"
+#include "cpu/lane_side.hpp"
 #include "cpu/memory.hpp"
 #include "cpu/thresholds.hpp"
 
@@ -21,6 +22,16 @@ namespace {
 
 // Sharing `count` equal pieces among the threads must not leave many of them idle at the end.
 bool shares_well(std::int64_t count, int threads) { return 8 * count >= 7 * round_up(count, threads); }
+
+// Of the bins, in the fewest tiles that fill the lanes of any of these steps; 0 if none is in lanes.
+Bytes bundle_bytes(std::span<const Recipe> arithmetic) {
+  Bytes most = 0;
+  for (const Recipe& recipe : arithmetic) {
+    if (recipe.action == Action::lanes)
+      most = std::max(most, fewest_lanes(recipe) * LaneSide(recipe, !recipe.form.is_backward()).tile_bytes());
+  }
+  return most;
+}
 
 // Loops that take an array a block at a time. Each runs along one axis, of which a block has one index; of
 // the last it has `length`.
@@ -31,16 +42,18 @@ struct Blocks {
 };
 
 // Cuts as many of `axes` as it takes, from the first on. Neither threads nor a remainder leave a block with
-// fewer indices than grain(axis), unless no block has so many.
+// fewer indices than grain(axis), unless no block has so many. A block is also whole bundles of lanes.
 template <class Grain>
-Blocks cut_into_blocks(std::span<const Axis> axes, Bytes bytes, int threads, const Grain& grain) {
+Blocks cut_into_blocks(std::span<const Axis> axes, Bytes bytes, Bytes bundle_bytes, int threads, const Grain& grain) {
   Blocks blocks{.bytes = bytes};
   for (const Axis& axis : axes) {
     if (blocks.bytes <= block_bytes()) break;
     const Bytes index_bytes = blocks.bytes / axis.length;
     const std::int64_t most = std::max<std::int64_t>(1, block_bytes() / index_bytes);
     const std::int64_t least = std::min(most, grain(axis)), shares = threads > 1 ? 4 * threads : 1;
-    const std::int64_t length = std::clamp(axis.length * element_count(blocks.loops) / shares, least, most);
+    const std::int64_t even = std::clamp(axis.length * element_count(blocks.loops) / shares, least, most);
+    const std::int64_t bundle = std::clamp<std::int64_t>(bundle_bytes / index_bytes, 1, axis.length);
+    const std::int64_t length = std::max(bundle, least > 1 ? even : even - even % bundle);
     const std::int64_t turns = axis.length / length + (axis.length % length >= least ? 1 : 0);
     blocks.loops.push_back({turns, axis.in_stride * length, axis.out_stride * length});
     blocks.length = length;
@@ -67,27 +80,35 @@ struct Task {
   std::span<const Step> steps;
   std::span<const Recipe> arithmetic;  // Of each.
   int threads;
+  bool cold;  // As in Form.
 
-  [[nodiscard]] Task part(std::size_t first, std::size_t count) const {
-    return {steps.subspan(first, count), arithmetic.subspan(first, count), threads};
+  [[nodiscard]] Task part(std::size_t first, std::size_t count, bool part_is_cold) const {
+    return {steps.subspan(first, count), arithmetic.subspan(first, count), threads, part_is_cold};
   }
 
   [[nodiscard]] bool transforms(std::size_t dimension) const {
-    return std::ranges::any_of(steps,
-                               [&](const Step& step) { return step.transform->dimension == dimension; });
+    return std::ranges::any_of(steps, [&](const Step& step) { return step.transform->dimension == dimension; }) ||
+           std::ranges::any_of(arithmetic, [&](const Recipe& recipe) { return std::ranges::count(recipe.lane_steps, dimension, &LaneStep::dimension) != 0; });
   }
 };
 
 class Planner {
  public:
-  Planner(Bytes real_bytes, std::int64_t scratch_reals)
-      : real_bytes_(real_bytes), scratch_reals_(scratch_reals) {}
+  Planner(const std::vector<Kernels>& available, std::int64_t scratch_reals)
+      : available_(available), real_bytes_(available[0].real_bytes()), scratch_reals_(scratch_reals) {}
+
+  // Whether the task's arrays are too large to stay in its threads' caches.
+  [[nodiscard]] bool outgrows_caches(const Task& task) const {
+    const Step& first = task.steps.front();
+    const int arrays = first.from.buffer == task.steps.back().to.buffer ? 1 : 2;
+    return arrays * step_bytes(first) / task.threads > max_warm_bytes();
+  }
 
   [[nodiscard]] Recipe plan(const Task& task) const {
     if (task.steps.size() == 1) return one_step(task);
     const Step &first = task.steps.front(), &last = task.steps.back();
     if (first.to.buffer == Buffer::scratch && first.from.buffer != Buffer::scratch)
-      return in_turn(Action::buffered, task, 1);
+      return output_holds_bins(task) ? through_output(task) : in_turn(Action::buffered, task, 1);
 
     const bool widest_is_last = last.from == last.to;
     const Step& widest = widest_is_last ? last : first;
@@ -122,8 +143,8 @@ class Planner {
   [[nodiscard]] Recipe in_turn(Action action, const Task& task, std::size_t first_count) const {
     Recipe recipe{.action = action, .buffer_reals = action == Action::buffered ? scratch_reals_ : 0};
     recipe.parts.reserve(2);
-    recipe.parts.push_back(plan(task.part(0, first_count)));
-    recipe.parts.push_back(plan(task.part(first_count, task.steps.size() - first_count)));
+    recipe.parts.push_back(plan(task.part(0, first_count, task.cold)));
+    recipe.parts.push_back(plan(task.part(first_count, task.steps.size() - first_count, outgrows_caches(task))));
     return recipe;
   }
 
@@ -135,21 +156,76 @@ class Planner {
       return Axis{first.lengths[i], first.from.strides[i], last.to.strides[i]};
     });
     const Blocks blocks =
-        cut_into_blocks(axes, bytes, task.threads, [](const Axis& /*axis*/) { return std::int64_t{1}; });
+        cut_into_blocks(axes, bytes, bundle_bytes(task.arithmetic), task.threads, [](const Axis& /*axis*/) { return std::int64_t{1}; });
     return repeat(blocks, task.threads, [&](std::int64_t length, int threads) {
       std::vector<Step> steps(task.steps.begin(), task.steps.end());
       for (Step& step : steps) {
         for (std::size_t i = 0; i < blocks.loops.size(); ++i)
           step.lengths[dimensions[i]] = i + 1 == blocks.loops.size() ? length : 1;
       }
-      return plan({steps, task.arithmetic, threads});
+      return plan({steps, task.arithmetic, threads, task.cold});
     });
+  }
+
+  // Of a real backward transform: the loops over its rows, with their strides in scratch and in the output.
+  static std::vector<Axis> rows_of(const Task& task) {
+    const Step &first = task.steps.front(), &last = task.steps.back();
+    std::vector<Axis> rows;
+    for (std::size_t i = 0; i < last.lengths.size(); ++i) {
+      if (i != last.transform->dimension) rows.push_back({last.lengths[i], first.to.strides[i], last.to.strides[i]});
+    }
+    return merge_axes(std::move(rows));
+  }
+
+  // It is one large transform, whose rows are contiguous and evenly spaced, and whose widest axis comes first.
+  [[nodiscard]] bool output_holds_bins(const Task& task) const {
+    const Step &first = task.steps.front(), &last = task.steps.back();
+    if (!first.transform || last.transform->kind != kind::real_backward || step_bytes(first) < min_through_output_bytes()) return false;
+    for (std::size_t i = 0; i < first.lengths.size(); ++i) {
+      if (first.lengths[i] > 1 && !task.transforms(i)) return false;
+    }
+    const std::size_t row = last.transform->dimension, widest = first.transform->dimension;
+    return last.transform->length >= min_through_output_length && last.to.strides[row] == 1 && first.to.strides[row] == 2 &&
+           first.to.strides[widest] * first.lengths[widest] == scratch_reals_ && rows_of(task).size() == 1;
+  }
+
+  [[nodiscard]] Recipe through_output(const Task& task) const {
+    const Step &first = task.steps.front(), &last = task.steps.back();
+    const std::size_t row = last.transform->dimension, widest = first.transform->dimension;
+    const std::int64_t bins = first.lengths[row];
+    Step most_bins = first, last_bins = first;
+    most_bins.lengths[row] = bins - 1;
+    most_bins.to = {Buffer::out, Format::interleaved, last.to.strides};
+    most_bins.to.strides[row] = 2;
+    last_bins.lengths[row] = 1;
+    for (std::int64_t& stride : last_bins.to.strides) stride /= bins;
+
+    const Bytes index_bytes = first.to.strides[widest] * real_bytes_;
+    const std::int64_t indices = first.lengths[widest];
+    const std::int64_t bundle = std::max<std::int64_t>(1, bundle_bytes(task.arithmetic.subspan(1)) / index_bytes);
+    const std::int64_t length = std::min(indices, round_up(ceil_div(usual_bundle_bytes(), index_bytes), bundle));
+    const Blocks blocks{{{indices / length, first.to.strides[widest] * length, last.to.strides[widest] * length}}, length, length + indices % length, index_bytes * length};
+    Recipe recipe = repeat(blocks, task.threads, [&](std::int64_t block_length, int threads) {
+      std::vector<Step> steps(task.steps.begin() + 1, task.steps.end());
+      for (Step& step : steps) step.lengths[widest] = block_length;
+      return plan({steps, task.arithmetic.subspan(1), threads, false});
+    });
+    const auto alone = [&](const Step& step, int threads) {
+      const std::vector<Step> steps{step};
+      return plan({steps, choose_arithmetic(steps, 1, available_), threads, task.cold});
+    };
+    recipe.action = Action::through_output;
+    recipe.axis = rows_of(task)[0];
+    recipe.bins = {bins, first.from.strides[row], 2};
+    recipe.parts.insert(recipe.parts.begin(), {alone(most_bins, task.threads), alone(last_bins, threads_within(step_bytes(last_bins), task.threads))});
+    return recipe;
   }
 
   [[nodiscard]] Recipe one_step(const Task& task) const {
     Recipe recipe = task.arithmetic.front();
     set_loops(recipe, task.steps.front());
     recipe.form.threads = task.threads;
+    recipe.form.cold = task.cold;
     if (recipe.action == Action::lines && task.threads > 1) share_lines(recipe, task.threads);
     return recipe;
   }
@@ -164,26 +240,31 @@ class Planner {
                                                   : static_cast<int>(std::min<std::int64_t>(threads, count));
   }
 
+  const std::vector<Kernels>& available_;
   Bytes real_bytes_;
   std::int64_t scratch_reals_;
 };
 
-Recipe plan_steps(const Lowered& lowered, const std::vector<Recipe>& arithmetic, Bytes real_bytes,
-                  int threads) {
-  return Planner(real_bytes, lowered.scratch_reals).plan({lowered.steps, arithmetic, threads});
+// `batch_is_cold` says that these steps are one block of many.
+Recipe plan_steps(Lowered lowered, const std::vector<Recipe>& arithmetic, const std::vector<Kernels>& available,
+                  int threads, bool batch_is_cold = false) {
+  const std::vector<Step> steps = join_steps(std::move(lowered.steps), arithmetic);
+  const Planner planner(available, lowered.scratch_reals);
+  Task task{steps, arithmetic, threads, batch_is_cold};
+  task.cold |= planner.outgrows_caches(task);
+  return planner.plan(task);
 }
 
 // Scratch must not grow with the batch. If the batch is woven through the transformed axes, its entries may
 // be the lanes of vectors, and every block keeps enough of them for the widest.
-Blocks cut_batch(const Problem& problem, Bytes bytes, int threads) {
+Blocks cut_batch(const Problem& problem, Bytes bytes, Bytes bundle_bytes, int threads) {
   const auto grain = [&](const Axis& batch) -> std::int64_t {
     const bool woven = std::ranges::any_of(problem.axes, [&](const Axis& each) {
       return std::abs(each.in_stride) >= std::abs(batch.in_stride);
     });
     return woven ? cache_line / static_cast<Bytes>(2 * problem.real_bytes()) : 1;
   };
-  return cut_into_blocks(std::span(problem.batch).first(divisible_batch_axes(problem)), bytes, threads,
-                         grain);
+  return cut_into_blocks(std::span(problem.batch).first(divisible_batch_axes(problem)), bytes, bundle_bytes, threads, grain);
 }
 
 Lowered lower_block(Problem problem, const Blocks& blocks, std::int64_t length) {
@@ -196,18 +277,21 @@ Lowered lower_block(Problem problem, const Blocks& blocks, std::int64_t length) 
 
 Recipe choose_recipe(const Problem& problem, const std::vector<Kernels>& available, int threads) {
   const auto real_bytes = static_cast<Bytes>(problem.real_bytes());
-  const Lowered whole = lower(problem);
+  Lowered whole = lower(problem);
   const Bytes scratch_bytes = whole.scratch_reals * real_bytes;
-  const Blocks unshared = cut_batch(problem, scratch_bytes, 1);
+  const Blocks unshared = cut_batch(problem, scratch_bytes, 0, 1);
   if (unshared.loops.empty()) {
-    return plan_steps(whole, choose_arithmetic(whole.steps, problem.scale, available), real_bytes, threads);
+    const std::vector<Recipe> arithmetic = choose_arithmetic(whole.steps, problem.scale, available);
+    return plan_steps(std::move(whole), arithmetic, available, threads);
   }
 
   const std::vector<Recipe> arithmetic =
       choose_arithmetic(lower_block(problem, unshared, unshared.length).steps, problem.scale, available);
-  const Blocks blocks = cut_batch(problem, scratch_bytes, threads);
+  if (arithmetic.size() == 1) return plan_steps(std::move(whole), arithmetic, available, threads);  // It needs no scratch.
+  const bool cold = 2 * scratch_bytes / threads > max_warm_bytes();
+  const Blocks blocks = cut_batch(problem, scratch_bytes, bundle_bytes(arithmetic), threads);
   return repeat(blocks, threads, [&](std::int64_t length, int block_threads) {
-    return plan_steps(lower_block(problem, blocks, length), arithmetic, real_bytes, block_threads);
+    return plan_steps(lower_block(problem, blocks, length), arithmetic, available, block_threads, cold);
   });
 }
 

@@ -29,6 +29,12 @@ std::string describe_lines(const Recipe& recipe) {
   return call(recipe.fusion == Fusion::paired ? "paired" : "fused", recipe.axis.length, parts);
 }
 
+std::string describe_lanes(const Recipe& recipe) {
+  std::string steps;
+  for (const LaneStep& step : recipe.lane_steps) steps += (steps.empty() ? "" : ", ") + cpu::describe(step.line);
+  return "lanes(" + steps + ")";
+}
+
 }  // namespace
 
 std::int64_t ColumnRecipe::length() const {
@@ -57,6 +63,8 @@ std::string describe(const LineRecipe& recipe) {
       return call("whole", recipe.length, one_sweep());
     case Method::mixed_radix:
       return call("radix", recipe.length, one_sweep());
+    case Method::columns:
+      return call("columns", recipe.length, columns);
     case Method::four_step:
       return call("four-step", recipe.length, sweeps());
     case Method::rader:
@@ -67,6 +75,10 @@ std::string describe(const LineRecipe& recipe) {
       return call("factored", recipe.length, part + ", " + columns);
     case Method::real_half:
       return call("real-half", recipe.length, part);
+    case Method::real_direct:
+      return call("real-direct", recipe.length, "");
+    case Method::real_radix:
+      return call("real-radix", recipe.length, part.empty() ? "" : std::to_string(recipe.first_radix) + ", " + part);
     case Method::real_four_step:
       return call("real-four-step", recipe.length, sweeps());
     case Method::real_embedded:
@@ -83,6 +95,10 @@ std::string describe(const Recipe& recipe) {
       return times + describe_lines(recipe);
     case Action::columns:
       return times + call("columns", recipe.axis.length, describe(recipe.columns));
+    case Action::lanes:
+      return times + describe_lanes(recipe);
+    case Action::through_output:
+      return describe(recipe.parts[0]) + " + " + describe(recipe.parts[1]) + " -> " + times + "[" + describe(recipe.parts[2]) + "]";
     case Action::copy:
       return "copy";
     case Action::repeat:

@@ -25,11 +25,14 @@ enum class Method {
   direct,          // One butterfly.
   whole,           // first_radix, then one radix of `columns`, in one kernel.
   mixed_radix,     // A transposing pass of first_radix, then `columns`.
+  columns,         // In lanes: `columns` alone.
   four_step,       // `columns`, a turn, then `second_columns`: two sweeps over memory.
   rader,           // A prime, as a convolution by parts[0], one shorter.
   bluestein,       // Any length, as a convolution by parts[0], at least twice as long.
   factored,        // parts[0] for the large prime factors, then `columns` for the small ones.
   real_half,       // Even real: the complex parts[0] of half the length, and a pairing of bins.
+  real_direct,     // Real: one butterfly.
+  real_radix,      // Real, in lanes: butterflies of first_radix on the reals, then the complex parts[0], if any.
   real_four_step,  // Odd real: four_step on pairs of real columns and half of the bins.
   real_embedded,   // Odd real: the complex parts[0] of the same length.
 };
@@ -44,7 +47,8 @@ struct LineRecipe {
   std::vector<LineRecipe> parts{};
   double cycles = 0;              // By the cost model.
   ColumnRecipe middle_columns{};  // A third sweep of the four-step methods, if it has radices.
-  bool line_per_lane = false;     // For `direct`: each lane takes a line. Otherwise one lane is used.
+  // Each lane takes a line. `direct` moves them there itself; any other method finds them there, as in Lanes.
+  bool in_lanes = false;
 
   [[nodiscard]] bool is_real() const { return method >= Method::real_half; }
 };
@@ -56,6 +60,7 @@ struct Form {
   bool in_place = false;
   double scale = 1;
   int threads = 1;
+  bool cold = false;  // Its data is unlikely to be in a core's own caches, so it is fetched ahead.
 
   [[nodiscard]] bool is_real() const { return detail::is_real(kind); }
   [[nodiscard]] bool is_backward() const { return detail::is_backward(kind); }
@@ -64,11 +69,23 @@ struct Form {
 enum class Action {
   lines,       // `loads`, `line` and `stores` along `axis`, for every index of `loops`.
   columns,     // `columns` along `axis`. The last of `loops` is contiguous.
+  lanes,       // `lane_steps` on a bundle of indices of the last of `loops` at a time, each in a lane.
   copy,        // The elements of `loops`, unchanged.
   repeat,      // parts[0] for every index of `loops`. Any parts[1] is for the last turn of the last loop.
   chain,       // parts[0] from input to output, then parts[1] there.
   chain_back,  // parts[0] on the input, then parts[1] from there to the output.
   buffered,    // parts[0] from the input to a buffer, then parts[1] from there to the output.
+  // A real backward transform whose output holds all but the last bins meanwhile. parts[0] takes the widest axis
+  // there, and parts[1] that of the last bins to a buffer. `axis` then has the rows, and parts[2] finishes a
+  // block of them for every index of `loops`. Any parts[3] is for the last block.
+  through_output,
+};
+
+// A transform along one axis of a tile.
+struct LaneStep {
+  std::size_t dimension = 0;
+  LineRecipe line{};
+  Axis axis{};
 };
 
 // How lines go through their loads and stores.
@@ -89,10 +106,13 @@ struct Recipe {
   std::vector<Store> stores{};
   Fusion fusion = Fusion::in_turn;
   std::int64_t fused_length = 0;  // Of the step's transform.
-  int line_threads = 1;           // All of the threads work on each line, or each on lines of its own.
+  std::vector<LaneStep> lane_steps{};  // From the narrowest axis, which is the real one if any is.
+  int line_threads = 1;  // All of the threads work on each line, or each on lines of its own.
   ColumnRecipe columns{};
   std::int64_t buffer_reals = 0;
+  Axis bins{};  // For through_output: those of a row, with their stride in the input.
   std::vector<Recipe> parts{};
+  double cycles = 0;  // Of a step, by the cost model.
 
   [[nodiscard]] bool is_fused() const { return !loads.empty() || !stores.empty(); }
 };

@@ -34,6 +34,10 @@ class Stage {
   [[nodiscard]] virtual const Line* only_line() const { return nullptr; }
 };
 
-std::unique_ptr<Stage> make_stage(const Recipe& recipe, Bytes real_bytes, Tables& tables);
+using MakeStage = std::unique_ptr<Stage>(const Recipe& recipe, Bytes real_bytes, Tables& tables);
+
+// The first chooses among the others, by the recipe's action.
+MakeStage make_stage;
+MakeStage make_lines_stage, make_columns_stage, make_lanes_stage, make_through_output_stage;
 
 }  // namespace anyfft::detail::cpu

@@ -10,6 +10,7 @@
 #include <new>
 #include <optional>
 #include <thread>
+#include <utility>
 
 #include "cpu/patience.hpp"
 #include "os/fork.hpp"
@@ -28,8 +29,9 @@ constexpr Clock::duration spin_time = 50us;
 // A worker that has had no job for this long ends, so that it cannot keep a process alive.
 constexpr Clock::duration idle_life = 500ms;
 
-// Enough that a thread which starts late or runs slowly holds nobody up for long.
-constexpr std::int64_t pieces_per_share = 4;
+// Data that moves to another core's cache costs more than a short wait for its own thread. So a thread whose
+// share took less than this leaves the others' alone, and the caller first waits a little for them.
+constexpr Clock::duration long_share = 40us, usual_delay = 5us;
 
 // The CPUs that workers run on.
 class Placement {
@@ -60,27 +62,48 @@ class Placement {
 
 constinit Placement placement;
 
-// Only the caller that has the pool moves a slot out of `vacant` or into `offered`.
-enum State : int { vacant, idle, offered, working };
+// One thread's part of a job, in pieces that any thread may take. Nobody resets it between jobs, which would
+// move it from cache to cache: its word says which job it counts the pieces of.
+class alignas(128) Share {
+ public:
+  // Enough that a thread which starts late or runs slowly holds nobody up for long.
+  static constexpr int pieces = 4;
+
+  // The job cannot end until that piece is finished. Gives none if the job is over.
+  std::optional<int> take(std::uint64_t job) {
+    for (std::uint64_t word = word_.load(std::memory_order_relaxed); word < job * one_job + pieces * one_taken;) {
+      const std::uint64_t current = std::max(word, job * one_job);
+      if (word_.compare_exchange_weak(word, current + one_taken)) return static_cast<int>(current % one_job / one_taken);
+    }
+    return std::nullopt;
+  }
+  void finish_piece() { ++word_; }
+  [[nodiscard]] bool is_finished(std::uint64_t job) const { return word_ == job * one_job + pieces * one_taken + pieces; }
+
+ private:
+  static constexpr std::uint64_t one_taken = 16, one_job = 256;
+
+  std::atomic<std::uint64_t> word_{0};
+};
+
+// Only the caller that has the pool moves a slot out of `vacant`.
+enum Presence : int { vacant, awake, asleep };
+
+bool change(std::atomic<int>& presence, int from, Presence to) { return presence.compare_exchange_strong(from, to); }
+
+void wake(std::atomic<int>& presence) {
+  if (presence == asleep && change(presence, asleep, awake)) os::wake_all(presence);
+}
 
 class Pool;
 
-// One thread's part in a job. Another takes pieces of its share only when out of its own, so from call to
-// call the same data meets the same cache.
-struct alignas(128) Slot {
+// A thread's place in the pool. It has the same share of every job, so the same data meets the same cache.
+struct Slot {
   Slot(Pool& pool, int index) : pool(pool), index(index) {}
 
-  // Returns false if the state was not `from`.
-  bool change(int from, State to) {
-    if (!state.compare_exchange_strong(from, to)) return false;
-    if (sleepers != 0) os::wake_all(state);
-    return true;
-  }
-
-  std::atomic<int> state{vacant};
-  std::atomic<int> sleepers{0};
-  std::atomic<std::int64_t> next{0};
-  std::int64_t end = 0;
+  Share share;
+  std::atomic<int> presence{vacant};
+  Slot* next = nullptr;
   Pool& pool;
   const int index;
   os::Thread worker;
@@ -105,7 +128,9 @@ class Pool {
   static void close_all() {
     for (Pool* pool = newest_; is_ours(pool); pool = pool->older_) {
       if (pool->busy_.exchange(true, std::memory_order_acquire)) continue;
-      for (Slot& slot : pool->slots_) slot.change(idle, vacant);
+      for (Slot& slot : pool->slots_) {
+        if (slot.presence.exchange(vacant) == asleep) os::wake_all(slot.presence);
+      }
       for (Slot& slot : pool->slots_) slot.worker.join();
     }
   }
@@ -114,23 +139,21 @@ class Pool {
                Clock::time_point now) {
     if (busy_.exchange(true, std::memory_order_acquire)) return false;
     patience_.begin_job(now);
-    threads = make_slots(threads);
-    std::fegetenv(&floating_point_mode_);
-    job_ = {function, context, threads, std::max<std::int64_t>(1, count / (threads * pieces_per_share))};
-    for (std::int64_t i = 0, begin = 0; i < threads; begin = slots_[i++].end) {
-      slots_[i].next.store(begin, std::memory_order_relaxed);
-      slots_[i].end = begin + (count - begin) / (threads - i);
-    }
-    for (int i = 1; i < threads; ++i) {  // If the system refuses a thread, the others take its share.
-      if (!slots_[i].change(idle, offered) && !hire(slots_[i])) break;
-    }
-    work(0);
-    for (int i = 1; i < threads; ++i) {
-      // An offer that was not taken up is withdrawn, so nobody waits for a thread to wake.
-      Slot& slot = slots_[i];
-      int state = slot.state;
-      if (state == offered && slot.state.compare_exchange_strong(state, idle)) continue;
-      while (slot.state == working) wait_while(slot, working);
+    const Notice notice{Notice::read(board_.notice.load(std::memory_order_relaxed)).job + 1, make_slots(threads)};
+    std::fenv_t mode;
+    std::fegetenv(&mode);
+    board_.job = {function, context, count, mode};
+    board_.notice = notice.word();
+    const bool were_awake = call_workers(notice.threads);
+
+    work_on(first_, first_, notice);
+    const Clock::time_point worked = Clock::now();
+    const bool waits_first = were_awake && worked - now < long_share;
+    if (!waits_first || !all_finish_by(worked + (worked - now) / 2 + usual_delay, notice)) {
+      help_others(first_, notice);
+      for_each_slot(notice.threads, [&](const Slot& slot) {
+        while (!slot.share.is_finished(notice.job)) wait(first_, [&] { return slot.share.is_finished(notice.job); });
+      });
     }
     patience_.end_job(Clock::now());
     busy_.store(false, std::memory_order_release);
@@ -138,14 +161,31 @@ class Pool {
   }
 
  private:
+  // Which job is the latest, and how many slots have a share of it.
+  struct Notice {
+    static constexpr int max_threads = 4095;
+
+    static Notice read(std::uint64_t word) { return {word / (max_threads + 1), static_cast<int>(word % (max_threads + 1))}; }
+    [[nodiscard]] std::uint64_t word() const { return job * (max_threads + 1) + threads; }
+
+    std::uint64_t job;
+    int threads;
+  };
+
   struct Job {
     RangeFunction function;
     const void* context;
-    int threads;
-    std::int64_t piece;
+    std::int64_t count;
+    std::fenv_t floating_point_mode;  // The caller's, so that the bits do not depend on who does a piece.
   };
 
-  explicit Pool(const os::Priority& priority) : priority_(priority) { slots_.emplace_back(*this, 0); }
+  // One store tells every worker that is awake. The job may be read only by a thread that has a piece of it.
+  struct alignas(128) Board {
+    std::atomic<std::uint64_t> notice{0};
+    Job job{};
+  };
+
+  explicit Pool(const os::Priority& priority) : priority_(priority) { first_.presence = awake; }
 
   static bool is_ours(const Pool* pool) {
     return pool != nullptr && pool->generation_ == os::fork_generation();
@@ -160,73 +200,118 @@ class Pool {
 
   // Returns how many of them there are.
   int make_slots(int wanted) try {
-    while (std::ssize(slots_) < wanted) slots_.emplace_back(*this, static_cast<int>(slots_.size()));
+    wanted = std::min(wanted, Notice::max_threads);
+    while (std::ssize(slots_) < wanted) {
+      Slot& last = slots_.back();
+      last.next = &slots_.emplace_back(*this, last.index + 1);
+    }
     return wanted;
   } catch (const std::bad_alloc&) {
     return static_cast<int>(slots_.size());
   }
 
-  // Starts a worker in a vacant slot, with the job on offer.
+  // Workers follow the links, since the caller may be adding slots.
+  template <class Visit>
+  void for_each_slot(int threads, const Visit& visit) {
+    for (Slot* slot = &first_;; slot = slot->next) {
+      visit(*slot);
+      if (slot->index + 1 == threads) return;
+    }
+  }
+
+  // Returns whether they were all awake. If the system refuses a thread, the others take its share.
+  bool call_workers(int threads) {
+    bool were_awake = true, hires = true;
+    for_each_slot(threads, [&](Slot& slot) {
+      if (slot.presence == awake) return;
+      were_awake = false;
+      wake(slot.presence);
+      if (hires && slot.presence == vacant) hires = hire(slot);
+    });
+    return were_awake;
+  }
+
+  // Starts a worker in a vacant slot.
   bool hire(Slot& slot) try {
     if (!priority_.is_inherited() || os::Priority::of_this_thread() != priority_) return false;
     slot.worker.join();
     slot.placement_version = placement.version();
     const os::CpuSet cpus = placement.cpus().value_or(os::usable_cpu_set());
-    slot.change(vacant, offered);
+    slot.presence = awake;
     const auto body = [](void* argument) -> void* {
       Slot& own = *static_cast<Slot*>(argument);
       own.pool.serve(own);
       return nullptr;
     };
     if (slot.worker.start(body, &slot, cpus)) return true;
-    slot.change(offered, vacant);
+    slot.presence = vacant;
     return false;
   } catch (const std::bad_alloc&) {
     return false;
   }
 
   void serve(Slot& slot) {
-    for (;;) {
-      if (wait_while(slot, idle) >= idle_life) slot.change(idle, vacant);
-      if (slot.state == vacant) return;
+    for (std::uint64_t served = 0; slot.presence != vacant;) {
+      const Notice notice = Notice::read(board_.notice);
+      const auto is_new = [&](Notice each) { return each.job != served && slot.index < each.threads; };
+      if (!is_new(notice)) {
+        if (!wait(slot, [&] { return is_new(Notice::read(board_.notice)) || slot.presence == vacant; })) return;
+        continue;
+      }
+      served = notice.job;
       if (slot.placement_version != placement.version()) {
         slot.placement_version = placement.version();
         if (const auto cpus = placement.cpus()) cpus->bind_this_thread();
       }
-      if (!slot.change(offered, working)) continue;
-      std::fesetenv(&floating_point_mode_);
-      work(slot.index);
-      slot.change(working, idle);
+      const Clock::time_point start = Clock::now();
+      work_on(slot, slot, notice);
+      if (Clock::now() - start >= long_share) help_others(slot, notice);
     }
   }
 
-  void work(int index) {
-    const Job job = job_;
-    for (int i = 0; i < job.threads; ++i) {
-      Slot& share = slots_[(index + i) % job.threads];
-      while (share.next.load(std::memory_order_relaxed) < share.end) {
-        const std::int64_t begin = share.next.fetch_add(job.piece, std::memory_order_relaxed);
-        if (begin < share.end)
-          job.function(job.context, begin, std::min(begin + job.piece, share.end), index);
-      }
+  void work_on(Slot& owner, const Slot& own, Notice notice) {
+    bool has_mode = &own == &first_;
+    while (const std::optional<int> piece = owner.share.take(notice.job)) {
+      const Job& job = board_.job;
+      if (!std::exchange(has_mode, true)) std::fesetenv(&job.floating_point_mode);
+      const std::int64_t index = owner.index * Share::pieces + *piece, pieces = std::int64_t{notice.threads} * Share::pieces;
+      const std::int64_t begin = job.count * index / pieces, end = job.count * (index + 1) / pieces;
+      if (begin < end) job.function(job.context, begin, end, own.index);
+      owner.share.finish_piece();
+      wake(first_.presence);
     }
   }
 
-  // Waits awake, then sleeps once, and returns how long that took if it slept. So the state may be the same
-  // afterwards: if an offer came and went, the next is to find this thread awake.
-  Clock::duration wait_while(Slot& slot, State state) const {
+  void help_others(const Slot& own, Notice notice) {
+    const auto after = [&](const Slot& slot) { return slot.index + 1 < notice.threads ? slot.next : &first_; };
+    for (Slot* other = after(own); other != &own; other = after(*other)) work_on(*other, own, notice);
+  }
+
+  bool all_finish_by(Clock::time_point deadline, Notice notice) {
+    for (;; hwy::Pause()) {
+      bool all = true;
+      for_each_slot(notice.threads, [&](const Slot& slot) { all &= slot.share.is_finished(notice.job); });
+      if (all || Clock::now() > deadline) return all;
+    }
+  }
+
+  // Waits awake, and then sleeps once. So it may return before there is news: if a job came and went, the next is
+  // to find this thread awake. Returns false if a worker has left its slot.
+  template <class HasNews>
+  bool wait(Slot& own, const HasNews& has_news) const {
     const Clock::time_point start = Clock::now();
     for (Clock::time_point now = start; patience_.stays_awake(start, now); now = Clock::now()) {
       if (now - start > spin_time) std::this_thread::yield();
       for (int looks = 0; looks < 16; ++looks) {
-        if (slot.state != state) return {};
+        if (has_news()) return true;
         hwy::Pause();
       }
     }
-    ++slot.sleepers;
-    os::sleep_while(slot.state, state, idle_life);
-    --slot.sleepers;
-    return Clock::now() - start;
+    if (!change(own.presence, awake, asleep)) return false;
+    if (!has_news()) os::sleep_while(own.presence, asleep, idle_life);
+    if (&own != &first_ && Clock::now() - start >= idle_life && change(own.presence, asleep, vacant)) return false;
+    change(own.presence, asleep, awake);
+    return true;
   }
 
   static inline constinit std::atomic<Pool*> newest_{nullptr};
@@ -235,9 +320,9 @@ class Pool {
   const unsigned generation_ = os::fork_generation();
   const os::Priority priority_;
   std::deque<Slot> slots_;
+  Slot& first_ = slots_.emplace_back(*this, 0);  // The caller's.
+  Board board_;
   alignas(128) std::atomic<bool> busy_{false};
-  Job job_{};
-  std::fenv_t floating_point_mode_{};  // The caller's, so that the bits do not depend on who does a piece.
   Patience patience_{os::openmp::waiting_time()};
 };
 

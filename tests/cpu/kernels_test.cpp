@@ -62,10 +62,13 @@ TEST(Kernels, EveryRadixInEveryRole) {
 TEST(Kernels, EveryDirectLength) {
   for_each_table([](const Kernels& kernels) {
     for (int length = 1; length <= max_radix; ++length) {
-      LineRecipe recipe{Method::direct, length, &kernels};
-      expect_right(recipe, false, 2);
-      recipe.line_per_lane = kernels.direct[length] != nullptr;
-      expect_right(recipe, false, 2 * kernels.lanes + 1);
+      expect_right({Method::direct, length, &kernels}, false, 2);
+      if (kernels.single_real_forward[length] != nullptr)
+        expect_right({Method::real_direct, length, &kernels}, true, 2);
+      if (kernels.direct[length] != nullptr) {
+        expect_right({.method = Method::direct, .length = length, .kernels = &kernels, .in_lanes = true}, false,
+                     2 * kernels.lanes + 1);
+      }
     }
   });
 }
@@ -82,12 +85,12 @@ TEST(Kernels, EveryWholeLength) {
 }
 
 // Odd and even sides, a last block of the turn narrower than a vector, ragged strips, and a middle sweep of
-// no, one and two passes. In place, a pass of 1 follows a lone one.
+// no, one and two passes.
 TEST(Kernels, FourStepOfEveryShape) {
   for_each_table([](const Kernels& kernels) {
     using Sides = std::vector<std::vector<int>>;
     const Sides heights{{4, 4}, {3, 7}, {5, 13}, {10, 13}, {5, 27}};
-    const Sides widths{{4, 4}, {3, 7}, {2, 3, 3}, {19, 1}}, middles{{}, {3, 1}, {2, 2}, {3, 3}};
+    const Sides widths{{4, 4}, {3, 7}, {2, 3, 3}, {19}}, middles{{}, {3}, {2, 2}, {3, 3}};
     for (const std::vector<int>& first : heights) {
       for (const std::vector<int>& second : widths) {
         for (const std::vector<int>& middle : middles) {

@@ -11,48 +11,68 @@ HWY_BEFORE_NAMESPACE();
 namespace anyfft::detail::cpu::HWY_NAMESPACE {
 namespace {
 
-template <class C, int Length>
-void direct_transforms(const Direct& direct, const Byte* source, Byte* target, std::int64_t count,
-                       Bytes source_distance, Bytes target_distance) {
-  // Backward is forward between two conjugations.
-  using Real = typename C::Real;
-  const auto signs = direct.backward ? C::parts(1, -1) : C::parts(1, 1);
-  const auto scale = (C{signs} * static_cast<Real>(direct.scale)).v;
+// Calls visit(Index<side>, start) for tiles that cover a line from `Start` on. The last may overlap.
+template <int Length, int Side, int Start = 0, class Visit>
+ANYFFT_INLINE void for_each_tile(const Visit& visit) {
+  if constexpr (Start < Length && Side <= Length && 2 * (Length - Start) > Side) {
+    visit(Index<Side>{}, HWY_MIN(Start, Length - Side));
+    for_each_tile<Length, Side, Start + Side>(visit);
+  } else if constexpr (Start < Length) {
+    for_each_tile<Length, Side / 2, Start>(visit);
+  }
+}
 
+// Backward is forward between two conjugations.
+template <class C, int Length, class In, class Out>
+ANYFFT_INLINE void transform_lanes(const Direct& direct, const In& in, const Out& out) {
+  constexpr int size = C::complex_bytes;
+  C x[Length];
+  for_each_tile<Length, loaded_side<C, size>>([&]<int Side>(Index<Side>, int start) ANYFFT_INLINE_LAMBDA {
+    C tile[Side];
+    load_tile<size>(tile, [&](int l) ANYFFT_INLINE_LAMBDA { return in(l) + start * size; });
+    unroll<Side>([&](int i) ANYFFT_INLINE_LAMBDA { x[start + i] = tile[i]; });
+  });
+  if (direct.backward) unroll<Length>([&](int i) ANYFFT_INLINE_LAMBDA { x[i] = conjugated(x[i]); });
+  butterfly<Length, C>([&](int j) ANYFFT_INLINE_LAMBDA { return x[j]; }, [&](int k, C bin) ANYFFT_INLINE_LAMBDA { x[k] = bin; });
+  if (direct.conjugates_or_scales) {
+    const C signs{direct.backward ? C::parts(1, -1) : C::parts(1, 1)};
+    const C factors = signs * static_cast<typename C::Real>(direct.scale);
+    unroll<Length>([&](int i) ANYFFT_INLINE_LAMBDA { x[i].v = hn::Mul(x[i].v, factors.v); });
+  }
+  for_each_tile<Length, stored_side<C, size>>([&]<int Side>(Index<Side>, int start) ANYFFT_INLINE_LAMBDA {
+    C tile[Side];
+    unroll<Side>([&](int i) ANYFFT_INLINE_LAMBDA { tile[i] = x[start + i]; });
+    store_tile<size>(tile, [&](int l) ANYFFT_INLINE_LAMBDA { return out(l) + start * size; });
+  });
+}
+
+template <class C, int Length>
+void direct_transforms(const Direct& given, const Byte* source, Byte* target, std::int64_t count,
+                       Bytes source_distance, Bytes target_distance) {
+  const Direct direct = given;
   for (std::int64_t done = 0; done < count; done += C::lanes) {
     const Strided<C::lanes, const Byte*> in(source + done * source_distance, source_distance,
                                             3 * source_distance);
     const Strided<C::lanes, Byte*> out(target + done * target_distance, target_distance, 3 * target_distance);
-    C x[Length];
-    unroll<tile_count<Length, C>>([&](int t) ANYFFT_INLINE_LAMBDA {
-      const int start = tile_start<Length, C>(t);
-      C tile[C::lanes];
-      unroll<C::lanes>([&](int l)
-                           ANYFFT_INLINE_LAMBDA { tile[l] = C::load(in[l] + start * C::complex_bytes); });
-      transpose(tile);
-      unroll<C::lanes>([&](int l) ANYFFT_INLINE_LAMBDA { x[start + l] = {hn::Mul(tile[l].v, signs)}; });
-    });
-    dft(x);
-    unroll<tile_count<Length, C>>([&](int t) ANYFFT_INLINE_LAMBDA {
-      const int start = tile_start<Length, C>(t);
-      C tile[C::lanes];
-      unroll<C::lanes>([&](int l) ANYFFT_INLINE_LAMBDA { tile[l] = {hn::Mul(x[start + l].v, scale)}; });
-      transpose(tile);
-      unroll<C::lanes>([&](int l) ANYFFT_INLINE_LAMBDA { tile[l].store(out[l] + start * C::complex_bytes); });
-    });
+    transform_lanes<C, Length>(
+        direct, [&](int l) ANYFFT_INLINE_LAMBDA { return in[l]; },
+        [&](int l) ANYFFT_INLINE_LAMBDA { return out[l]; });
   }
+}
+
+template <class T, int Length>
+void single_transform(const void* direct, const Byte* source, Byte* target) {
+  transform_lanes<Pack<T, 1>, Length>(
+      *static_cast<const Direct*>(direct), [&](int /*lane*/) ANYFFT_INLINE_LAMBDA { return source; },
+      [&](int /*lane*/) ANYFFT_INLINE_LAMBDA { return target; });
 }
 
 template <class T>
 void add_family(Kernels& kernels) {
   unroll<max_radix>([&](auto index) {
     constexpr int length = decltype(index)::value + 1;
-    if constexpr (full_lanes<T> > 1 && length >= full_lanes<T>) {
-      kernels.direct[length] = direct_transforms<Pack<T>, length>;
-    }
-    // One lane gains nothing from the widest vectors' instructions.
-    if constexpr (HWY_MAX_BYTES <= 32)
-      kernels.direct_one_lane[length] = direct_transforms<Pack<T, 1>, length>;
+    if constexpr (full_lanes<T> > 1) kernels.direct[length] = direct_transforms<Pack<T>, length>;
+    if constexpr (has_single_kernels) kernels.single[length] = single_transform<T, length>;
   });
 }
 

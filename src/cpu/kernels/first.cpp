@@ -19,7 +19,7 @@ template <class C, int Radix, class Load, class Row>
 ANYFFT_INLINE void transposing_butterfly(const Load& load, const Byte* twiddles, typename C::Real scale,
                                          const Row& row) {
   C bins[Radix];
-  dft<Radix, C>(load, [&](int k, C bin) ANYFFT_INLINE_LAMBDA {
+  butterfly<Radix, C>(load, [&](int k, C bin) ANYFFT_INLINE_LAMBDA {
     bins[k] = k == 0 ? bin * scale : times_each(bin, twiddles + (k - 1) * C::bytes);
   });
   Byte* rows[C::lanes];
@@ -43,6 +43,11 @@ void first_pass(const FirstPass& pass, const Byte* source, Byte* work) {
     const std::int64_t column = HWY_MIN(next, columns - C::lanes);
     const Byte* const first = source + column * C::complex_bytes;
     const Strided<Radix, const Byte*> in(first + wrap, stride, triple);
+    if (pass.claims_target) {
+      for (int l = 0; l < C::lanes; ++l) {
+        for (Bytes at = 0; at < Radix * C::complex_bytes; at += cache_line) claim(work + rows[column + l] + at);
+      }
+    }
     transposing_butterfly<C, Radix>(
         [&](int r) ANYFFT_INLINE_LAMBDA { return C::load(r == 0 ? first : in[r]); }, twiddles, scale,
         [&](int l) ANYFFT_INLINE_LAMBDA { return work + rows[column + l]; });
@@ -76,12 +81,18 @@ void whole_transform(const void* first_pass, const Byte* source, Byte* target) {
   });
   repeat<First / C::lanes, in_registers>([&](int v) ANYFFT_INLINE_LAMBDA {
     const Bytes column = v * C::bytes;
-    dft<Second, C>(
+    butterfly<Second, C>(
         [&](int r) ANYFFT_INLINE_LAMBDA {
           return C::load(work + column + (Backward ? (Second - r) % Second : r) * pitch);
         },
         [&](int k, C bin) ANYFFT_INLINE_LAMBDA { bin.store(target + column + k * pitch); });
   });
+}
+
+template <class C, int First, int Second>
+void add_whole(Kernels& kernels) {
+  kernels.whole.push_back(
+      {First, Second, whole_transform<C, First, Second, false>, whole_transform<C, First, Second, true>});
 }
 
 template <class T>
@@ -94,11 +105,13 @@ void add_family(Kernels& kernels) {
   // Up to 16 x 16, two calls and their loops are a good part of the time.
   unroll<16>([&](auto index) {
     constexpr int first = decltype(index)::value / 4 * 4 + 4, second = decltype(index)::value % 4 * 4 + 4;
-    if constexpr (first <= second && (first | second) % C::lanes == 0) {
-      kernels.whole.push_back(
-          {first, second, whole_transform<C, first, second, false>, whole_transform<C, first, second, true>});
-    }
+    if constexpr (first <= second && (first | second) % C::lanes == 0) add_whole<C, first, second>(kernels);
   });
+  // With 32 registers, constant strides still gain on the next powers of two.
+  if constexpr (C::bytes == 64) {
+    add_whole<C, 16, 32>(kernels);
+    add_whole<C, 32, 32>(kernels);
+  }
 }
 
 }  // namespace

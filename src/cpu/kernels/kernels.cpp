@@ -67,10 +67,15 @@ std::vector<Kernels> collect(Bytes complex_bytes) {
     add_column_kernels(target, kernels);
     add_first_kernels(target, kernels);
     add_direct_kernels(target, kernels);
+    add_real_kernels(target, kernels);
+    add_row_kernels(target, kernels);
     add_sweep_kernels(target, kernels);
   }
-  if (tables.size() > 1 && tables[0].direct_one_lane[1] == nullptr)
-    tables[0].direct_one_lane = tables[1].direct_one_lane;
+  if (tables.size() > 1 && tables[0].single[1] == nullptr) {
+    tables[0].single = tables[1].single;
+    tables[0].single_real_forward = tables[1].single_real_forward;
+    tables[0].single_real_backward = tables[1].single_real_backward;
+  }
   return tables;
 }
 

@@ -16,6 +16,7 @@ namespace anyfft::detail::cpu {
 using Byte = unsigned char;
 using Bytes = std::int64_t;  // A size or a signed distance.
 
+inline constexpr Bytes cache_line = 64;
 inline constexpr int max_radix = 32;
 
 // Where a butterfly reads: point 0 at p, point r at p + wrap + r * stride. A backward DFT is the forward
@@ -31,20 +32,31 @@ struct Points {
 // A strip is a few neighbouring columns. Its rows are covered by whole vectors; when the width is not a
 // multiple of one, the last vector overlaps the one before. A work buffer gives that vector its own place.
 
+// The strip that comes next. Hardware does not follow its rows, so the passes over this one fetch it into the
+// second-level cache, a few rows with each butterfly. A null side is not fetched.
+struct NextStrip {
+  const Byte *source = nullptr, *target = nullptr;
+  Bytes source_pitch = 0, target_pitch = 0;
+};
+
 // One butterfly for every vector of a strip's width, for each of a list of jobs.
 struct ColumnPass {
   Points source;
   Bytes target_stride = 0;
   const Bytes* source_rows = nullptr;  // Of each job's point 0.
   const Bytes* target_rows = nullptr;  // Of each job's bin 0.
+  Bytes source_distance = 0, target_distance = 0;  // Between the jobs, if there are no such tables.
   bool source_is_work = true, target_is_work = true;
+  bool claims_target = false;  // See claim() in prefetch.hpp.
   // Twiddled kernels: radix - 1 complex numbers for each job, cyclically, and the factor of point 0.
   const Byte* twiddles = nullptr;
   const Byte* twiddles_end = nullptr;
   double scale = 1;
+  // The rows of the next strip that this pass fetches, and how many of them each job does.
+  std::int64_t first_fetched = 0, end_fetched = 0, fetched_by_job = 0;
 };
 using ColumnKernel = void (*)(const ColumnPass&, const Byte* source, Byte* target, Bytes width,
-                              std::int64_t first_job, std::int64_t end_job);
+                              std::int64_t first_job, std::int64_t end_job, const NextStrip* next);
 
 // Butterflies down the columns of a contiguous radix x columns matrix, twiddled, and stored transposed:
 // column j becomes row j of a work buffer.
@@ -54,22 +66,28 @@ struct FirstPass {
   const Bytes* target_rows = nullptr;
   const Byte* twiddles = nullptr;  // For each vector of columns, a vector for each of the bins from 1 up.
   double scale = 1;                // The factor of bin 0.
+  bool claims_target = false;
 };
 using FirstKernel = void (*)(const FirstPass&, const Byte* source, Byte* work);
 
 // Whole contiguous transforms, each a single butterfly. `count` is a multiple of the kernel's lanes.
 struct Direct {
-  bool backward = false;
-  double scale = 1;
+  Direct(bool backward, double scale)
+      : backward(backward), conjugates_or_scales(backward || scale != 1), scale(scale) {}
+
+  bool backward, conjugates_or_scales;
+  double scale;
 };
 using DirectKernel = void (*)(const Direct&, const Byte* source, Byte* target, std::int64_t count,
                               Bytes source_distance, Bytes target_distance);
 
-// A FirstPass and one ColumnPass, with every stride a constant. Takes the FirstPass's twiddles and scale.
+// One contiguous transform, with every stride a constant.
+using LineKernel = void (*)(const void* context, const Byte* source, Byte* target);
+
+// A FirstPass and one ColumnPass. The context is the FirstPass, for its twiddles and scale.
 struct WholeKernel {
-  using Function = void (*)(const void* first_pass, const Byte* source, Byte* target);
   int first_radix, second_radix;
-  Function forward, backward;
+  LineKernel forward, backward;
 };
 
 // The middle of a four-step transform: row k, column j of a strip, times a root of unity to the power jk,
@@ -106,6 +124,44 @@ using PairKernel = void (*)(const Byte* factors, const Byte* source, Byte* targe
 // target[i] = source[i] * factors[i]
 using ProductKernel = void (*)(const Byte* factors, const Byte* source, Byte* target, std::int64_t count);
 
+// The kernels below are for lines in lanes: each is a column of a matrix, whose rows are whole vectors.
+
+// Butterflies between `radix` rows of reals and radix / 2 + 1 rows of bins, which are twice as wide.
+struct RealPass {
+  Bytes real_pitch = 0, bin_pitch = 0;
+  Bytes real_distance = 0, bin_distance = 0;  // Between the jobs.
+  Bytes real_width = 0;
+  const Byte* twiddles = nullptr;  // Null, or for an odd radix those of each job's bins from 1 up.
+  double scale = 1;
+  bool claims_target = false;
+};
+using RealKernel = void (*)(const RealPass&, const Byte* source, Byte* target, std::int64_t jobs);
+
+struct Rows {
+  Bytes source_pitch = 0, target_pitch = 0, width = 0;
+};
+
+// A PairKernel for all the bins, and a ProductKernel with one factor for each row.
+using RowKernel = void (*)(const Rows&, const Byte* factors, const Byte* source, Byte* target,
+                           std::int64_t count);
+
+// Row i of the target is row order[i] of the source, as treatments[i] says unless that is null.
+enum class Treatment : std::uint8_t { keep, conjugate, real_part };
+using GatherKernel = void (*)(const Rows&, const std::uint32_t* order, const Treatment* treatments,
+                              const Byte* source, Byte* target, std::int64_t count);
+
+// Between `count` rows of complex numbers and rows of their real and imaginary parts, which lie `imag` apart.
+// The width is that of the parts. It is at least a vector, and need not be whole ones.
+using SplitKernel = void (*)(const Rows&, Bytes imag, const Byte* source, Byte* target, std::int64_t count);
+
+// Between `count` contiguous lines and the columns of a matrix. Spare columns get the last line again.
+struct Transposition {
+  std::int64_t length = 0;
+  Bytes distance = 0, pitch = 0;  // Between the lines, and between the matrix's rows, which have no gaps.
+};
+using TranspositionKernel = void (*)(const Transposition&, const Byte* source, Byte* target,
+                                     std::int64_t count);
+
 // Kernels read up to this far past the end of a table.
 inline constexpr Bytes table_slack = 8;
 
@@ -120,12 +176,22 @@ struct Kernels {
 
   ByRadix<ColumnKernel> column{}, twiddled_column{};
   ByRadix<FirstKernel> first{};
-  ByRadix<DirectKernel> direct{}, direct_one_lane{};
+  ByRadix<DirectKernel> direct{};
+  // One butterfly on one line, of which the context is a Direct.
+  ByRadix<LineKernel> single{}, single_real_forward{}, single_real_backward{};
   std::vector<WholeKernel> whole;
   TurnKernel turn = nullptr, turn_real = nullptr, turn_back_real = nullptr;
   FoldKernel fold = nullptr, unfold = nullptr;
   PairKernel pair = nullptr, unpair = nullptr;
   ProductKernel product = nullptr, conjugate_product = nullptr;  // The second conjugates its source.
+
+  ByRadix<RealKernel> real_forward{}, real_backward{};
+  RowKernel pair_rows = nullptr, unpair_rows = nullptr;
+  RowKernel row_product = nullptr, conjugate_row_product = nullptr;
+  GatherKernel gather_rows = nullptr;
+  SplitKernel interleave = nullptr, deinterleave = nullptr;
+  TranspositionKernel reals_to_lanes = nullptr, reals_from_lanes = nullptr;
+  TranspositionKernel complex_to_lanes = nullptr, complex_from_lanes = nullptr;
 
   [[nodiscard]] Bytes real_bytes() const { return complex_bytes / 2; }
   [[nodiscard]] Bytes vector_bytes() const { return lanes * complex_bytes; }
@@ -135,6 +201,8 @@ struct Kernels {
 void add_column_kernels(std::int64_t target, Kernels& kernels);
 void add_first_kernels(std::int64_t target, Kernels& kernels);
 void add_direct_kernels(std::int64_t target, Kernels& kernels);
+void add_real_kernels(std::int64_t target, Kernels& kernels);
+void add_row_kernels(std::int64_t target, Kernels& kernels);
 void add_sweep_kernels(std::int64_t target, Kernels& kernels);
 
 }  // namespace anyfft::detail::cpu

@@ -30,6 +30,9 @@ ANYFFT_INLINE void for_each_turn_tile(const Turn& turn, Byte* matrix, std::int64
       Byte* const corner = matrix + j * pitch + start * C::complex_bytes;
       for (std::int64_t next = 0; next < size; next += C::lanes) {
         const std::int64_t step = HWY_MIN(next, size - C::lanes);
+        unroll<C::lanes * PerLane>([&](int row) ANYFFT_INLINE_LAMBDA {
+          claim(corner + row * pitch + step * C::complex_bytes + cache_line);
+        });
         tile(
             column, start + step,
             [&](int row) ANYFFT_INLINE_LAMBDA { return corner + row * pitch + step * C::complex_bytes; },
@@ -123,17 +126,28 @@ void fold(const Fold& fold, Byte* strip, Byte* spectrum, std::int64_t first_colu
 
 // With a = Z[k] and b = Z*[half - k], X[k] = b + (a - b) f[k] and X*[half - k] = a - (a - b) f[k].
 // The factors are `Gain` times f, and the results `Gain` times X.
+template <int Gain, class C, class Times>
+ANYFFT_INLINE void pair(C& low, C& high, const Times& times_factor) {
+  const C a = low, change = times_factor(a - conjugated(high));
+  const auto conjugating_gain = C::parts(Gain, -Gain);
+  low = {hn::MulAdd(high.v, conjugating_gain, change.v)};
+  high = {hn::MulAddSub(a.v, conjugating_gain, change.v)};
+}
+
+// A vector of neighbouring bins of one line, and their partners.
 template <class C, int Gain>
 class Pairs {
  public:
   ANYFFT_INLINE Pairs(const Byte* factors, const Byte* source, std::int64_t half, std::int64_t first,
                       std::int64_t k)
-      : low_at_(k * C::complex_bytes), high_at_((half - k - (C::lanes - 1)) * C::complex_bytes) {
-    const C a = C::load(source + low_at_), mirror = reversed(C::load(source + high_at_));
-    const C change = times_each(a - conjugated(mirror), factors + (k - first) * C::complex_bytes);
-    const auto conjugating_gain = C::parts(Gain, -Gain);
-    low_ = {hn::MulAdd(mirror.v, conjugating_gain, change.v)};
-    high_ = reversed(C{hn::MulAddSub(a.v, conjugating_gain, change.v)});
+      : low_at_(k * C::complex_bytes),
+        high_at_((half - k - (C::lanes - 1)) * C::complex_bytes),
+        low_(C::load(source + low_at_)),
+        high_(reversed(C::load(source + high_at_))) {
+    pair<Gain>(low_, high_, [&](C value) ANYFFT_INLINE_LAMBDA {
+      return times_each(value, factors + (k - first) * C::complex_bytes);
+    });
+    high_ = reversed(high_);
   }
 
   ANYFFT_INLINE void store(Byte* target) const {
@@ -180,6 +194,38 @@ void pair_bins(const Byte* factors, const Byte* source, Byte* target, std::int64
   }
 }
 
+template <class C, bool Backward>
+void pair_rows(const Rows& given, const Byte* factors, const Byte* source, Byte* target, std::int64_t half) {
+  using Real = typename C::Real;
+  const Rows rows = given;
+  for (Bytes column = 0; column < rows.width; column += C::bytes) {
+    const auto first = C::load(source + column).v;
+    const C a{hn::DupEven(first)};
+    const C b{Backward ? hn::DupEven(C::load(source + half * rows.source_pitch + column).v) : hn::DupOdd(first)};
+    if constexpr (Backward) {
+      (C{hn::OddEven((a - b).v, (a + b).v)} * Real{0.5}).store(target + column);
+    } else {
+      const auto zero = hn::Zero(typename C::Tag());
+      C{hn::OddEven(zero, ((a + b) * Real{2}).v)}.store(target + column);
+      C{hn::OddEven(zero, ((a - b) * Real{2}).v)}.store(target + half * rows.target_pitch + column);
+    }
+  }
+  for (std::int64_t k = 1; 2 * k <= half; ++k, factors += C::complex_bytes) {
+    const Byte *const low_in = source + k * rows.source_pitch, *const high_in = source + (half - k) * rows.source_pitch;
+    Byte *const low_out = target + k * rows.target_pitch, *const high_out = target + (half - k) * rows.target_pitch;
+    for (Bytes column = 0; column < rows.width; column += C::bytes) {
+      if constexpr (!Backward) {
+ claim(low_out + column);
+ claim(high_out + column);
+}
+      C low = C::load(low_in + column), high = C::load(high_in + column);
+      pair<Backward ? 1 : 2>(low, high, [&](C value) ANYFFT_INLINE_LAMBDA { return times_one(value, factors); });
+      low.store(low_out + column);
+      high.store(high_out + column);
+    }
+  }
+}
+
 template <class C, bool Conjugate>
 void product(const Byte* factors, const Byte* source, Byte* target, std::int64_t count) {
   const Bytes size = count * C::complex_bytes;
@@ -204,6 +250,8 @@ void add_family(Kernels& kernels) {
   kernels.unfold = fold<C, true>;
   kernels.pair = pair_bins<T, false>;
   kernels.unpair = pair_bins<T, true>;
+  kernels.pair_rows = pair_rows<C, false>;
+  kernels.unpair_rows = pair_rows<C, true>;
   kernels.product = product<C, false>;
   kernels.conjugate_product = product<C, true>;
 }

@@ -11,6 +11,7 @@
 #include <anyfft/device/constants.hpp>
 
 #include "cpu/kernels/kernels.hpp"
+#include "cpu/kernels/prefetch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace anyfft::detail::cpu::HWY_NAMESPACE {
@@ -21,6 +22,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 template <class T>
 inline constexpr int full_lanes = HWY_MAX_BYTES / (2 * sizeof(T));
+
+// One lane gains nothing from the widest vectors' instructions.
+inline constexpr bool has_single_kernels = HWY_MAX_BYTES <= 32;
 
 template <class T, int Lanes = full_lanes<T>>
 struct Pack {
@@ -63,6 +67,28 @@ ANYFFT_INLINE Pack<T, L> turned(Pack<T, L> a, T real) {
   return {hn::Mul(hn::Reverse2(typename Pack<T, L>::Tag(), a.v), Pack<T, L>::parts(real, -real))};
 }
 
+#include "cpu/kernels/real_butterflies-inl.hpp"
+
+// The same as dft(). The butterfly of reals is linear, so it can take complex numbers as its reals. Then only its
+// last sums have a factor of i, which is a shuffle here, and there are a third to a half as many as in dft().
+template <int N, class C, class Load, class Store>
+ANYFFT_INLINE void butterfly(const Load& load, const Store& store) {
+  using Real = typename C::Real;
+  if constexpr (smallest_factor(N) == N) {
+    dft<N, C>(load, store);
+  } else {
+    real_forward_dft<N, C, Real>(load, [&]<int K>(Index<K>, Split<C, Real> bin) ANYFFT_INLINE_LAMBDA {
+      if constexpr (2 * K % N == 0) {
+        store(K, bin.re);
+      } else {
+        const C minus_i_im = turned(bin.im, Real{1});
+        store(K, bin.re - minus_i_im);
+        store(N - K, bin.re + minus_i_im);
+      }
+    });
+  }
+}
+
 // A product, so that it fuses into a following sum.
 template <class C>
 ANYFFT_INLINE C conjugated(C a) {
@@ -101,32 +127,104 @@ ANYFFT_INLINE C times_each(C a, const Byte* factors) {
   return times(a, load_even_twice<C>(factors), load_even_twice<C>(factors + sizeof(typename C::Real)));
 }
 
-// Exchanges the odd groups of `Group` lanes in `a` with the even groups in `b`.
+// Exchanges the odd groups of `Group` bytes in `a` with the even groups in `b`.
 template <int Group, class C>
 ANYFFT_INLINE void exchange_groups(C& a, C& b) {
   const typename C::Tag tag;
   const auto x = a.v, y = b.v;
-  if constexpr (Group * C::complex_bytes == 8) {
+  if constexpr (Group == 4) {
+    a.v = hn::InterleaveEven(tag, x, y);
+    b.v = hn::InterleaveOdd(tag, x, y);
+  } else if constexpr (Group == 8) {
     const hn::Repartition<double, typename C::Tag> wide;
     a.v = hn::BitCast(tag, hn::InterleaveLower(wide, hn::BitCast(wide, x), hn::BitCast(wide, y)));
     b.v = hn::BitCast(tag, hn::InterleaveUpper(wide, hn::BitCast(wide, x), hn::BitCast(wide, y)));
-  } else if constexpr (2 * Group == C::lanes) {
+  } else if constexpr (2 * Group == C::bytes) {
     a.v = hn::ConcatLowerLower(tag, y, x);
     b.v = hn::ConcatUpperUpper(tag, y, x);
   } else {
-    a.v = hn::InterleaveEvenBlocks(tag, x, y);
-    b.v = hn::InterleaveOddBlocks(tag, x, y);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3  // One masked shuffle each, where Highway's often takes a blend too.
+    const hn::Repartition<double, typename C::Tag> wide;
+    using Wide = hn::Vec<decltype(wide)>;
+    const __m512d p = hn::BitCast(wide, x).raw, q = hn::BitCast(wide, y).raw;
+    a.v = hn::BitCast(tag, Wide{_mm512_mask_shuffle_f64x2(p, 0xCC, q, q, 0xA0)});
+    b.v = hn::BitCast(tag, Wide{_mm512_mask_shuffle_f64x2(q, 0x33, p, p, 0xF5)});
+#else
+    static_assert(Group != Group, "Only vectors of 64 bytes have more than two blocks");
+#endif
   }
 }
 
-template <class C, int Group = 1>
-ANYFFT_INLINE void transpose(C (&tile)[C::lanes]) {
-  if constexpr (Group < C::lanes) {
-    unroll<C::lanes>([&](int i) ANYFFT_INLINE_LAMBDA {
-      if ((i & Group) == 0) exchange_groups<Group>(tile[i], tile[i | Group]);
+// Transposes each square of `Side` elements that the vectors hold side by side.
+template <class C, int Side, int ElementBytes = C::complex_bytes, int Group = 1>
+ANYFFT_INLINE void transpose(C (&tile)[Side]) {
+  if constexpr (Group < Side) {
+    unroll<Side>([&](int i) ANYFFT_INLINE_LAMBDA {
+      if ((i & Group) == 0) exchange_groups<Group * ElementBytes>(tile[i], tile[i | Group]);
     });
-    transpose<C, 2 * Group>(tile);
+    transpose<C, Side, ElementBytes, 2 * Group>(tile);
   }
+}
+
+// Between a vector and pieces of it that lie apart, at(first) and on. Memory operands take less of the ports
+// that shuffle than a transposition in registers.
+template <int PieceBytes, class Tag, class At>
+ANYFFT_INLINE hn::Vec<Tag> load_pieces(Tag tag, const At& at, int first = 0) {
+  constexpr int pieces = static_cast<int>(hn::MaxLanes(tag) * sizeof(hn::TFromD<Tag>)) / PieceBytes;
+  if constexpr (pieces == 1) {
+    return hn::LoadU(tag, reinterpret_cast<const hn::TFromD<Tag>*>(at(first)));
+  } else {
+    const auto low = load_pieces<PieceBytes>(hn::Half<Tag>(), at, first);
+    return hn::Combine(tag, load_pieces<PieceBytes>(hn::Half<Tag>(), at, first + pieces / 2), low);
+  }
+}
+template <int PieceBytes, class Tag, class At>
+ANYFFT_INLINE void store_pieces(Tag tag, hn::Vec<Tag> vector, const At& at, int first = 0) {
+  constexpr int pieces = static_cast<int>(hn::MaxLanes(tag) * sizeof(hn::TFromD<Tag>)) / PieceBytes;
+  if constexpr (pieces == 1) {
+    hn::StoreU(vector, tag, reinterpret_cast<hn::TFromD<Tag>*>(at(first)));
+  } else {
+    const hn::Half<Tag> half;
+    store_pieces<PieceBytes>(half, hn::LowerHalf(half, vector), at, first);
+    store_pieces<PieceBytes>(half, hn::UpperHalf(half, vector), at, first + pieces / 2);
+  }
+}
+
+// Between `Side` neighbouring elements of some lines, at line(l), and as many vectors with a line in each lane.
+template <int ElementBytes, class C, int Side, class Line>
+ANYFFT_INLINE void load_tile(C (&tile)[Side], const Line& line) {
+  unroll<Side>([&](int i) ANYFFT_INLINE_LAMBDA {
+    tile[i].v = load_pieces<Side * ElementBytes>(
+        typename C::Tag(), [&](int piece) ANYFFT_INLINE_LAMBDA { return line(piece * Side + i); });
+  });
+  transpose<C, Side, ElementBytes>(tile);
+}
+template <int ElementBytes, class C, int Side, class Line>
+ANYFFT_INLINE void store_tile(C (&tile)[Side], const Line& line) {
+  transpose<C, Side, ElementBytes>(tile);
+  unroll<Side>([&](int i) ANYFFT_INLINE_LAMBDA {
+    store_pieces<Side * ElementBytes>(typename C::Tag(), tile[i].v,
+                                      [&](int piece) ANYFFT_INLINE_LAMBDA { return line(piece * Side + i); });
+  });
+}
+
+// The sides of the widest tiles. Only where a store of a whole vector takes two turns do two halves cost no more.
+template <class C, int ElementBytes>
+inline constexpr int loaded_side = C::bytes / ElementBytes / (C::bytes > 2 * ElementBytes ? 2 : 1);
+template <class C, int ElementBytes>
+inline constexpr int stored_side = C::bytes / ElementBytes / (C::bytes == 64 ? 2 : 1);
+
+// Between a vector of real parts with one of imaginary parts, and the two vectors of those complex numbers.
+template <class C>
+ANYFFT_INLINE void store_interleaved(C re, C im, Byte* p) {
+  C{hn::InterleaveWholeLower(typename C::Tag(), re.v, im.v)}.store(p);
+  C{hn::InterleaveWholeUpper(typename C::Tag(), re.v, im.v)}.store(p + C::bytes);
+}
+template <class C>
+ANYFFT_INLINE void load_interleaved(C& re, C& im, const Byte* p) {
+  const C low = C::load(p), high = C::load(p + C::bytes);
+  re.v = hn::ConcatEven(typename C::Tag(), high.v, low.v);
+  im.v = hn::ConcatOdd(typename C::Tag(), high.v, low.v);
 }
 
 // The lanes in reverse order.

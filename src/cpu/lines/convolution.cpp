@@ -11,6 +11,18 @@
 namespace anyfft::detail::cpu {
 namespace {
 
+// The points of a line. Each is a row if it is in lanes.
+template <class Pointer>
+struct Spaced {
+  [[nodiscard]] Spaced from(std::int64_t point) const { return {first + point * pitch, pitch}; }
+  operator Spaced<const Byte*>() const { return {first, pitch}; }  // NOLINT(*-explicit-*): as a pointer converts.
+
+  Pointer first;
+  Bytes pitch;
+};
+using Source = Spaced<const Byte*>;
+using Target = Spaced<Byte*>;
+
 // What Rader's and Bluestein's methods share: a transform from a `signal` buffer to a `spectrum` buffer, and
 // the filter's spectrum.
 class Convolution : public Line {
@@ -20,52 +32,78 @@ class Convolution : public Line {
  protected:
   Convolution(const LineRecipe& recipe, const LineForm& form, Tables& tables)
       : kernels_(*recipe.kernels),
+        in_lanes_(recipe.in_lanes),
         threads_(form.threads),
+        lanes_(in_lanes_ ? form.lanes : Lanes::dense(1, kernels_)),
         cycle_(recipe.parts[0].length),
-        buffer_bytes_(odd_lines(cycle_ * kernels_.complex_bytes)),
+        width_(lanes_.count * kernels_.complex_bytes),
+        buffer_bytes_(odd_lines(cycle_ * width_)),
         filter_(tables.complex(cycle_).begin()),
-        transform_(make_line(recipe.parts[0], {.threads = threads_}, tables)) {}
+        transform_(make_line(recipe.parts[0], {.threads = threads_, .lanes = Lanes::dense(lanes_.count, kernels_)}, tables)) {}
 
   // fill(table) pushes the filter's points.
   template <class Fill>
   void set_filter(const Fill& fill) {
-    const Block scratch = allocate_block(scratch_bytes());
-    TableWriter points(signal(scratch.get()), kernels_.complex_bytes);
+    const Block block = allocate_block(scratch_bytes());
+    Byte* const scratch = block.get();
+    TableWriter points(in_lanes_ ? filter_ : scratch, kernels_.complex_bytes);
     fill(points);
-    transform_->run(points.begin(), filter_, scratch.get() + 2 * buffer_bytes_);
+    if (!in_lanes_) return transform_->run(scratch, filter_, scratch + 2 * buffer_bytes_);
+    const Element element(Format::interleaved, kernels_.real_bytes());
+    const Grid table{0, element.bytes(), element.real_bytes}, first_lane{0, width_, element.real_bytes};
+    std::memset(scratch, 0, buffer_bytes_);
+    copy_grid(element, filter_, table, scratch, first_lane, 1, cycle_);
+    transform(scratch);
+    copy_grid(element, spectrum(scratch).first, first_lane, filter_, table, 1, cycle_);
   }
 
-  static Byte* signal(Byte* scratch) { return scratch; }
-  [[nodiscard]] Byte* spectrum(Byte* scratch) const { return scratch + buffer_bytes_; }
+  [[nodiscard]] Source input(const Byte* in) const { return {in, lanes_.in_pitch}; }
+  [[nodiscard]] Target output(Byte* out) const { return {out, lanes_.out_pitch}; }
+  [[nodiscard]] Target signal(Byte* scratch) const { return {scratch, width_}; }
+  [[nodiscard]] Target spectrum(Byte* scratch) const { return {scratch + buffer_bytes_, width_}; }
 
   void transform(Byte* scratch) const {
-    transform_->run(signal(scratch), spectrum(scratch), scratch + 2 * buffer_bytes_);
+    transform_->run(signal(scratch).first, spectrum(scratch).first, scratch + 2 * buffer_bytes_);
   }
 
-  // Calls body(offset in bytes, first, count) on pieces of `count` complex numbers.
-  template <class Body>
-  void for_each_piece(std::int64_t count, const Body& body) const {
+  void multiply(const Byte* factors, Source source, bool conjugates_source, Target target, std::int64_t count) const {
+    if (in_lanes_) {
+      return (conjugates_source ? kernels_.conjugate_row_product : kernels_.row_product)(
+          {source.pitch, target.pitch, width_}, factors, source.first, target.first, count);
+    }
+    const ProductKernel kernel = conjugates_source ? kernels_.conjugate_product : kernels_.product;
     in_pieces(threads_, count, [&](std::int64_t begin, std::int64_t end) {
-      body(begin * kernels_.complex_bytes, begin, end - begin);
+      kernel(factors + begin * width_, source.from(begin).first, target.from(begin).first, end - begin);
     });
   }
 
-  void multiply(ProductKernel kernel, const Byte* factors, const Byte* source, Byte* target,
-                std::int64_t count) const {
-    for_each_piece(count, [&](Bytes at, std::int64_t /*first*/, std::int64_t size) {
-      kernel(factors + at, source + at, target + at, size);
+  void gather(Source source, const std::uint32_t* order, Target target) const {
+    if (in_lanes_) {
+      return kernels_.gather_rows({source.pitch, target.pitch, width_}, order, nullptr, source.first, target.first, cycle_);
+    }
+    in_pieces(threads_, cycle_, [&](std::int64_t begin, std::int64_t end) {
+      gather_complex(width_, source.first, order + begin, target.from(begin).first, end - begin);
+    });
+  }
+
+  void clear(Target buffer, std::int64_t count) const {
+    in_pieces(threads_, count, [&](std::int64_t begin, std::int64_t end) {
+      std::memset(buffer.from(begin).first, 0, (end - begin) * width_);
     });
   }
 
   [[nodiscard]] const Kernels& kernels() const { return kernels_; }
+  [[nodiscard]] std::int64_t lanes() const { return lanes_.count; }
   [[nodiscard]] std::int64_t cycle() const { return cycle_; }
   [[nodiscard]] const Byte* filter() const { return filter_; }
 
  private:
   const Kernels& kernels_;
+  bool in_lanes_;
   int threads_;
+  Lanes lanes_;
   std::int64_t cycle_;
-  Bytes buffer_bytes_;
+  Bytes width_, buffer_bytes_;
   Byte* filter_;
   std::unique_ptr<Line> transform_;
 };
@@ -89,13 +127,13 @@ class RaderLine final : public Convolution {
   }
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
-    gather(in, in_order_.data(), signal(scratch));
+    gather(input(in), in_order_.data(), signal(scratch));
     transform(scratch);
-    multiply(kernels().product, filter(), spectrum(scratch), signal(scratch), cycle());
+    multiply(filter(), spectrum(scratch), false, signal(scratch), cycle());
     kernels().complex_bytes == 8 ? add_first_point<float>(in, out, scratch)
                                  : add_first_point<double>(in, out, scratch);
     transform(scratch);
-    gather(spectrum(scratch), out_order_.data(), out + kernels().complex_bytes);
+    gather(spectrum(scratch), out_order_.data(), output(out).from(1));
   }
 
  private:
@@ -104,16 +142,12 @@ class RaderLine final : public Convolution {
   template <class Real>
   void add_first_point(const Byte* in, Byte* out, Byte* scratch) const {
     using C = std::complex<Real>;
-    const C first = *reinterpret_cast<const C*>(in), others = *reinterpret_cast<const C*>(spectrum(scratch));
-    *reinterpret_cast<C*>(signal(scratch)) =
-        (first - others / static_cast<Real>(cycle())) * static_cast<Real>(scale_);
-    *reinterpret_cast<C*>(out) = (first + others) * static_cast<Real>(scale_);
-  }
-
-  void gather(const Byte* source, const std::uint32_t* order, Byte* target) const {
-    for_each_piece(cycle(), [&](Bytes at, std::int64_t first, std::int64_t count) {
-      gather_complex(kernels().complex_bytes, source, order + first, target + at, count);
-    });
+    const auto scale = static_cast<Real>(scale_), points = static_cast<Real>(cycle());
+    for (std::int64_t lane = 0; lane < lanes(); ++lane) {
+      const C first = reinterpret_cast<const C*>(in)[lane], others = reinterpret_cast<const C*>(spectrum(scratch).first)[lane];
+      reinterpret_cast<C*>(signal(scratch).first)[lane] = (first - others / points) * scale;
+      reinterpret_cast<C*>(out)[lane] = (first + others) * scale;
+    }
   }
 
   double scale_;
@@ -142,15 +176,12 @@ class BluesteinLine final : public Convolution {
   }
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
-    const Bytes size = kernels().complex_bytes;
-    multiply(kernels().product, chirp_, in, signal(scratch), length_);
-    for_each_piece(cycle() - length_, [&](Bytes at, std::int64_t /*first*/, std::int64_t count) {
-      std::memset(signal(scratch) + length_ * size + at, 0, count * size);
-    });
+    multiply(chirp_, input(in), false, signal(scratch), length_);
+    clear(signal(scratch).from(length_), cycle() - length_);
     transform(scratch);
-    multiply(kernels().conjugate_product, filter(), spectrum(scratch), signal(scratch), cycle());
+    multiply(filter(), spectrum(scratch), true, signal(scratch), cycle());
     transform(scratch);
-    multiply(kernels().conjugate_product, chirp_, spectrum(scratch), out, length_);
+    multiply(chirp_, spectrum(scratch), true, output(out), length_);
   }
 
  private:

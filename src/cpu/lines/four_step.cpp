@@ -18,6 +18,7 @@
 #include "cpu/lines/line.hpp"
 #include "cpu/lines/turns.hpp"
 #include "cpu/threads.hpp"
+#include "cpu/thresholds.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
@@ -38,13 +39,13 @@ class Sweep {
     bool finishes = false;  // The groups are the phases of a longer transform.
   };
 
-  Sweep(const ColumnRecipe& recipe, const Shape& shape, const LineForm& form, Tables& tables)
+  Sweep(const ColumnRecipe& recipe, const Shape& shape, const LineForm& form, bool claims, Tables& tables)
       : strips_(recipe, shape.row_width, shape.groups > 1 ? 1 : form.threads),
         count_(shape.groups * strips_.count()),
         threads_(static_cast<int>(std::min<std::int64_t>(form.threads, count_))),
         columns_(recipe,
                  {strips_.widest(), shape.source_pitch, shape.target_pitch, form.backward, 1,
-                  shape.finishes ? shape.groups : 1},
+                  shape.finishes ? shape.groups : 1, claims},
                  tables) {}
 
   // Each thread has a work buffer, and `extra` bytes after it.
@@ -79,6 +80,8 @@ class FourStepLine final : public Line {
       : kernels_(*recipe.kernels),
         real_(recipe.is_real()),
         reversed_(real_ && form.backward),
+        claims_(data_bytes(recipe) > max_unclaimed_bytes()),
+        cold_(2 * data_bytes(recipe) / form.threads > max_warm_bytes() * KNOB(SWARM, 2)),
         height_(recipe.columns.length()),
         layers_(recipe.middle_columns.length()),
         rows_(recipe.second_columns.length()),
@@ -91,15 +94,15 @@ class FourStepLine final : public Line {
         outer_(recipe.columns,
                {layers_, layer_width_, only_if(!reversed_, layers_ * layer_width_),
                 only_if(reversed_, layers_ * layer_width_)},
-               form, tables),
+               form, claims_, tables),
         inner_(recipe.second_columns,
                {layers_, bins_width_, only_if(!reversed_, row_pitch_),
                 real_ ? only_if(reversed_, row_pitch_) : layers_ * bins_width_, !reversed_},
-               form, tables),
+               form, claims_, tables),
         turns_(recipe, turn_shape(form), tables) {
     if (layers_ == 1) return;
     middle_.emplace(recipe.middle_columns,
-                    Sweep::Shape{rows_, bins_width_, layer_pitch_, layer_pitch_, reversed_}, form, tables);
+                    Sweep::Shape{rows_, bins_width_, layer_pitch_, layer_pitch_, reversed_}, form, claims_, tables);
   }
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
@@ -116,6 +119,12 @@ class FourStepLine final : public Line {
   }
 
  private:
+  static Bytes data_bytes(const LineRecipe& recipe) {
+    return recipe.length * (recipe.is_real() ? recipe.kernels->real_bytes() : recipe.kernels->complex_bytes);
+  }
+
+  [[nodiscard]] const NextStrip* if_cold(const NextStrip& next) const { return cold_ ? &next : nullptr; }
+
   static std::optional<Bytes> only_if(bool wanted, Bytes pitch) {
     return wanted ? std::optional(pitch) : std::nullopt;
   }
@@ -138,7 +147,11 @@ class FourStepLine final : public Line {
 
   void turn(const Byte* in, Byte* matrix, Byte* scratch) const {
     outer_.for_each_strip(scratch, turns_.scratch_bytes(), [&](const Strip& strip) {
-      outer_.columns().run(in + strip.group * layer_width_ + strip.start, nullptr, strip.work, strip.width);
+      const Byte* const top = in + strip.group * layer_width_ + strip.start;
+      // With one layer, the rows that this strip turns into are one block of as many bytes.
+      const Byte* const turned = layers_ == 1 && !real_ ? matrix + strip.start / kernels_.complex_bytes * row_pitch_ : nullptr;
+      const NextStrip next{top + strip.width, turned, layers_ * layer_width_, strip.width};
+      outer_.columns().run(top, nullptr, strip.work, strip.width, if_cold(next));
       turn_strip(strip, matrix);
     });
   }
@@ -153,15 +166,18 @@ class FourStepLine final : public Line {
   void cross_layers(const Sweep& middle, Byte* matrix, Byte* scratch) const {
     middle.for_each_strip(scratch, 0, [&](const Strip& strip) {
       Byte* const top = matrix + strip.group * row_pitch_ + strip.start;
-      middle.columns().run_phase(top, top, strip.work, strip.width, reversed_ ? strip.group : 0);
+      const bool ends_row = strip.index + 1 == middle.strips().count();
+      const NextStrip next{ends_row ? top - strip.start + row_pitch_ : top + strip.width, nullptr, layer_pitch_};
+      middle.columns().run_phase(top, top, strip.work, strip.width, reversed_ ? strip.group : 0, if_cold(next));
     });
   }
 
   void finish(const Byte* matrix, Byte* out, Byte* scratch) const {
     inner_.for_each_strip(scratch, 0, [&](const Strip& strip) {
-      inner_.columns().run_phase(matrix + strip.group * layer_pitch_ + strip.start,
-                                 real_ ? nullptr : out + strip.group * bins_width_ + strip.start, strip.work,
-                                 strip.width, strip.group);
+      const Byte* const top = matrix + strip.group * layer_pitch_ + strip.start;
+      Byte* const bins = real_ ? nullptr : out + strip.group * bins_width_ + strip.start;
+      const NextStrip next{top + strip.width, real_ || matrix == out ? nullptr : bins + strip.width, row_pitch_, layers_ * bins_width_};
+      inner_.columns().run_phase(top, bins, strip.work, strip.width, strip.group, if_cold(next));
       if (!real_) return;
       zero_real_bin(strip);
       fold(kernels_.fold, inner_.columns().output_rows(), strip, out);
@@ -190,7 +206,7 @@ class FourStepLine final : public Line {
   }
 
   const Kernels& kernels_;
-  bool real_, reversed_;
+  bool real_, reversed_, claims_, cold_;
   std::int64_t height_, layers_, rows_;  // n1, and the two factors of n2.
   Bytes layer_width_, bins_width_;       // Of a row of samples in one layer, and of a row of the matrix.
   Bytes matrix_bytes_;                   // None if the matrix is in the output.

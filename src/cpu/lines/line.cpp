@@ -1,9 +1,13 @@
 #include "cpu/lines/line.hpp"
 
+#include "cpu/kernels/prefetch.hpp"
 #include "cpu/thresholds.hpp"
 
 namespace anyfft::detail::cpu {
 namespace {
+
+// Asking for more at once would hold the core up until most of it has come.
+constexpr Bytes max_fetched_at_once = 8448;
 
 // For an extreme scale, which is applied afterwards, in double.
 class ScaledLine final : public Line {
@@ -37,6 +41,14 @@ class ScaledLine final : public Line {
 
 }  // namespace
 
+void Line::run_before(const NextLine& next, const Byte* in, Byte* out, Byte* scratch) const {
+  if (next.size <= max_fetched_at_once) {
+    fetch_all(next.in, next.size);
+    fetch_all(next.out, next.size);
+  }
+  run(in, out, scratch);
+}
+
 std::unique_ptr<Line> make_line(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
   if (is_extreme_scale(form.scale, recipe.kernels->real_bytes()))
     return std::make_unique<ScaledLine>(recipe, form, tables);
@@ -47,6 +59,12 @@ std::unique_ptr<Line> make_line(const LineRecipe& recipe, const LineForm& form, 
       return make_whole(recipe, form, tables);
     case Method::mixed_radix:
       return make_mixed_radix(recipe, form, tables);
+    case Method::columns:
+      return make_columns(recipe, form, tables);
+    case Method::real_direct:
+      return make_direct(recipe, form, tables);
+    case Method::real_radix:
+      return make_real_radix(recipe, form, tables);
     case Method::four_step:
     case Method::real_four_step:
       return make_four_step(recipe, form, tables);

@@ -11,11 +11,31 @@
 
 namespace anyfft::detail::cpu {
 
+// Lines in lanes are the columns of a matrix, whose rows are whole vectors. A real side of an even length by
+// Method::real_half has a complex row for each two reals.
+struct Lanes {
+  // Complex rows with no gaps.
+  static Lanes dense(std::int64_t count, const Kernels& kernels) {
+    return {count, count * kernels.complex_bytes, count * kernels.complex_bytes};
+  }
+
+  std::int64_t count = 1;
+  Bytes in_pitch = 0, out_pitch = 0;
+  bool claims_out = false;
+};
+
+// Where the line that comes next is read and written. A null side is not fetched.
+struct NextLine {
+  const Byte *in, *out;
+  Bytes size;
+};
+
 struct LineForm {
   bool backward = false;
   double scale = 1;
   bool in_place = false;  // Whether input and output may be the same. Otherwise they never share memory.
   int threads = 1;
+  Lanes lanes{};  // If the recipe is in lanes.
 };
 
 class Line {
@@ -27,6 +47,9 @@ class Line {
 
   // The scratch is aligned to a cache line.
   virtual void run(const Byte* in, Byte* out, Byte* scratch) const = 0;
+
+  // The same, while the next line is fetched into the second-level cache.
+  virtual void run_before(const NextLine& next, const Byte* in, Byte* out, Byte* scratch) const;
 
   virtual void run_many(const Byte* in, Byte* out, Byte* scratch, std::int64_t count, Bytes in_distance,
                         Bytes out_distance) const {
@@ -53,10 +76,10 @@ using MakeLine = std::unique_ptr<Line>(const LineRecipe& recipe, const LineForm&
 
 // The first chooses among the others, by the recipe's method.
 MakeLine make_line;
-MakeLine make_direct, make_whole, make_mixed_radix;
+MakeLine make_direct, make_whole, make_mixed_radix, make_columns;
 MakeLine make_four_step;
 MakeLine make_rader, make_bluestein, make_factored;
-MakeLine make_real_half, make_real_embedded;
+MakeLine make_real_half, make_real_radix, make_real_embedded;
 
 // The line of a recipe for Action::lines, with its loads and stores if it has any.
 std::unique_ptr<Line> make_fused(const Recipe& recipe, const LineForm& form, Tables& tables);

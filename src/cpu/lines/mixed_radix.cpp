@@ -34,14 +34,31 @@ FirstPass make_first_pass(const LineRecipe& recipe, const LineForm& form, Tables
           .scale = form.scale};
 }
 
+class SingleLine final : public Line {
+ public:
+  SingleLine(const LineRecipe& recipe, const LineForm& form)
+      : direct_(form.backward, form.scale),
+        kernel_((!recipe.is_real() ? recipe.kernels->single
+                 : form.backward   ? recipe.kernels->single_real_backward
+                                   : recipe.kernels->single_real_forward)[recipe.length]) {}
+
+  void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override { kernel_(&direct_, in, out); }
+
+  [[nodiscard]] Bytes scratch_bytes() const override { return 0; }
+  [[nodiscard]] Shortcut shortcut() const override { return {kernel_, &direct_}; }
+
+ private:
+  Direct direct_;
+  LineKernel kernel_;
+};
+
 // Every line meets the same kernel: a compiler may fuse other products into sums in another.
 class DirectLine final : public Line {
  public:
   DirectLine(const LineRecipe& recipe, const LineForm& form)
-      : direct_{form.backward, form.scale},
-        kernel_(
-            (recipe.line_per_lane ? recipe.kernels->direct : recipe.kernels->direct_one_lane)[recipe.length]),
-        lanes_(recipe.line_per_lane ? recipe.kernels->lanes : 1),
+      : direct_(form.backward, form.scale),
+        kernel_(recipe.kernels->direct[recipe.length]),
+        lanes_(recipe.kernels->lanes),
         line_bytes_(recipe.length * recipe.kernels->complex_bytes) {}
 
   // With no distance between them, all the lanes take the one line.
@@ -95,56 +112,106 @@ class WholeLine final : public Line {
 
  private:
   FirstPass pass_;
-  WholeKernel::Function kernel_;
+  LineKernel kernel_;
 };
 
+// The rows must be whole vectors. Without padding, vectors narrower than a cache line may evict each other.
+bool gains_by_dense_work(const LineRecipe& recipe) {
+  const Kernels& kernels = *recipe.kernels;
+  const Bytes size = recipe.length * kernels.complex_bytes;
+  const int last = recipe.columns.radices.back();
+  return recipe.first_radix % kernels.lanes == 0 && size >= KNOB(INOUT, 8) << 10 && size <= max_dense_work_bytes() &&
+         (kernels.vector_bytes() == cache_line || lines_per_cache_set(last, size / last) <= 8);
+}
+
+// If it can, the output serves as the work buffer, so that the caches hold one array fewer.
 class MixedRadixLine final : public Line {
  public:
   MixedRadixLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
       : complex_bytes_(recipe.kernels->complex_bytes),
-        width_(recipe.first_radix * complex_bytes_),
-        threads_(threads_within_line(recipe.length * complex_bytes_, form.threads)),
+        width_(recipe.first_radix * recipe.kernels->complex_bytes),
+        size_(recipe.length * recipe.kernels->complex_bytes),
+        threads_(threads_within_line(size_, form.threads)),
+        works_in_output_(!form.in_place && gains_by_dense_work(recipe)),
         kernel_(recipe.kernels->first[recipe.first_radix]),
         pass_(make_first_pass(recipe, form, tables)),
-        columns_(recipe.columns, {width_, std::nullopt, width_, form.backward, 1}, tables) {
+        columns_(recipe.columns,
+                 {.max_width = width_, .source_pitch = std::nullopt, .target_pitch = width_, .backward = form.backward, .scale = 1,
+                  .claims_target = !works_in_output_ && size_ > max_unclaimed_bytes() * KNOB(LCLAIM, 4) / 8, .dense_work = works_in_output_},
+                 tables) {
     pass_.target_rows = columns_.input_rows();
+    pass_.claims_target = size_ > max_unclaimed_bytes() * KNOB(FCLAIM, 5);
   }
 
-  void run(const Byte* in, Byte* out, Byte* scratch) const override {
-    if (threads_ > 1) return run_shared(in, out, scratch);
-    kernel_(pass_, in, scratch);
-    columns_.run(nullptr, out, scratch, width_);
+  void run(const Byte* in, Byte* out, Byte* scratch) const override { transform(in, out, scratch, nullptr); }
+
+  void run_before(const NextLine& next, const Byte* in, Byte* out, Byte* scratch) const override {
+    const NextStrip strip{next.in, next.out, width_, width_};
+    transform(in, out, scratch, &strip);
   }
 
   [[nodiscard]] Bytes scratch_bytes() const override { return columns_.work_bytes(); }
 
  private:
-  [[gnu::noinline]] void run_shared(const Byte* in, Byte* out, Byte* scratch) const {
+  void transform(const Byte* in, Byte* out, Byte* scratch, const NextStrip* next) const {
+    Byte* const work = works_in_output_ && starts_cache_line(out) ? out : scratch;
+    if (threads_ > 1) return run_shared(in, out, work);
+    kernel_(pass_, in, work);
+    columns_.run(nullptr, out, work, width_, next);
+  }
+
+  [[gnu::noinline]] void run_shared(const Byte* in, Byte* out, Byte* work) const {
     in_pieces(threads_, pass_.columns, [&](std::int64_t begin, std::int64_t end) {
       FirstPass piece = pass_;
       piece.columns = end - begin;
       piece.target_rows += begin;
       piece.twiddles += begin * (width_ - complex_bytes_);
-      kernel_(piece, in + begin * complex_bytes_, scratch);
+      kernel_(piece, in + begin * complex_bytes_, work);
     });
-    columns_.run_shared(nullptr, out, scratch, width_, threads_);
+    columns_.run_shared(nullptr, out, work, width_, threads_);
   }
 
-  Bytes complex_bytes_, width_;
+  Bytes complex_bytes_, width_, size_;
   int threads_;
+  bool works_in_output_;
   FirstKernel kernel_;
   FirstPass pass_;
+  Columns columns_;
+};
+
+class ColumnsLine final : public Line {
+ public:
+  ColumnsLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
+      : width_(form.lanes.count * recipe.kernels->complex_bytes),
+        columns_(recipe.columns, {width_, form.lanes.in_pitch, form.lanes.out_pitch, form.backward, form.scale, 1, form.lanes.claims_out}, tables) {}
+
+  void run(const Byte* in, Byte* out, Byte* scratch) const override { columns_.run(in, out, scratch, width_); }
+
+  void run_many(const Byte* in, Byte* out, Byte* scratch, std::int64_t count, Bytes in_distance,
+                Bytes out_distance) const override {
+    columns_.run_many(in, out, scratch, width_, count, in_distance, out_distance);
+  }
+
+  [[nodiscard]] Bytes scratch_bytes() const override { return columns_.work_bytes(); }
+
+ private:
+  Bytes width_;
   Columns columns_;
 };
 
 }  // namespace
 
 std::unique_ptr<Line> make_direct(const LineRecipe& recipe, const LineForm& form, Tables& /*tables*/) {
+  if (!recipe.in_lanes) return std::make_unique<SingleLine>(recipe, form);
   return std::make_unique<DirectLine>(recipe, form);
 }
 
 std::unique_ptr<Line> make_whole(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
   return std::make_unique<WholeLine>(recipe, form, tables);
+}
+
+std::unique_ptr<Line> make_columns(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
+  return std::make_unique<ColumnsLine>(recipe, form, tables);
 }
 
 std::unique_ptr<Line> make_mixed_radix(const LineRecipe& recipe, const LineForm& form, Tables& tables) {

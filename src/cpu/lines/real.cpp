@@ -50,16 +50,16 @@ class PairFactors {
   }
 
  private:
-  static constexpr Bytes block_width = 4096, first_row = 0;
+  static constexpr Bytes block_width = 4096;
 
   template <class Visit>
   [[gnu::noinline]] void for_each_block(std::int64_t begin, std::int64_t end, const Visit& visit) const {
     alignas(cache_line) std::array<Byte, 2 * block_width> bins{};
-    ColumnPass pass{Points(2, block_width, false), block_width, &first_row, &first_row};
+    ColumnPass pass{.source = Points(2, block_width, false), .target_stride = block_width};
     const std::int64_t block = block_width / complex_bytes_;
     for (std::int64_t index = begin / block; index * block < end; ++index) {
       pass.twiddles = block_roots_ + index * complex_bytes_;
-      butterflies_(pass, stored_, bins.data(), block_width, 0, 1);
+      butterflies_(pass, stored_, bins.data(), block_width, 0, 1, nullptr);
       const std::int64_t start = index * block, skipped = std::max<std::int64_t>(begin - start, 0);
       visit(&bins[skipped * complex_bytes_], start + skipped + 1, std::min(end, start + block));
     }
@@ -70,48 +70,71 @@ class PairFactors {
   const Byte *stored_, *block_roots_ = nullptr;
 };
 
+// The pairing gives twice the bins going forward, and half of them going back.
+double half_scale(const LineForm& form) { return form.backward ? 2 * form.scale : form.scale / 2; }
+
 // An even length: neighbouring reals are one complex number, and bins k and n / 2 - k are then untangled.
+// Short lines meet between the two in a buffer, since rows of bins are rarely aligned. Long ones meet in the output.
 class RealHalfLine final : public Line {
  public:
   RealHalfLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
       : backward_(form.backward),
         threads_(form.threads),
         half_(recipe.length / 2),
-        lines_at_once_(lines_within(chunk_bytes, half_ * recipe.kernels->complex_bytes)),
+        size_(half_ * recipe.kernels->complex_bytes),
+        buffered_(size_ <= KNOB(RBUF, 16) << 10),
+        prefers_output_(!buffered_ || (!backward_ && !form.in_place && size_ > chunk_bytes)),
+        lines_at_once_(lines_within(chunk_bytes, size_)),
+        buffer_bytes_(buffered_ ? odd_lines(lines_at_once_ * whole_lines(size_)) : 0),
         pair_(backward_ ? recipe.kernels->unpair : recipe.kernels->pair),
         complex_(make_line(recipe.parts[0],
-                           {backward_, backward_ ? 2 * form.scale : form.scale / 2,
-                            backward_ || form.in_place, form.threads},
+                           {backward_, half_scale(form), !buffered_ && (backward_ || form.in_place), form.threads},
                            tables)),
         factors_(recipe, backward_, tables) {}
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
-    if (backward_) pair(in, out, 1, 0, 0);
-    complex_->run(backward_ ? out : in, out, scratch);
-    if (!backward_) pair(out, out, 1, 0, 0);
+    around(in, out, scratch, [&](const Byte* from, Byte* to) { complex_->run(from, to, scratch + buffer_bytes_); });
+  }
+
+  void run_before(const NextLine& next, const Byte* in, Byte* out, Byte* scratch) const override {
+    around(in, out, scratch, [&](const Byte* from, Byte* to) { complex_->run_before(next, from, to, scratch + buffer_bytes_); });
   }
 
   void run_many(const Byte* in, Byte* out, Byte* scratch, std::int64_t count, Bytes in_distance,
                 Bytes out_distance) const override {
+    if (lines_at_once_ == 1 || !buffered_) return Line::run_many(in, out, scratch, count, in_distance, out_distance);
+    const Bytes pitch = whole_lines(size_);
     for (std::int64_t first = 0; first < count; first += lines_at_once_) {
       const std::int64_t lines = std::min(lines_at_once_, count - first);
       const Byte* const source = in + first * in_distance;
       Byte* const target = out + first * out_distance;
       if (backward_) {
-        pair(source, target, lines, in_distance, out_distance);
-        complex_->run_many(target, target, scratch, lines, out_distance, out_distance);
+        pair(source, scratch, lines, in_distance, pitch);
+        complex_->run_many(scratch, target, scratch + buffer_bytes_, lines, pitch, out_distance);
       } else {
-        complex_->run_many(source, target, scratch, lines, in_distance, out_distance);
-        pair(target, target, lines, out_distance, out_distance);
+        complex_->run_many(source, scratch, scratch + buffer_bytes_, lines, in_distance, pitch);
+        pair(scratch, target, lines, pitch, out_distance);
       }
     }
   }
 
-  [[nodiscard]] Bytes scratch_bytes() const override { return complex_->scratch_bytes(); }
+  [[nodiscard]] Bytes scratch_bytes() const override { return buffer_bytes_ + complex_->scratch_bytes(); }
 
  private:
   // Short lines go together, so that they can share vectors, and stay in the first-level cache.
   static constexpr Bytes chunk_bytes = 4096;
+
+  template <class Transform>
+  void around(const Byte* in, Byte* out, Byte* buffer, const Transform& transform) const {
+    Byte* const middle = prefers_output_ && (!buffered_ || starts_cache_line(out)) ? out : buffer;
+    if (backward_) {
+      pair(in, middle, 1, 0, 0);
+      transform(middle, out);
+    } else {
+      transform(in, middle);
+      pair(middle, out, 1, 0, 0);
+    }
+  }
 
   // Short lines would feel the cost of gathering the arguments for pair_in_pieces().
   [[gnu::always_inline]] void pair(const Byte* in, Byte* out, std::int64_t count, Bytes in_distance,
@@ -136,10 +159,54 @@ class RealHalfLine final : public Line {
 
   bool backward_;
   int threads_;
-  std::int64_t half_, lines_at_once_;
+  std::int64_t half_;
+  Bytes size_;
+  bool buffered_, prefers_output_;
+  std::int64_t lines_at_once_;
+  Bytes buffer_bytes_;
   PairKernel pair_;
   std::unique_ptr<Line> complex_;
   PairFactors factors_;
+};
+
+// The same in lanes.
+class RealHalfLanes final : public Line {
+ public:
+  RealHalfLanes(const LineRecipe& recipe, const LineForm& form, Tables& tables)
+      : backward_(form.backward),
+        half_(recipe.length / 2),
+        width_(form.lanes.count * recipe.kernels->complex_bytes),
+        rows_(backward_ ? Rows{form.lanes.in_pitch, width_, width_} : Rows{width_, form.lanes.out_pitch, width_}),
+        pair_(backward_ ? recipe.kernels->unpair_rows : recipe.kernels->pair_rows),
+        factors_(recipe, backward_, tables) {
+    LineForm half = form;
+    half.scale = half_scale(form);
+    (backward_ ? half.lanes.in_pitch : half.lanes.out_pitch) = width_;
+    half.lanes.claims_out &= backward_;
+    complex_ = make_line(recipe.parts[0], half, tables);
+  }
+
+  void run(const Byte* in, Byte* out, Byte* scratch) const override {
+    Byte* const rest = scratch + whole_lines(half_ * width_);
+    if (backward_) {
+      pair_(rows_, factors_.whole_table(), in, scratch, half_);
+      complex_->run(scratch, out, rest);
+    } else {
+      complex_->run(in, scratch, rest);
+      pair_(rows_, factors_.whole_table(), scratch, out, half_);
+    }
+  }
+
+  [[nodiscard]] Bytes scratch_bytes() const override { return whole_lines(half_ * width_) + complex_->scratch_bytes(); }
+
+ private:
+  bool backward_;
+  std::int64_t half_;
+  Bytes width_;
+  Rows rows_;
+  RowKernel pair_;
+  PairFactors factors_;
+  std::unique_ptr<Line> complex_;
 };
 
 // An odd length that is too short or too nearly prime to be cut into columns.
@@ -182,6 +249,7 @@ class RealEmbeddedLine final : public Line {
 }  // namespace
 
 std::unique_ptr<Line> make_real_half(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
+  if (recipe.in_lanes) return std::make_unique<RealHalfLanes>(recipe, form, tables);
   return std::make_unique<RealHalfLine>(recipe, form, tables);
 }
 
