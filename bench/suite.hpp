@@ -32,9 +32,9 @@ struct Options {
   int threads = 1;
   int rounds = 15;
   bool recipes = false;
-  bool one_shot = false;  // Each call creates, commits, computes and frees a DFTI descriptor.
+  bool one_shot = false;      // Each call creates, commits, computes and frees a DFTI descriptor.
   bool through_fftw = false;  // AnyFFT is called through FFTW's interface.
-  std::string csv;        // Where to write the results.
+  std::string csv;            // Where to write the results.
   std::string mkl = "libmkl_rt.so.2";
   std::string wisdom;
 };

@@ -91,17 +91,22 @@ Recipe in_lanes(Recipe recipe, const Kernels& kernels, LinePlanner& line_planner
     const std::int64_t length = step.axis.length;
     const bool real = recipe.form.is_real() && &step == recipe.lane_steps.data();
     step.line = real ? planner.real_line(length) : planner.complex_line(length);
-    tile_cycles = tile_cycles * static_cast<double>(length) + step.line.cycles * static_cast<double>(elements);
+    tile_cycles =
+        tile_cycles * static_cast<double>(length) + step.line.cycles * static_cast<double>(elements);
     elements *= real ? length / 2 + 1 : length;
   }
   const std::int64_t lanes = fewest_lanes(recipe), tiles = recipe.loops.back().length;
   const auto passes = static_cast<double>(recipe.lane_steps.size() + 2);
   const Bytes bundle_bytes = elements * lanes * kernels.complex_bytes;
-  tile_cycles += LaneSide(recipe, false).cycles() + LaneSide(recipe, true).cycles() +
-                 passes * memory_cycles(kernels, 2 * bundle_bytes) * static_cast<double>(elements) / kernels.lanes;
-  const std::int64_t bundles = ceil_div(tiles * elements * kernels.complex_bytes, std::max(bundle_bytes, usual_bundle_bytes()));
+  tile_cycles +=
+      LaneSide(recipe, false).cycles() + LaneSide(recipe, true).cycles() +
+      passes * memory_cycles(kernels, 2 * bundle_bytes) * static_cast<double>(elements) / kernels.lanes;
+  const std::int64_t bundles =
+      ceil_div(tiles * elements * kernels.complex_bytes, std::max(bundle_bytes, usual_bundle_bytes));
   const std::int64_t rounds = element_count(recipe.loops) / tiles;
-  recipe.cycles = (tile_cycles * static_cast<double>(round_up(tiles, lanes)) + passes * call_cycles * static_cast<double>(bundles)) * static_cast<double>(rounds);
+  recipe.cycles = (tile_cycles * static_cast<double>(round_up(tiles, lanes)) +
+                   passes * call_cycles * static_cast<double>(bundles)) *
+                  static_cast<double>(rounds);
   return recipe;
 }
 
@@ -113,27 +118,27 @@ class Chooser {
     Recipe recipe{.action = Action::copy, .form = form_of(step, scale)};
     if (!step.transform) return recipe;
     set_loops(recipe, step);
-    const bool single = recipe.loops.empty();
+    const bool is_one_line = recipe.loops.empty();
     Recipe best{.cycles = never};
     if (is_plain(step, scale)) offer_columns(best, recipe);
     // Nothing beats wide columns, which are in lanes already.
     if (best.cycles < never && best.columns.strip_width >= 2 * available_[0].vector_bytes()) return best;
     offer_lines(best, std::move(recipe), step);
-    if (KNOB(LANES, 100) > 0 && !single) offer_lanes(best, std::span(&step, 1), scale, KNOB(LANES, 100));
+    if (!is_one_line) offer_lanes(best, std::span(&step, 1), scale);
     return best;
   }
 
-  void offer_lanes(Recipe& best, std::span<const Step> steps, double scale, long percent) {
+  void offer_lanes(Recipe& best, std::span<const Step> steps, double scale) {
     if (!std::ranges::all_of(steps, [&](const Step& step) { return is_plain(step, scale); })) return;
     std::int64_t points = 1;
     for (const Step& each : steps) points *= each.transform->length;
     const Recipe recipe = outline_lanes(steps, scale);
     if (recipe.loops.back().length == 1) return;
     for (const Kernels& kernels : available_) {
-      if (points * kernels.vector_bytes() > (steps.size() > 1 ? max_tile_bundle_bytes() : max_bundle_bytes())) return;
+      if (points * kernels.vector_bytes() > (steps.size() > 1 ? max_tile_bundle_bytes() : max_bundle_bytes()))
+        return;
       if (&kernels != &available_.back() && 2 * recipe.loops.back().length <= kernels.lanes) continue;
       Recipe candidate = in_lanes(recipe, kernels, planner_);
-      candidate.cycles *= percent / 100.0;
       // Narrower vectors can only win where the wide ones are partly empty.
       const bool fills_them = candidate.loops.back().length >= 4 * fewest_lanes(candidate);
       keep_cheaper(best, std::move(candidate));
@@ -143,48 +148,57 @@ class Chooser {
 
  private:
   [[nodiscard]] bool is_plain(const Step& step, double scale) const {
-    return step.transform && step.loads.empty() && step.stores.empty() && !is_extreme_scale(scale, available_[0].real_bytes());
+    return step.transform && step.loads.empty() && step.stores.empty() &&
+           !is_extreme_scale(scale, available_[0].real_bytes());
   }
 
   void offer_columns(Recipe& best, const Recipe& step) {
     const Form& form = step.form;
     const std::int64_t length = step.axis.length;
     const auto across = std::ranges::find_if(step.loops, is_contiguous);
-    if (form.in_format != Format::interleaved || form.out_format != Format::interleaved || across == step.loops.end() ||
-        length > max_column_length || !is_smooth(length)) return;
+    if (form.in_format != Format::interleaved || form.out_format != Format::interleaved ||
+        across == step.loops.end() || length > max_column_length || !is_smooth(length))
+      return;
     const Bytes real_bytes = available_[0].real_bytes(), row_width = across->length * 2 * real_bytes;
     const Kernels* const kernels = planner_.kernels_within(row_width);
     if (kernels == nullptr) return;
     best = step;
     best.action = Action::columns;
-    best.columns = planner_.columns(*kernels, length, {row_width, step.axis.in_stride * real_bytes, step.axis.out_stride * real_bytes});
+    best.columns = planner_.columns(
+        *kernels, length, {row_width, step.axis.in_stride * real_bytes, step.axis.out_stride * real_bytes});
     const std::int64_t matrices = element_count(step.loops) / across->length;
     double cycles = best.columns.cycles;
     if (best.columns.radices.size() == 1) {
       const bool ragged = form.in_place && row_width % kernels->vector_bytes() != 0;
       cycles += ragged ? row_cycles * static_cast<double>(length) : job_cycles - call_cycles;
     }
-    best.cycles = cycles * static_cast<double>(matrices) * KNOB(COLUMNS, 100) / 100;
+    best.cycles = cycles * static_cast<double>(matrices);
   }
 
   void offer_lines(Recipe& best, Recipe recipe, const Step& step) {
     const Form& form = recipe.form;
-    const std::int64_t length = step.transform->length, together = recipe.loops.empty() ? 1 : recipe.loops.back().length;
+    const std::int64_t length = step.transform->length,
+                       together = recipe.loops.empty() ? 1 : recipe.loops.back().length;
     recipe.action = Action::lines;
     recipe.loads = step.loads;
     recipe.stores = step.stores;
     if (recipe.is_fused()) {
       choose_fusion(recipe, step, planner_, together);
     } else {
-      recipe.line = form.is_real() ? planner_.real_line(length, together) : planner_.complex_line(length, together);
+      recipe.line =
+          form.is_real() ? planner_.real_line(length, together) : planner_.complex_line(length, together);
     }
     const auto copy_cycles = [&](Format format, std::int64_t stride) {
       if (format != Format::split && stride == (format == Format::real ? 1 : 2)) return 0.0;
       const std::int64_t elements = format != Format::real && form.is_real() ? length / 2 + 1 : length;
-      const double each = format != Format::split ? move_cycles : stride == 1 ? row_cycles / available_[0].lanes : 2 * move_cycles;
+      const double each = format != Format::split ? move_cycles
+                          : stride == 1           ? row_cycles / available_[0].lanes
+                                                  : 2 * move_cycles;
       return each * static_cast<double>(elements);
     };
-    const double each = recipe.line.cycles + (recipe.line.in_lanes ? 0 : job_cycles) + copy_cycles(form.in_format, recipe.axis.in_stride) + copy_cycles(form.out_format, recipe.axis.out_stride);
+    const double each = recipe.line.cycles + (recipe.line.in_lanes ? 0 : job_cycles) +
+                        copy_cycles(form.in_format, recipe.axis.in_stride) +
+                        copy_cycles(form.out_format, recipe.axis.out_stride);
     recipe.cycles = each * static_cast<double>(element_count(recipe.loops));
     keep_cheaper(best, std::move(recipe));
   }
@@ -207,9 +221,9 @@ std::vector<Recipe> choose_arithmetic(const std::vector<Step>& steps, double sca
   if (!steps.front().transform) return recipes;
   const bool at_end = ends_narrowest(steps);
   Recipe tile{.cycles = recipes[at_end ? steps.size() - 1 : 0].cycles};
-  for (std::size_t count = 2; count <= steps.size() && KNOB(TILES, 100) > 0; ++count) {
+  for (std::size_t count = 2; count <= steps.size(); ++count) {
     tile.cycles += recipes[at_end ? steps.size() - count : count - 1].cycles + call_cycles;
-    chooser.offer_lanes(tile, narrowest(std::span(steps), count, at_end), scale, KNOB(TILES, 100));
+    chooser.offer_lanes(tile, narrowest(std::span(steps), count, at_end), scale);
   }
   if (tile.action != Action::lanes) return recipes;
   const std::span<Recipe> replaced = narrowest(std::span(recipes), tile.lane_steps.size(), at_end);

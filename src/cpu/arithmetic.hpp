@@ -12,8 +12,8 @@
 
 namespace anyfft::detail::cpu {
 
-// A recipe for each step, on one thread, except that one in lanes may do a few neighbouring steps. One of them
-// applies the scale.
+// A recipe for each step, on one thread, except that one in lanes may do a few neighbouring steps. One of
+// them applies the scale.
 std::vector<Recipe> choose_arithmetic(const std::vector<Step>& steps, double scale,
                                       const std::vector<Kernels>& available);
 

@@ -83,7 +83,8 @@ Columns::Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables)
   schedule(levels_.size() - 1, 0);
 }
 
-void Columns::add_pass(Level& level, const Shape& shape, std::span<const std::int64_t> inputs, Tables& tables) {
+void Columns::add_pass(Level& level, const Shape& shape, std::span<const std::int64_t> inputs,
+                       Tables& tables) {
   const std::int64_t jobs = length_ / level.radix;
   const auto job_table = [&](const auto& place_of_row) -> const Bytes* {
     if (levels_.size() == 1) return nullptr;
@@ -103,7 +104,7 @@ void Columns::add_pass(Level& level, const Shape& shape, std::span<const std::in
     pass.source_is_work = false;
     pass.source = Points(level.radix, jobs * *shape.source_pitch, shape.backward);
     pass.source_rows = job_table([&](std::int64_t row) { return inputs[row] * *shape.source_pitch; });
-    pass.claims_target = work_bytes_ > max_unclaimed_bytes() && KNOB(WCLAIM, 1);
+    pass.claims_target = work_bytes_ > max_unclaimed_bytes();
   }
   if (&level == &levels_.back() && shape.target_pitch) {
     pass.target_is_work = false;
@@ -122,7 +123,8 @@ void Columns::add_twiddles(const Shape& shape, Tables& tables) {
     if ((level.span * shape.phases == 1 || level.radix == 1) && pass.scale == 1) continue;
     const std::int64_t count = level.span * (level.radix - 1);
     TableWriter table = tables.complex(count * shape.phases);
-    push_twiddles(table, roots, length_ / (level.span * level.radix), level.radix, level.span, shape, pass.scale);
+    push_twiddles(table, roots, length_ / (level.span * level.radix), level.radix, level.span, shape,
+                  pass.scale);
     level.kernel = kernels_.twiddled_column[level.radix];
     pass.twiddles = table.begin();
     pass.twiddles_end = table.begin() + count * kernels_.complex_bytes;
@@ -132,7 +134,8 @@ void Columns::add_twiddles(const Shape& shape, Tables& tables) {
 void Columns::share_out_fetches() {
   std::int64_t fetched = 0;
   for (std::size_t i = 0; i < levels_.size(); ++i) {
-    const std::int64_t jobs = length_ / levels_[i].radix, passes_left = std::ssize(levels_) - static_cast<std::int64_t>(i);
+    const std::int64_t jobs = length_ / levels_[i].radix,
+                       passes_left = std::ssize(levels_) - static_cast<std::int64_t>(i);
     ColumnPass& pass = passes_[i];
     pass.fetched_by_job = ceil_div(length_ - fetched, passes_left * jobs);
     pass.first_fetched = fetched;
@@ -164,13 +167,15 @@ void Columns::run_many(const Byte* source, Byte* target, Byte* work, Bytes width
   pass.twiddles_end = pass.twiddles + (pass.twiddles_end - pass.twiddles) * phases_;
   pass.source_distance = source_distance;
   pass.target_distance = target_distance;
-  if (!overlaps_itself(source, target, width)) return levels_[0].kernel(pass, source, target, width, 0, count, nullptr);
+  if (!overlaps_itself(source, target, width))
+    return levels_[0].kernel(pass, source, target, width, 0, count, nullptr);
   for (std::int64_t first = 0; first < count; first += tails_at_once)
     run_ragged(pass, target + first * target_distance, work, width, std::min(tails_at_once, count - first));
 }
 
 // The last vector goes first, and its bins wait in the work buffer.
-void Columns::run_ragged(const ColumnPass& pass, Byte* data, Byte* work, Bytes width, std::int64_t count) const {
+void Columns::run_ragged(const ColumnPass& pass, Byte* data, Byte* work, Bytes width,
+                         std::int64_t count) const {
   const Bytes vector = kernels_.vector_bytes();
   Byte* const tail = data + width - vector;
   ColumnPass aside = pass;

@@ -77,7 +77,8 @@ class Columns {
     std::size_t level;
     std::int64_t first_job, end_job;
 
-    void run(const ColumnPass& pass, const Byte* source, Byte* target, Byte* work, Bytes width, const NextStrip* next) const {
+    void run(const ColumnPass& pass, const Byte* source, Byte* target, Byte* work, Bytes width,
+             const NextStrip* next) const {
       kernel(pass, pass.source_is_work ? work : source, pass.target_is_work ? work : target, width, first_job,
              end_job, next);
     }

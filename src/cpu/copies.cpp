@@ -42,15 +42,18 @@ void copy_pieces(const Byte* source, Grid from, Byte* target, Grid to, std::int6
   }
 }
 
-// Between rows of complex numbers and rows of their parts. Returns false if it is something else, or too narrow.
+// Between rows of complex numbers and rows of their parts. Returns false if it is something else, or too
+// narrow.
 bool change_format(Bytes real_bytes, const Byte* source, Grid from, Byte* target, Grid to, std::int64_t rows,
                    std::int64_t columns) {
   const bool interleaves = to.imag == real_bytes && to.column_stride == 2 * real_bytes;
   const Grid &parts = interleaves ? from : to, &whole = interleaves ? to : from;
-  if (parts.column_stride != real_bytes || whole.imag != real_bytes || whole.column_stride != 2 * real_bytes) return false;
+  if (parts.column_stride != real_bytes || whole.imag != real_bytes || whole.column_stride != 2 * real_bytes)
+    return false;
   for (const Kernels& kernels : available_kernels(real_bytes == 4 ? precision::f32 : precision::f64)) {
     if (kernels.vector_bytes() > columns * real_bytes) continue;
-    (interleaves ? kernels.interleave : kernels.deinterleave)({from.row_stride, to.row_stride, columns * real_bytes}, parts.imag, source, target, rows);
+    (interleaves ? kernels.interleave : kernels.deinterleave)(
+        {from.row_stride, to.row_stride, columns * real_bytes}, parts.imag, source, target, rows);
     return true;
   }
   return false;
@@ -67,7 +70,8 @@ void copy_grid(Element element, const Byte* source, Grid from, Byte* target, Gri
                std::int64_t columns) {
   const bool in_parts = element.complex && (from.imag != element.real_bytes || to.imag != element.real_bytes);
   if (in_parts && change_format(element.real_bytes, source, from, target, to, rows, columns)) return;
-  if (!in_parts && from.column_stride == element.bytes() && to.column_stride == element.bytes() && columns * element.bytes() >= cache_line) {
+  if (!in_parts && from.column_stride == element.bytes() && to.column_stride == element.bytes() &&
+      columns * element.bytes() >= cache_line) {
     for (std::int64_t row = 0; row < rows; ++row)
       std::memcpy(target + row * to.row_stride, source + row * from.row_stride, columns * element.bytes());
     return;

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <string_view>
 
 #include "core/factors.hpp"
 #include "cpu/machine.hpp"
-double noise_value(int);
-#define NOISE(x) noise_value(x)
 
 namespace anyfft::detail::cpu {
 namespace {
@@ -19,36 +18,50 @@ struct Costs {
   double first, first_for_each_lane;  // The twiddle and the transposition of a first pass.
 };
 
-constexpr Costs narrow_costs{{0,   1.0, 1.1, 1.3, 1.6, 2.2, 2.1,  2.6, 2.1, 3.3, 2.5, 4.1, 2.6,  5.1, 3.7,  3.7, 3.3,
-                              7.4, 4.1, 8.5, 3.6, 4.4, 5.4, 11.5, 4.1, 5.2, 6.6, 5.9, 4.5, 16.8, 4.9, 19.4, 5.0},
-                             2.0, 1.1, 0.1};
-constexpr Costs wide_costs{{0,   2.0, 2.0, 2.1, 2.1, 2.4, 2.3,  2.9, 2.3, 3.4, 2.8, 3.9, 2.8,  4.4, 3.3,  3.6, 3.1,
-                            5.5, 3.9, 6.0, 3.4, 4.1, 4.4, 7.2, 3.6, 5.0, 5.0, 5.4, 4.1, 9.0, 4.3, 9.6, 4.3},
-                           1.5, 2.2, 0.13};
+constexpr Costs narrow_costs{
+    {0,   1.0, 1.1, 1.3, 1.6, 2.2, 2.1,  2.6, 2.1, 3.3, 2.5, 4.1, 2.6,  5.1, 3.7,  3.7, 3.3,
+     7.4, 4.1, 8.5, 3.6, 4.4, 5.4, 11.5, 4.1, 5.2, 6.6, 5.9, 4.5, 16.8, 4.9, 19.4, 5.0},
+    2.0,
+    1.1,
+    0.1};
+constexpr Costs wide_costs{
+    {0,   2.0, 2.0, 2.1, 2.1, 2.4, 2.3, 2.9, 2.3, 3.4, 2.8, 3.9, 2.8, 4.4, 3.3, 3.6, 3.1,
+     5.5, 3.9, 6.0, 3.4, 4.1, 4.4, 7.2, 3.6, 5.0, 5.0, 5.4, 4.1, 9.0, 4.3, 9.6, 4.3},
+    1.5,
+    2.2,
+    0.13};
 
-const Costs& costs_of(const Kernels& kernels) { return kernels.vector_bytes() == 64 ? wide_costs : narrow_costs; }
+const Costs& costs_of(const Kernels& kernels) {
+  return kernels.vector_bytes() == 64 ? wide_costs : narrow_costs;
+}
 
-double unfused_factor(const Kernels& kernels) { return kernels.name[0] == 'b' ? 1.3 : 1; }
+// The baseline kernels have no fused multiply-add.
+double unfused_factor(const Kernels& kernels) {
+  return std::string_view(kernels.name) == "baseline" ? 1.3 : 1;
+}
 
 }  // namespace
 
 double column_pass_cycles(const Kernels& kernels, int radix, bool twiddled) {
   const Costs& costs = costs_of(kernels);
-  return (costs.butterfly[radix] + (twiddled ? costs.twiddle : 0)) * unfused_factor(kernels) + NOISE(radix);
+  return (costs.butterfly[radix] + (twiddled ? costs.twiddle : 0)) * unfused_factor(kernels);
 }
 
 double twiddle_cycles(const Kernels& kernels) { return costs_of(kernels).twiddle * unfused_factor(kernels); }
 
 double first_pass_cycles(const Kernels& kernels, int radix) {
   const Costs& costs = costs_of(kernels);
-  return (costs.butterfly[radix] + costs.first + costs.first_for_each_lane * kernels.lanes) * unfused_factor(kernels) + NOISE(100 + radix);
+  return (costs.butterfly[radix] + costs.first + costs.first_for_each_lane * kernels.lanes) *
+         unfused_factor(kernels);
 }
 
 // Each halving of the lanes takes a shuffle, but a tile of any width takes a load from every line.
 double transposition_cycles(const Kernels& kernels, Bytes element_bytes, std::int64_t length) {
-  const std::int64_t lanes = kernels.vector_bytes() / element_bytes, side = std::max<std::int64_t>(lanes / 2, 1);
-  const double per_tile = std::max(0.8, 0.3 + 0.3 * static_cast<double>(std::bit_width(static_cast<std::uint64_t>(lanes))));
-  return static_cast<double>(ceil_div(length, side)) * per_tile * KNOB(TRANS, 130) / 100 + 0.5;
+  const std::int64_t lanes = kernels.vector_bytes() / element_bytes,
+                     side = std::max<std::int64_t>(lanes / 2, 1);
+  const double per_tile =
+      std::max(0.8, 0.3 + 0.3 * static_cast<double>(std::bit_width(static_cast<std::uint64_t>(lanes))));
+  return static_cast<double>(ceil_div(length, side)) * per_tile * 1.3 + 0.5;
 }
 
 double single_cycles(int length, bool real) {

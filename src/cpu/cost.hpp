@@ -24,6 +24,7 @@ double stride_cycles(const Kernels& kernels, int radix, Bytes distance);
 double memory_cycles(const Kernels& kernels, Bytes working_set);
 
 inline constexpr double product_cycles = 2, pair_cycles = 3, turn_cycles = 5;
+inline constexpr double whole_share = 0.8;  // What is left of two passes when they meet in registers.
 inline constexpr double row_cycles = 2;     // Of a pass that only moves whole vectors.
 inline constexpr double call_cycles = 22;   // For each call of a kernel.
 inline constexpr double job_cycles = 4;     // For each row of butterflies.

@@ -12,7 +12,9 @@ LaneSide::LaneSide(const Recipe& recipe, bool output)
       element_(output ? recipe.form.out_format : recipe.form.in_format, kernels_.real_bytes()),
       split_((output ? recipe.form.out_format : recipe.form.in_format) == Format::split),
       imag_(element_.real_bytes) {
-  const auto stride_of = [&](const Axis& axis) { return (output ? axis.out_stride : axis.in_stride) * element_.real_bytes; };
+  const auto stride_of = [&](const Axis& axis) {
+    return (output ? axis.out_stride : axis.in_stride) * element_.real_bytes;
+  };
   const LaneStep& narrowest = recipe.lane_steps[0];
   distance_ = stride_of(recipe.loops.back());
   stride_ = stride_of(narrowest.axis);
@@ -35,7 +37,8 @@ LaneSide::LaneSide(const Recipe& recipe, bool output)
       continue;
     }
     const std::size_t inner = runs_.size();
-    for (std::size_t i = inner; i < inner * step.axis.length; ++i) runs_.push_back(runs_[i - inner] + stride_of(step.axis));
+    for (std::size_t i = inner; i < inner * step.axis.length; ++i)
+      runs_.push_back(runs_[i - inner] + stride_of(step.axis));
   }
 }
 
@@ -48,11 +51,13 @@ double LaneSide::cycles() const {
   return runs * elements * move_cycles * (in_parts_ ? 2 : 1);
 }
 
-void LaneSide::load(const Byte* array, Bytes imag, Byte* buffer, std::int64_t lanes, std::int64_t count) const {
+void LaneSide::load(const Byte* array, Bytes imag, Byte* buffer, std::int64_t lanes,
+                    std::int64_t count) const {
   const Transposition shape{run_length_, distance_, lanes * element_.bytes()};
   for (const Bytes run : runs_) {
     if (is_contiguous()) {
-      (element_.complex ? kernels_.complex_to_lanes : kernels_.reals_to_lanes)(shape, array + run, buffer, count);
+      (element_.complex ? kernels_.complex_to_lanes : kernels_.reals_to_lanes)(shape, array + run, buffer,
+                                                                               count);
     } else {
       if (count < lanes) std::memset(buffer, 0, run_length_ * shape.pitch);
       copy_grid(element_, array + run, in_array(imag), buffer, in_buffer(lanes), run_length_, count);
@@ -61,11 +66,13 @@ void LaneSide::load(const Byte* array, Bytes imag, Byte* buffer, std::int64_t la
   }
 }
 
-void LaneSide::store(const Byte* buffer, Byte* array, Bytes imag, std::int64_t lanes, std::int64_t count) const {
+void LaneSide::store(const Byte* buffer, Byte* array, Bytes imag, std::int64_t lanes,
+                     std::int64_t count) const {
   const Transposition shape{run_length_, distance_, lanes * element_.bytes()};
   for (const Bytes run : runs_) {
     if (is_contiguous()) {
-      (element_.complex ? kernels_.complex_from_lanes : kernels_.reals_from_lanes)(shape, buffer, array + run, count);
+      (element_.complex ? kernels_.complex_from_lanes : kernels_.reals_from_lanes)(shape, buffer, array + run,
+                                                                                   count);
     } else {
       copy_grid(element_, buffer, in_buffer(lanes), array + run, in_array(imag), run_length_, count);
     }

@@ -1,7 +1,7 @@
 // The input or the output of a step in lanes, and how a bundle of its tiles moves to or from a buffer.
 //
-// A tile is what one lane holds: a line, or all the lines of a few axes. The buffer has a row for each element of
-// a tile, the narrowest axis fastest, and a column for each tile of the bundle.
+// A tile is what one lane holds: a line, or all the lines of a few axes. The buffer has a row for each
+// element of a tile, the narrowest axis fastest, and a column for each tile of the bundle.
 #pragma once
 
 #include <vector>
@@ -16,10 +16,14 @@ class LaneSide {
   LaneSide(const Recipe& recipe, bool output);
 
   // Whether the array is like a buffer already, apart from its pitch.
-  [[nodiscard]] bool is_in_lanes() const { return !in_parts_ && runs_.size() == 1 && distance_ == element_.bytes(); }
+  [[nodiscard]] bool is_in_lanes() const {
+    return !in_parts_ && runs_.size() == 1 && distance_ == element_.bytes();
+  }
   [[nodiscard]] Bytes pitch() const { return stride_; }
   // Whether the neighbours of an element in memory belong to the next tiles.
-  [[nodiscard]] bool is_woven() const { return distance_ == (in_parts_ ? element_.real_bytes : element_.bytes()); }
+  [[nodiscard]] bool is_woven() const {
+    return distance_ == (in_parts_ ? element_.real_bytes : element_.bytes());
+  }
 
   // Of one tile: along its narrowest axis, and in all.
   [[nodiscard]] Bytes line_bytes() const { return line_elements_ * element_.bytes(); }

@@ -17,7 +17,9 @@ namespace anyfft::detail::cpu {
 namespace {
 
 // A pass after the first: it is twiddled, and its rows of butterflies are about four vectors wide.
-double later_pass_cycles(const Kernels& kernels, int radix) { return column_pass_cycles(kernels, radix, true) + job_cycles / (4 * radix); }
+double later_pass_cycles(const Kernels& kernels, int radix) {
+  return column_pass_cycles(kernels, radix, true) + job_cycles / (4 * radix);
+}
 
 // Those from 2 up that divide a length, rising.
 class Radices {
@@ -75,11 +77,11 @@ Bytes strip_width(const Kernels& kernels, std::int64_t length, const ColumnSetti
   constexpr Bytes max_width = 2048;
   const Machine& machine = this_machine();
   const bool grouped = setting.groups > 1;
-  const Bytes for_memory =
-      grouped || length * setting.row_width >= far_matrix_bytes() * KNOB(FAR, 4) / 4
-          ? std::clamp<Bytes>(KNOB(FARL2, 64) * machine.l2_bytes / 8 / length, 128, grouped ? max_width : KNOB(FARMAX, 512))
-          : machine.slow_misses ? KNOB(STRIPMIN, 128) : std::clamp<Bytes>(machine.l2_bytes / length, 128, 256);
-  const Bytes widest = std::clamp<Bytes>(machine.l1_bytes / (machine.slow_misses ? KNOB(STRIPL1, 4) : 2) / length, for_memory, max_width);
+  const bool is_far = grouped || length * setting.row_width >= far_matrix_bytes();
+  const Bytes for_caches = machine.slow_misses ? 128 : std::clamp<Bytes>(machine.l2_bytes / length, 128, 256);
+  const Bytes for_memory = std::clamp<Bytes>(8 * machine.l2_bytes / length, 128, grouped ? max_width : 512);
+  const Bytes in_first_level = machine.l1_bytes / (machine.slow_misses ? 4 : 2) / length;
+  const Bytes widest = std::clamp(in_first_level, is_far ? for_memory : for_caches, max_width);
   return even_strip_width(kernels, setting.row_width,
                           ceil_div(setting.row_width, widest - widest % cache_line));
 }
@@ -98,7 +100,8 @@ std::vector<std::int64_t> padded_lengths(std::int64_t length) {
 
 // Its tables hold 32-bit indices.
 bool suits_rader(std::int64_t length) {
-  return length <= std::numeric_limits<std::uint32_t>::max() && is_smooth(length - 1) && prime_factors(length).size() == 1;
+  return length <= std::numeric_limits<std::uint32_t>::max() && is_smooth(length - 1) &&
+         prime_factors(length).size() == 1;
 }
 
 const Kernels* LinePlanner::kernels_within(Bytes width) const {
@@ -124,11 +127,13 @@ LinePlanner::Chain LinePlanner::twiddled_chain(const Kernels& kernels, std::int6
 
 // No transform of columns takes less, for each vector. Its first pass has no twiddles.
 double LinePlanner::least_cycles(const Kernels& kernels, std::int64_t length) {
-  return length == 1 ? column_pass_cycles(kernels, 1, false) : twiddled_chain(kernels, length).cycles - twiddle_cycles(kernels);
+  return length == 1 ? column_pass_cycles(kernels, 1, false)
+                     : twiddled_chain(kernels, length).cycles - twiddle_cycles(kernels);
 }
 
 // The first pass and the last meet the caller's strides; those between are alike.
-LinePlanner::Ends LinePlanner::choose_ends(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting) {
+LinePlanner::Ends LinePlanner::choose_ends(const Kernels& kernels, std::int64_t length,
+                                           const ColumnSetting& setting) {
   if (length == 1) return {1, 1, least_cycles(kernels, length)};
   const auto conflict = [&](int radix, std::optional<Bytes> pitch) {
     return pitch ? stride_cycles(kernels, radix, length / radix * *pitch) : 0;
@@ -146,7 +151,8 @@ LinePlanner::Ends LinePlanner::choose_ends(const Kernels& kernels, std::int64_t 
       continue;
     }
     for (const int first : radices) {
-      if (length / last % first == 0) offer(first, last, end + later_pass_cycles(kernels, first) + conflict(first, setting.source_pitch));
+      if (length / last % first == 0)
+        offer(first, last, end + later_pass_cycles(kernels, first) + conflict(first, setting.source_pitch));
     }
   }
   return best;
@@ -174,11 +180,17 @@ ColumnRecipe LinePlanner::columns(const Kernels& kernels, std::int64_t length, c
 void LinePlanner::offer_direct(LineRecipe& best, std::int64_t count) const {
   if (best.length > max_radix) return;
   const auto radix = static_cast<int>(best.length);
-  keep_cheaper(best, {.method = Method::direct, .length = radix, .kernels = available_.data(), .cycles = single_cycles(radix, false)});
+  keep_cheaper(best, {.method = Method::direct,
+                      .length = radix,
+                      .kernels = available_.data(),
+                      .cycles = single_cycles(radix, false)});
   for (const Kernels& kernels : available_) {
     if (kernels.direct[radix] == nullptr || count < kernels.lanes) continue;
-    const double cycles = 1.2 * transposition_cycles(kernels, kernels.complex_bytes, radix) + column_pass_cycles(kernels, radix, false) * radix / kernels.lanes;
-    keep_cheaper(best, {.method = Method::direct, .length = radix, .kernels = &kernels, .cycles = cycles * KNOB(DIRECT, 100) / 100, .in_lanes = true});
+    const double cycles = 1.2 * transposition_cycles(kernels, kernels.complex_bytes, radix) +
+                          column_pass_cycles(kernels, radix, false) * radix / kernels.lanes;
+    keep_cheaper(
+        best,
+        {.method = Method::direct, .length = radix, .kernels = &kernels, .cycles = cycles, .in_lanes = true});
   }
 }
 
@@ -196,21 +208,36 @@ void LinePlanner::offer_mixed_radix(LineRecipe& best, const Kernels& kernels) {
   for (const int radix : Radices(length)) {
     const std::int64_t rest = length / radix;
     if (kernels.first[radix] == nullptr || rest < std::max(kernels.lanes, 2)) continue;
-    const double first = vectors(kernels, rest) * radix * (first_pass_cycles(kernels, radix) + stride_cycles(kernels, radix, rest * size) + memory);
+    const double first =
+        vectors(kernels, rest) * radix *
+        (first_pass_cycles(kernels, radix) + stride_cycles(kernels, radix, rest * size) + memory);
     const bool whole = rest <= max_radix && std::ranges::any_of(kernels.whole, [&](const WholeKernel& each) {
-      return each.first_radix == radix && each.second_radix == rest;
-    });
+                         return each.first_radix == radix && each.second_radix == rest;
+                       });
     if (whole) {
-      const double second = vectors(kernels, length) * column_pass_cycles(kernels, static_cast<int>(rest), false);
-      keep_cheaper(best, {Method::whole, length, &kernels, radix, {&kernels, {static_cast<int>(rest)}}, {}, {}, KNOB(WHOLE, 80) * 0.01 * (first + second)});
+      const double second =
+          vectors(kernels, length) * column_pass_cycles(kernels, static_cast<int>(rest), false);
+      keep_cheaper(best, {Method::whole,
+                          length,
+                          &kernels,
+                          radix,
+                          {&kernels, {static_cast<int>(rest)}},
+                          {},
+                          {},
+                          whole_share * (first + second)});
     } else {
-      *end++ = {radix, call_cycles + first, 2 * call_cycles + first + vectors(kernels, radix) * static_cast<double>(rest) * (least_cycles(kernels, rest) + memory)};
+      *end++ = {
+          radix, call_cycles + first,
+          2 * call_cycles + first +
+              vectors(kernels, radix) * static_cast<double>(rest) * (least_cycles(kernels, rest) + memory)};
     }
   }
-  std::ranges::sort(starts.begin(), end, {}, [](const Start& each) { return std::pair(each.least_cycles, each.radix); });
+  std::ranges::sort(starts.begin(), end, {},
+                    [](const Start& each) { return std::pair(each.least_cycles, each.radix); });
   for (const Start& start : std::span(starts.begin(), end)) {
     if (start.least_cycles >= best.cycles) break;
-    ColumnRecipe rows = columns(kernels, length / start.radix, {.row_width = start.radix * size, .target_pitch = start.radix * size});
+    ColumnRecipe rows = columns(kernels, length / start.radix,
+                                {.row_width = start.radix * size, .target_pitch = start.radix * size});
     const double cycles = start.cycles + rows.cycles;
     keep_cheaper(best, {Method::mixed_radix, length, &kernels, start.radix, std::move(rows), {}, {}, cycles});
   }
@@ -231,8 +258,7 @@ void LinePlanner::offer_sweeps(LineRecipe& best, bool real, std::int64_t height,
                        0,
                        columns(*kernels, height, {in_width, layers * in_width, {}, layers}),
                        columns(*kernels, width, {out_width, layers * pitch, out_pitch, layers})};
-  if (layers > 1)
-    candidate.middle_columns = columns(*kernels, layers, {out_width, pitch, pitch, width});
+  if (layers > 1) candidate.middle_columns = columns(*kernels, layers, {out_width, pitch, pitch, width});
 
   const double side = std::pow(static_cast<double>(length), layers > 1 ? 1.0 / 3 : 0.5);
   const double lopsided = 1 + 0.02 * std::abs(std::log2(static_cast<double>(height) / side));
@@ -266,7 +292,8 @@ LineRecipe LinePlanner::smooth_line(std::int64_t length, std::int64_t count) {
   offer_direct(best, count);
   for (const Kernels& kernels : available_) {
     // Narrower vectors can only win where the wide ones are partly empty.
-    if (best.cycles == never || (length < max_radix * max_radix && &kernels <= &available_[0] + 1)) offer_mixed_radix(best, kernels);
+    if (best.cycles == never || (length < max_radix * max_radix && &kernels <= &available_[0] + 1))
+      offer_mixed_radix(best, kernels);
   }
   return best;
 }
@@ -325,7 +352,10 @@ LineRecipe LinePlanner::real_line(std::int64_t length, std::int64_t count) {
   const bool even = length % 2 == 0;
   LineRecipe best = undecided(length);
   if (length <= max_radix && kernels.single_real_forward[length] != nullptr) {
-    best = {.method = Method::real_direct, .length = length, .kernels = &kernels, .cycles = single_cycles(static_cast<int>(length), true)};
+    best = {.method = Method::real_direct,
+            .length = length,
+            .kernels = &kernels,
+            .cycles = single_cycles(static_cast<int>(length), true)};
     if (!even || count == 1) return best;
   }
   if (!even && is_smooth(length)) offer_four_step(best, true);

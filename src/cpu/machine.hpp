@@ -10,8 +10,9 @@ namespace anyfft::detail::cpu {
 
 struct Machine {
   Bytes l1_bytes, l2_bytes;  // Of one core.
-  // Whether a miss in those is dear, as on Intel's servers: stores then wait for their lines one at a time, and
-  // the third-level cache is several times slower than AMD's. Prefetching and a small footprint pay there alone.
+  // Whether a miss in those is dear, as on Intel's servers: stores then wait for their lines one at a time,
+  // and the third-level cache is several times slower than AMD's. Prefetching and a small footprint pay there
+  // alone.
   bool slow_misses;
 };
 

@@ -18,7 +18,9 @@ constexpr Bytes whole_lines(Bytes size) { return round_up(size, cache_line); }
 // An odd number of cache lines, so that rows this far apart spread over every cache set.
 constexpr Bytes odd_lines(Bytes size) { return whole_lines(size) | cache_line; }
 
-inline bool starts_cache_line(const Byte* data) { return reinterpret_cast<std::uintptr_t>(data) % cache_line == 0; }
+inline bool starts_cache_line(const Byte* data) {
+  return reinterpret_cast<std::uintptr_t>(data) % cache_line == 0;
+}
 
 struct FreeBlock {
   void operator()(Byte* block) const;

@@ -44,7 +44,8 @@ struct Blocks {
 // Cuts as many of `axes` as it takes, from the first on. Neither threads nor a remainder leave a block with
 // fewer indices than grain(axis), unless no block has so many. A block is also whole bundles of lanes.
 template <class Grain>
-Blocks cut_into_blocks(std::span<const Axis> axes, Bytes bytes, Bytes bundle_bytes, int threads, const Grain& grain) {
+Blocks cut_into_blocks(std::span<const Axis> axes, Bytes bytes, Bytes bundle_bytes, int threads,
+                       const Grain& grain) {
   Blocks blocks{.bytes = bytes};
   for (const Axis& axis : axes) {
     if (blocks.bytes <= block_bytes()) break;
@@ -87,8 +88,11 @@ struct Task {
   }
 
   [[nodiscard]] bool transforms(std::size_t dimension) const {
-    return std::ranges::any_of(steps, [&](const Step& step) { return step.transform->dimension == dimension; }) ||
-           std::ranges::any_of(arithmetic, [&](const Recipe& recipe) { return std::ranges::count(recipe.lane_steps, dimension, &LaneStep::dimension) != 0; });
+    return std::ranges::any_of(steps,
+                               [&](const Step& step) { return step.transform->dimension == dimension; }) ||
+           std::ranges::any_of(arithmetic, [&](const Recipe& recipe) {
+             return std::ranges::count(recipe.lane_steps, dimension, &LaneStep::dimension) != 0;
+           });
   }
 };
 
@@ -144,7 +148,8 @@ class Planner {
     Recipe recipe{.action = action, .buffer_reals = action == Action::buffered ? scratch_reals_ : 0};
     recipe.parts.reserve(2);
     recipe.parts.push_back(plan(task.part(0, first_count, task.cold)));
-    recipe.parts.push_back(plan(task.part(first_count, task.steps.size() - first_count, outgrows_caches(task))));
+    recipe.parts.push_back(
+        plan(task.part(first_count, task.steps.size() - first_count, outgrows_caches(task))));
     return recipe;
   }
 
@@ -155,8 +160,8 @@ class Planner {
     std::ranges::transform(dimensions, std::back_inserter(axes), [&](std::size_t i) {
       return Axis{first.lengths[i], first.from.strides[i], last.to.strides[i]};
     });
-    const Blocks blocks =
-        cut_into_blocks(axes, bytes, bundle_bytes(task.arithmetic), task.threads, [](const Axis& /*axis*/) { return std::int64_t{1}; });
+    const Blocks blocks = cut_into_blocks(axes, bytes, bundle_bytes(task.arithmetic), task.threads,
+                                          [](const Axis& /*axis*/) { return std::int64_t{1}; });
     return repeat(blocks, task.threads, [&](std::int64_t length, int threads) {
       std::vector<Step> steps(task.steps.begin(), task.steps.end());
       for (Step& step : steps) {
@@ -172,21 +177,26 @@ class Planner {
     const Step &first = task.steps.front(), &last = task.steps.back();
     std::vector<Axis> rows;
     for (std::size_t i = 0; i < last.lengths.size(); ++i) {
-      if (i != last.transform->dimension) rows.push_back({last.lengths[i], first.to.strides[i], last.to.strides[i]});
+      if (i != last.transform->dimension)
+        rows.push_back({last.lengths[i], first.to.strides[i], last.to.strides[i]});
     }
     return merge_axes(std::move(rows));
   }
 
-  // It is one large transform, whose rows are contiguous and evenly spaced, and whose widest axis comes first.
+  // It is one large transform, whose rows are contiguous and evenly spaced, and whose widest axis comes
+  // first.
   [[nodiscard]] bool output_holds_bins(const Task& task) const {
     const Step &first = task.steps.front(), &last = task.steps.back();
-    if (!first.transform || last.transform->kind != kind::real_backward || step_bytes(first) < min_through_output_bytes()) return false;
+    if (!first.transform || last.transform->kind != kind::real_backward ||
+        step_bytes(first) < min_through_output_bytes())
+      return false;
     for (std::size_t i = 0; i < first.lengths.size(); ++i) {
       if (first.lengths[i] > 1 && !task.transforms(i)) return false;
     }
     const std::size_t row = last.transform->dimension, widest = first.transform->dimension;
-    return last.transform->length >= min_through_output_length && last.to.strides[row] == 1 && first.to.strides[row] == 2 &&
-           first.to.strides[widest] * first.lengths[widest] == scratch_reals_ && rows_of(task).size() == 1;
+    return last.transform->length >= min_through_output_length && last.to.strides[row] == 1 &&
+           first.to.strides[row] == 2 && first.to.strides[widest] * first.lengths[widest] == scratch_reals_ &&
+           rows_of(task).size() == 1;
   }
 
   [[nodiscard]] Recipe through_output(const Task& task) const {
@@ -202,9 +212,15 @@ class Planner {
 
     const Bytes index_bytes = first.to.strides[widest] * real_bytes_;
     const std::int64_t indices = first.lengths[widest];
-    const std::int64_t bundle = std::max<std::int64_t>(1, bundle_bytes(task.arithmetic.subspan(1)) / index_bytes);
-    const std::int64_t length = std::min(indices, round_up(ceil_div(usual_bundle_bytes(), index_bytes), bundle));
-    const Blocks blocks{{{indices / length, first.to.strides[widest] * length, last.to.strides[widest] * length}}, length, length + indices % length, index_bytes * length};
+    const std::int64_t bundle =
+        std::max<std::int64_t>(1, bundle_bytes(task.arithmetic.subspan(1)) / index_bytes);
+    const std::int64_t length =
+        std::min(indices, round_up(ceil_div(usual_bundle_bytes, index_bytes), bundle));
+    const Blocks blocks{
+        {{indices / length, first.to.strides[widest] * length, last.to.strides[widest] * length}},
+        length,
+        length + indices % length,
+        index_bytes * length};
     Recipe recipe = repeat(blocks, task.threads, [&](std::int64_t block_length, int threads) {
       std::vector<Step> steps(task.steps.begin() + 1, task.steps.end());
       for (Step& step : steps) step.lengths[widest] = block_length;
@@ -217,7 +233,9 @@ class Planner {
     recipe.action = Action::through_output;
     recipe.axis = rows_of(task)[0];
     recipe.bins = {bins, first.from.strides[row], 2};
-    recipe.parts.insert(recipe.parts.begin(), {alone(most_bins, task.threads), alone(last_bins, threads_within(step_bytes(last_bins), task.threads))});
+    recipe.parts.insert(recipe.parts.begin(),
+                        {alone(most_bins, task.threads),
+                         alone(last_bins, threads_within(step_bytes(last_bins), task.threads))});
     return recipe;
   }
 
@@ -246,8 +264,8 @@ class Planner {
 };
 
 // `batch_is_cold` says that these steps are one block of many.
-Recipe plan_steps(Lowered lowered, const std::vector<Recipe>& arithmetic, const std::vector<Kernels>& available,
-                  int threads, bool batch_is_cold = false) {
+Recipe plan_steps(Lowered lowered, const std::vector<Recipe>& arithmetic,
+                  const std::vector<Kernels>& available, int threads, bool batch_is_cold = false) {
   const std::vector<Step> steps = join_steps(std::move(lowered.steps), arithmetic);
   const Planner planner(available, lowered.scratch_reals);
   Task task{steps, arithmetic, threads, batch_is_cold};
@@ -264,7 +282,8 @@ Blocks cut_batch(const Problem& problem, Bytes bytes, Bytes bundle_bytes, int th
     });
     return woven ? cache_line / static_cast<Bytes>(2 * problem.real_bytes()) : 1;
   };
-  return cut_into_blocks(std::span(problem.batch).first(divisible_batch_axes(problem)), bytes, bundle_bytes, threads, grain);
+  return cut_into_blocks(std::span(problem.batch).first(divisible_batch_axes(problem)), bytes, bundle_bytes,
+                         threads, grain);
 }
 
 Lowered lower_block(Problem problem, const Blocks& blocks, std::int64_t length) {
@@ -287,7 +306,8 @@ Recipe choose_recipe(const Problem& problem, const std::vector<Kernels>& availab
 
   const std::vector<Recipe> arithmetic =
       choose_arithmetic(lower_block(problem, unshared, unshared.length).steps, problem.scale, available);
-  if (arithmetic.size() == 1) return plan_steps(std::move(whole), arithmetic, available, threads);  // It needs no scratch.
+  if (arithmetic.size() == 1)
+    return plan_steps(std::move(whole), arithmetic, available, threads);  // It needs no scratch.
   const bool cold = 2 * scratch_bytes / threads > max_warm_bytes();
   const Blocks blocks = cut_batch(problem, scratch_bytes, bundle_bytes(arithmetic), threads);
   return repeat(blocks, threads, [&](std::int64_t length, int block_threads) {

@@ -31,7 +31,8 @@ std::string describe_lines(const Recipe& recipe) {
 
 std::string describe_lanes(const Recipe& recipe) {
   std::string steps;
-  for (const LaneStep& step : recipe.lane_steps) steps += (steps.empty() ? "" : ", ") + cpu::describe(step.line);
+  for (const LaneStep& step : recipe.lane_steps)
+    steps += (steps.empty() ? "" : ", ") + cpu::describe(step.line);
   return "lanes(" + steps + ")";
 }
 
@@ -78,7 +79,8 @@ std::string describe(const LineRecipe& recipe) {
     case Method::real_direct:
       return call("real-direct", recipe.length, "");
     case Method::real_radix:
-      return call("real-radix", recipe.length, part.empty() ? "" : std::to_string(recipe.first_radix) + ", " + part);
+      return call("real-radix", recipe.length,
+                  part.empty() ? "" : std::to_string(recipe.first_radix) + ", " + part);
     case Method::real_four_step:
       return call("real-four-step", recipe.length, sweeps());
     case Method::real_embedded:
@@ -98,7 +100,8 @@ std::string describe(const Recipe& recipe) {
     case Action::lanes:
       return times + describe_lanes(recipe);
     case Action::through_output:
-      return describe(recipe.parts[0]) + " + " + describe(recipe.parts[1]) + " -> " + times + "[" + describe(recipe.parts[2]) + "]";
+      return describe(recipe.parts[0]) + " + " + describe(recipe.parts[1]) + " -> " + times + "[" +
+             describe(recipe.parts[2]) + "]";
     case Action::copy:
       return "copy";
     case Action::repeat:

@@ -22,17 +22,17 @@ struct ColumnRecipe {
 };
 
 enum class Method {
-  direct,          // One butterfly.
-  whole,           // first_radix, then one radix of `columns`, in one kernel.
-  mixed_radix,     // A transposing pass of first_radix, then `columns`.
-  columns,         // In lanes: `columns` alone.
-  four_step,       // `columns`, a turn, then `second_columns`: two sweeps over memory.
-  rader,           // A prime, as a convolution by parts[0], one shorter.
-  bluestein,       // Any length, as a convolution by parts[0], at least twice as long.
-  factored,        // parts[0] for the large prime factors, then `columns` for the small ones.
-  real_half,       // Even real: the complex parts[0] of half the length, and a pairing of bins.
-  real_direct,     // Real: one butterfly.
-  real_radix,      // Real, in lanes: butterflies of first_radix on the reals, then the complex parts[0], if any.
+  direct,       // One butterfly.
+  whole,        // first_radix, then one radix of `columns`, in one kernel.
+  mixed_radix,  // A transposing pass of first_radix, then `columns`.
+  columns,      // In lanes: `columns` alone.
+  four_step,    // `columns`, a turn, then `second_columns`: two sweeps over memory.
+  rader,        // A prime, as a convolution by parts[0], one shorter.
+  bluestein,    // Any length, as a convolution by parts[0], at least twice as long.
+  factored,     // parts[0] for the large prime factors, then `columns` for the small ones.
+  real_half,    // Even real: the complex parts[0] of half the length, and a pairing of bins.
+  real_direct,  // Real: one butterfly.
+  real_radix,   // Real, in lanes: butterflies of first_radix on the reals, then the complex parts[0], if any.
   real_four_step,  // Odd real: four_step on pairs of real columns and half of the bins.
   real_embedded,   // Odd real: the complex parts[0] of the same length.
 };
@@ -75,9 +75,9 @@ enum class Action {
   chain,       // parts[0] from input to output, then parts[1] there.
   chain_back,  // parts[0] on the input, then parts[1] from there to the output.
   buffered,    // parts[0] from the input to a buffer, then parts[1] from there to the output.
-  // A real backward transform whose output holds all but the last bins meanwhile. parts[0] takes the widest axis
-  // there, and parts[1] that of the last bins to a buffer. `axis` then has the rows, and parts[2] finishes a
-  // block of them for every index of `loops`. Any parts[3] is for the last block.
+  // A real backward transform whose output holds all but the last bins meanwhile. parts[0] takes the widest
+  // axis there, and parts[1] that of the last bins to a buffer. `axis` then has the rows, and parts[2]
+  // finishes a block of them for every index of `loops`. Any parts[3] is for the last block.
   through_output,
 };
 
@@ -105,9 +105,9 @@ struct Recipe {
   LineRecipe line{};
   std::vector<Store> stores{};
   Fusion fusion = Fusion::in_turn;
-  std::int64_t fused_length = 0;  // Of the step's transform.
+  std::int64_t fused_length = 0;       // Of the step's transform.
   std::vector<LaneStep> lane_steps{};  // From the narrowest axis, which is the real one if any is.
-  int line_threads = 1;  // All of the threads work on each line, or each on lines of its own.
+  int line_threads = 1;                // All of the threads work on each line, or each on lines of its own.
   ColumnRecipe columns{};
   std::int64_t buffer_reals = 0;
   Axis bins{};  // For through_output: those of a row, with their stride in the input.

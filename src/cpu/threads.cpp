@@ -71,14 +71,18 @@ class alignas(128) Share {
 
   // The job cannot end until that piece is finished. Gives none if the job is over.
   std::optional<int> take(std::uint64_t job) {
-    for (std::uint64_t word = word_.load(std::memory_order_relaxed); word < job * one_job + pieces * one_taken;) {
+    for (std::uint64_t word = word_.load(std::memory_order_relaxed);
+         word < job * one_job + pieces * one_taken;) {
       const std::uint64_t current = std::max(word, job * one_job);
-      if (word_.compare_exchange_weak(word, current + one_taken)) return static_cast<int>(current % one_job / one_taken);
+      if (word_.compare_exchange_weak(word, current + one_taken))
+        return static_cast<int>(current % one_job / one_taken);
     }
     return std::nullopt;
   }
   void finish_piece() { ++word_; }
-  [[nodiscard]] bool is_finished(std::uint64_t job) const { return word_ == job * one_job + pieces * one_taken + pieces; }
+  [[nodiscard]] bool is_finished(std::uint64_t job) const {
+    return word_ == job * one_job + pieces * one_taken + pieces;
+  }
 
  private:
   static constexpr std::uint64_t one_taken = 16, one_job = 256;
@@ -89,7 +93,9 @@ class alignas(128) Share {
 // Only the caller that has the pool moves a slot out of `vacant`.
 enum Presence : int { vacant, awake, asleep };
 
-bool change(std::atomic<int>& presence, int from, Presence to) { return presence.compare_exchange_strong(from, to); }
+bool change(std::atomic<int>& presence, int from, Presence to) {
+  return presence.compare_exchange_strong(from, to);
+}
 
 void wake(std::atomic<int>& presence) {
   if (presence == asleep && change(presence, asleep, awake)) os::wake_all(presence);
@@ -139,7 +145,8 @@ class Pool {
                Clock::time_point now) {
     if (busy_.exchange(true, std::memory_order_acquire)) return false;
     patience_.begin_job(now);
-    const Notice notice{Notice::read(board_.notice.load(std::memory_order_relaxed)).job + 1, make_slots(threads)};
+    const Notice notice{Notice::read(board_.notice.load(std::memory_order_relaxed)).job + 1,
+                        make_slots(threads)};
     std::fenv_t mode;
     std::fegetenv(&mode);
     board_.job = {function, context, count, mode};
@@ -152,7 +159,8 @@ class Pool {
     if (!waits_first || !all_finish_by(worked + (worked - now) / 2 + usual_delay, notice)) {
       help_others(first_, notice);
       for_each_slot(notice.threads, [&](const Slot& slot) {
-        while (!slot.share.is_finished(notice.job)) wait(first_, [&] { return slot.share.is_finished(notice.job); });
+        while (!slot.share.is_finished(notice.job))
+          wait(first_, [&] { return slot.share.is_finished(notice.job); });
       });
     }
     patience_.end_job(Clock::now());
@@ -165,7 +173,9 @@ class Pool {
   struct Notice {
     static constexpr int max_threads = 4095;
 
-    static Notice read(std::uint64_t word) { return {word / (max_threads + 1), static_cast<int>(word % (max_threads + 1))}; }
+    static Notice read(std::uint64_t word) {
+      return {word / (max_threads + 1), static_cast<int>(word % (max_threads + 1))};
+    }
     [[nodiscard]] std::uint64_t word() const { return job * (max_threads + 1) + threads; }
 
     std::uint64_t job;
@@ -255,7 +265,8 @@ class Pool {
       const Notice notice = Notice::read(board_.notice);
       const auto is_new = [&](Notice each) { return each.job != served && slot.index < each.threads; };
       if (!is_new(notice)) {
-        if (!wait(slot, [&] { return is_new(Notice::read(board_.notice)) || slot.presence == vacant; })) return;
+        if (!wait(slot, [&] { return is_new(Notice::read(board_.notice)) || slot.presence == vacant; }))
+          return;
         continue;
       }
       served = notice.job;
@@ -274,7 +285,8 @@ class Pool {
     while (const std::optional<int> piece = owner.share.take(notice.job)) {
       const Job& job = board_.job;
       if (!std::exchange(has_mode, true)) std::fesetenv(&job.floating_point_mode);
-      const std::int64_t index = owner.index * Share::pieces + *piece, pieces = std::int64_t{notice.threads} * Share::pieces;
+      const std::int64_t index = owner.index * Share::pieces + *piece,
+                         pieces = std::int64_t{notice.threads} * Share::pieces;
       const std::int64_t begin = job.count * index / pieces, end = job.count * (index + 1) / pieces;
       if (begin < end) job.function(job.context, begin, end, own.index);
       owner.share.finish_piece();
@@ -283,7 +295,9 @@ class Pool {
   }
 
   void help_others(const Slot& own, Notice notice) {
-    const auto after = [&](const Slot& slot) { return slot.index + 1 < notice.threads ? slot.next : &first_; };
+    const auto after = [&](const Slot& slot) {
+      return slot.index + 1 < notice.threads ? slot.next : &first_;
+    };
     for (Slot* other = after(own); other != &own; other = after(*other)) work_on(*other, own, notice);
   }
 
@@ -295,8 +309,8 @@ class Pool {
     }
   }
 
-  // Waits awake, and then sleeps once. So it may return before there is news: if a job came and went, the next is
-  // to find this thread awake. Returns false if a worker has left its slot.
+  // Waits awake, and then sleeps once. So it may return before there is news: if a job came and went, the
+  // next is to find this thread awake. Returns false if a worker has left its slot.
   template <class HasNews>
   bool wait(Slot& own, const HasNews& has_news) const {
     const Clock::time_point start = Clock::now();
@@ -309,7 +323,8 @@ class Pool {
     }
     if (!change(own.presence, awake, asleep)) return false;
     if (!has_news()) os::sleep_while(own.presence, asleep, idle_life);
-    if (&own != &first_ && Clock::now() - start >= idle_life && change(own.presence, asleep, vacant)) return false;
+    if (&own != &first_ && Clock::now() - start >= idle_life && change(own.presence, asleep, vacant))
+      return false;
     change(own.presence, asleep, awake);
     return true;
   }

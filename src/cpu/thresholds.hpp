@@ -1,5 +1,5 @@
-// The sizes at which the CPU engine changes its method. Measured on an AMD Zen 3, and stated through cache
-// sizes where those are the cause.
+// The sizes at which the CPU engine changes its method. Measured on an AMD Zen 3 and an Intel Emerald
+// Rapids, and stated through cache sizes where those are the cause.
 #pragma once
 
 #include <algorithm>
@@ -15,11 +15,17 @@ inline constexpr Bytes unlimited = std::numeric_limits<Bytes>::max() / 1024;
 // Above this, a contiguous complex transform is faster in two sweeps than with a full table of twiddles.
 inline Bytes max_one_sweep_bytes() {
   const Machine& machine = this_machine();
-  return machine.slow_misses ? (KNOB(ONE, 768) << 10) - 1 : 2 * machine.l2_bytes;
+  return machine.slow_misses ? (Bytes{768} << 10) - 1 : 2 * machine.l2_bytes;
 }
 
-// Up to this, a line gains by using its output as its work buffer, although that has no padding.
-inline Bytes max_dense_work_bytes() { return this_machine().slow_misses ? unlimited : this_machine().l2_bytes / 4; }
+// Between these, a line gains by using its output as its work buffer, although that has no padding.
+inline constexpr Bytes min_dense_work_bytes = Bytes{8} << 10;
+inline Bytes max_dense_work_bytes() {
+  return this_machine().slow_misses ? unlimited : this_machine().l2_bytes / 4;
+}
+
+// Up to this, the halves of an even real line meet in a buffer rather than in the output.
+inline constexpr Bytes max_buffered_real_bytes = Bytes{16} << 10;
 
 // Above this, the strips of two sweeps have more rows than the TLB has pages, and three sweeps are faster.
 inline constexpr Bytes max_two_sweep_bytes = Bytes{48} << 20;
@@ -32,7 +38,7 @@ inline Bytes max_tabled_bytes() { return 4 * this_machine().l2_bytes; }
 inline Bytes far_matrix_bytes() { return 12 * this_machine().l2_bytes; }
 
 // The input and output of this much stay in the second-level cache from one axis to the next.
-inline Bytes block_bytes() { return this_machine().l2_bytes / KNOB(BLOCK, 8); }
+inline Bytes block_bytes() { return this_machine().l2_bytes / 8; }
 
 // Above this a strip of columns is far out of cache, so lines are gathered and take two sweeps.
 inline constexpr std::int64_t max_column_length = std::int64_t{1} << 16;
@@ -53,23 +59,33 @@ inline Bytes min_shared_line_bytes(int threads) {
   return threads < 4 ? 2 * this_machine().l2_bytes + 1 : Bytes{768} << 10;
 }
 
-// When a thread reads and writes more than this, the data does not stay in its caches from one step to the next.
-inline Bytes max_warm_bytes() { return !this_machine().slow_misses ? unlimited : this_machine().l2_bytes * KNOB(WARM, 6) / 8; }
+// When a thread reads and writes more than this, the data does not stay in its caches from one step to the
+// next.
+inline Bytes max_warm_bytes() {
+  return this_machine().slow_misses ? this_machine().l2_bytes * 3 / 4 : unlimited;
+}
 
 // Stores to more than this miss the first-level cache, so their lines are claimed beforehand.
-inline Bytes max_unclaimed_bytes() { return !this_machine().slow_misses ? unlimited : this_machine().l1_bytes * KNOB(UNCLAIMED, 4) / 8; }
+inline Bytes max_unclaimed_bytes() {
+  return this_machine().slow_misses ? this_machine().l1_bytes / 2 : unlimited;
+}
+
+// A shorter line is over before a prefetch of the next could help. A wider bundle's would evict its own data.
+inline constexpr Bytes min_fetched_line_bytes = 1024, max_fetched_bundle_bytes = Bytes{32} << 10;
 
 // A bundle of lines in lanes: what amortises the calls, and what stays in the second-level cache.
-inline Bytes usual_bundle_bytes() { return KNOB(BUNDLE, 6) << 10; }
+inline constexpr Bytes usual_bundle_bytes = Bytes{6} << 10;
 inline Bytes max_bundle_bytes() { return this_machine().l2_bytes / 4; }
 
 // Of several axes, where the lanes have the alternative of being columns.
-inline Bytes max_tile_bundle_bytes() { return KNOB(TILEL1, 4) * this_machine().l1_bytes / 2; }
+inline Bytes max_tile_bundle_bytes() { return 2 * this_machine().l1_bytes; }
 
-// From this size, a real backward transform keeps its bins in the output rather than in a third array. Shorter rows
-// would take longer to copy from there than that saves.
+// From this size, a real backward transform keeps its bins in the output rather than in a third array.
+// Shorter rows would take longer to copy from there than that saves.
 inline constexpr std::int64_t min_through_output_length = 32;
-inline Bytes min_through_output_bytes() { return std::max<Bytes>(block_bytes() / 2 + 1, this_machine().slow_misses ? KNOB(THROUGH, 128) << 10 : 4 * this_machine().l2_bytes); }
+inline Bytes min_through_output_bytes() {
+  return this_machine().slow_misses ? block_bytes() / 2 + 1 : 4 * this_machine().l2_bytes;
+}
 
 // Lines and columns fold the scale into their tables, times factors of their own such as 2 or 1 / length.
 // This one could then leave the normal numbers.

@@ -66,8 +66,8 @@ TEST(Kernels, EveryDirectLength) {
       if (kernels.single_real_forward[length] != nullptr)
         expect_right({Method::real_direct, length, &kernels}, true, 2);
       if (kernels.direct[length] != nullptr) {
-        expect_right({.method = Method::direct, .length = length, .kernels = &kernels, .in_lanes = true}, false,
-                     2 * kernels.lanes + 1);
+        expect_right({.method = Method::direct, .length = length, .kernels = &kernels, .in_lanes = true},
+                     false, 2 * kernels.lanes + 1);
       }
     }
   });

@@ -1,5 +1,5 @@
-// Steps with a line or a tile in each lane, by the kernels of every instruction set that this CPU has, whether or
-// not the cost model favours them.
+// Steps with a line or a tile in each lane, by the kernels of every instruction set that this CPU has,
+// whether or not the cost model favours them.
 #include <gtest/gtest.h>
 
 #include <anyfft/anyfft.hpp>

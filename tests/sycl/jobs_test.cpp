@@ -29,12 +29,13 @@ TEST(CompiledJobs, TakeTheCallersCode) {
   const transfer code = weighing(precision::f32, false);
   EXPECT_TRUE(passes(check_job(
       target(),
-      convolution{.precision = precision::f32, .in = {{3, 500}}, .filter = {{9}}, .load = code, .store = code})));
+      convolution{
+          .precision = precision::f32, .in = {{3, 500}}, .filter = {{9}}, .load = code, .store = code})));
 }
 
 TEST(CompiledJobs, NameTheCodeThatDoesNotCompile) {
-  const problem job = dense(
-      {.precision = precision::f32, .load = {.source = "x *= 2;"}, .store = {.source = "x = y;"}}, {4});
+  const problem job =
+      dense({.precision = precision::f32, .load = {.source = "x *= 2;"}, .store = {.source = "x = y;"}}, {4});
   EXPECT_TRUE(refuses("store.source", [&] { const plan made(job, target().options()); }));
 }
 

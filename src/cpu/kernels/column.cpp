@@ -13,8 +13,8 @@ namespace {
 
 // What comes before a butterfly whose data is not near. It is out of line, so that it takes no registers from
 // those whose data is. If rows are not aligned, the line that starts a strip came with the strip before.
-[[gnu::noinline]] void ask_for_lines(const ColumnPass& pass, const NextStrip* next, std::int64_t job, Bytes column,
-                                const Byte* bins, int radix) {
+[[gnu::noinline]] void ask_for_lines(const ColumnPass& pass, const NextStrip* next, std::int64_t job,
+                                     Bytes column, const Byte* bins, int radix) {
   if (column % cache_line != 0) return;
   if (pass.claims_target) {
 #pragma GCC unroll 4
@@ -25,8 +25,7 @@ namespace {
   const std::int64_t end = HWY_MIN(first + pass.fetched_by_job, pass.end_fetched);
   const auto fetch_rows = [&](const Byte* strip, Bytes pitch) ANYFFT_INLINE_LAMBDA {
     if (strip == nullptr) return;
-    for (std::int64_t row = first; row < end; ++row)
-      fetch(strip + row * pitch + column + (cache_line - 1));
+    for (std::int64_t row = first; row < end; ++row) fetch(strip + row * pitch + column + (cache_line - 1));
   };
   fetch_rows(next->source, next->source_pitch);
   fetch_rows(next->target, next->target_pitch);
@@ -49,7 +48,8 @@ void column_pass(const ColumnPass& pass, const Byte* source, Byte* target, Bytes
     Byte* const out_row = target + (tabled ? pass.target_rows[job] : job * pass.target_distance);
     Bytes column = 0;
     do {
-      if (HWY_UNLIKELY(asks)) ask_for_lines(pass, next, job, column, out_row + HWY_MIN(column, last_out), Radix);
+      if (HWY_UNLIKELY(asks))
+        ask_for_lines(pass, next, job, column, out_row + HWY_MIN(column, last_out), Radix);
       const Byte* const first = in_row + HWY_MIN(column, last_in);
       const Strided<Radix, const Byte*> in(first + wrap, in_stride, in_triple);
       const Strided<Radix, Byte*> out(out_row + HWY_MIN(column, last_out), out_stride, out_triple);

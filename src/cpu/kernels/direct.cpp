@@ -33,7 +33,8 @@ ANYFFT_INLINE void transform_lanes(const Direct& direct, const In& in, const Out
     unroll<Side>([&](int i) ANYFFT_INLINE_LAMBDA { x[start + i] = tile[i]; });
   });
   if (direct.backward) unroll<Length>([&](int i) ANYFFT_INLINE_LAMBDA { x[i] = conjugated(x[i]); });
-  butterfly<Length, C>([&](int j) ANYFFT_INLINE_LAMBDA { return x[j]; }, [&](int k, C bin) ANYFFT_INLINE_LAMBDA { x[k] = bin; });
+  butterfly<Length, C>([&](int j) ANYFFT_INLINE_LAMBDA { return x[j]; },
+                       [&](int k, C bin) ANYFFT_INLINE_LAMBDA { x[k] = bin; });
   if (direct.conjugates_or_scales) {
     const C signs{direct.backward ? C::parts(1, -1) : C::parts(1, 1)};
     const C factors = signs * static_cast<typename C::Real>(direct.scale);

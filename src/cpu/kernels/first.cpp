@@ -45,7 +45,8 @@ void first_pass(const FirstPass& pass, const Byte* source, Byte* work) {
     const Strided<Radix, const Byte*> in(first + wrap, stride, triple);
     if (pass.claims_target) {
       for (int l = 0; l < C::lanes; ++l) {
-        for (Bytes at = 0; at < Radix * C::complex_bytes; at += cache_line) claim(work + rows[column + l] + at);
+        for (Bytes at = 0; at < Radix * C::complex_bytes; at += cache_line)
+          claim(work + rows[column + l] + at);
       }
     }
     transposing_butterfly<C, Radix>(

@@ -43,8 +43,8 @@ struct NextStrip {
 struct ColumnPass {
   Points source;
   Bytes target_stride = 0;
-  const Bytes* source_rows = nullptr;  // Of each job's point 0.
-  const Bytes* target_rows = nullptr;  // Of each job's bin 0.
+  const Bytes* source_rows = nullptr;              // Of each job's point 0.
+  const Bytes* target_rows = nullptr;              // Of each job's bin 0.
   Bytes source_distance = 0, target_distance = 0;  // Between the jobs, if there are no such tables.
   bool source_is_work = true, target_is_work = true;
   bool claims_target = false;  // See claim() in prefetch.hpp.

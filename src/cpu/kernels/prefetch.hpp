@@ -1,13 +1,13 @@
-// Asking for cache lines before they are needed. The compiler would drop a function that does nothing else, so
-// each has an empty statement that it must keep.
+// Asking for cache lines before they are needed. The compiler would drop a function that does nothing else,
+// so each has an empty statement that it must keep.
 #pragma once
 
 #include "cpu/kernels/kernels.hpp"
 
 namespace anyfft::detail::cpu {
 
-// One that is about to be written. Intel's cores would otherwise wait for the lines of scattered stores one at a
-// time.
+// One that is about to be written. Intel's cores would otherwise wait for the lines of scattered stores one
+// at a time.
 [[gnu::always_inline]] inline void claim(const Byte* line) {
   __builtin_prefetch(line, 1, 3);
   asm volatile("");

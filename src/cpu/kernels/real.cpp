@@ -1,4 +1,5 @@
-// Butterflies between reals and bins: down columns, where a vector holds one part of many lines, and on one line.
+// Butterflies between reals and bins: down columns, where a vector holds one part of many lines, and on one
+// line.
 #include "cpu/kernels/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -33,7 +34,8 @@ void real_pass(const RealPass& given, const Byte* source, Byte* target, std::int
       });
     };
     for (Bytes column = 0; column < pass.real_width; column += C::bytes) {
-      const Bytes reals_at = job * pass.real_distance + column, bins_at = job * pass.bin_distance + 2 * column;
+      const Bytes reals_at = job * pass.real_distance + column,
+                  bins_at = job * pass.bin_distance + 2 * column;
       C x[Radix];
       Split<C, T> bins[count];
       if constexpr (Backward) {
@@ -47,7 +49,8 @@ void real_pass(const RealPass& given, const Byte* source, Byte* target, std::int
       } else {
         const Strided<Radix, const Byte*> in(source + reals_at, pass.real_pitch, real_triple);
         const Strided<count, Byte*> out(target + bins_at, pass.bin_pitch, bin_triple);
-        if (pass.claims_target) unroll<2 * count>([&](int i) ANYFFT_INLINE_LAMBDA { claim(out[i / 2] + i % 2 * C::bytes); });
+        if (pass.claims_target)
+          unroll<2 * count>([&](int i) ANYFFT_INLINE_LAMBDA { claim(out[i / 2] + i % 2 * C::bytes); });
         unroll<Radix>([&](int j) ANYFFT_INLINE_LAMBDA { x[j] = C::load(in[j]) * scale; });
         real_forward_dft(x, bins);
         twiddle(bins);

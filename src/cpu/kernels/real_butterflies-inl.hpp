@@ -50,7 +50,8 @@ struct RealFactors {
   static constexpr bool is_real(int k1) { return k1 == 0 || (coprime && 2 * k1 == n1); }
 };
 
-// The sum of term(j) times Gain cos(2 pi j K / N), or sin, for j from 1 to N / 2, after `first` if it is given.
+// The sum of term(j) times Gain cos(2 pi j K / N), or sin, for j from 1 to N / 2, after `first` if it is
+// given.
 template <int K, int N, int Gain, bool Sine, class T, class Term, class... First>
 ANYFFT_INLINE auto weighted_sum(const Term& term, First... first) {
   const auto product = [&]<int J>(Index<J>) ANYFFT_INLINE_LAMBDA {
@@ -107,7 +108,8 @@ ANYFFT_INLINE void real_forward_dft(const Load& load, const Store& store) {
     const auto difference = [&](int j) ANYFFT_INLINE_LAMBDA { return differences[j - 1]; };
     store(Index<0>{}, C{weighted_sum<0, N, 1, false, T>(sum, first), P{}});
     unroll<N / 2>([&]<int I>(Index<I>) ANYFFT_INLINE_LAMBDA {
-      store(Index<I + 1>{}, C{weighted_sum<I + 1, N, 1, false, T>(sum, first), weighted_sum<I + 1, N, 1, true, T>(difference)});
+      store(Index<I + 1>{}, C{weighted_sum<I + 1, N, 1, false, T>(sum, first),
+                              weighted_sum<I + 1, N, 1, true, T>(difference)});
     });
   } else {
     using F = RealFactors<N>;
@@ -120,14 +122,17 @@ ANYFFT_INLINE void real_forward_dft(const Load& load, const Store& store) {
     unroll<F::n1 / 2 + 1>([&]<int K1>(Index<K1>) ANYFFT_INLINE_LAMBDA {
       if constexpr (F::is_real(K1)) {
         real_forward_dft<F::n2, P, T>([&](int j2) ANYFFT_INLINE_LAMBDA { return middle[j2][K1].re; },
-                                      [&]<int K2>(Index<K2>, C bin) ANYFFT_INLINE_LAMBDA { store(Index<F::bin(K1, K2)>{}, bin); });
+                                      [&]<int K2>(Index<K2>, C bin)
+                                          ANYFFT_INLINE_LAMBDA { store(Index<F::bin(K1, K2)>{}, bin); });
       } else if constexpr (2 * K1 == F::n1) {
         P points[F::n2];
         unroll<F::n2>([&](int j2) ANYFFT_INLINE_LAMBDA { points[j2] = middle[j2][K1].re; });
         half_shifted_dft<N, P, T>(points, store);
       } else {
         C y[F::n2];
-        unroll<F::n2>([&]<int J2>(Index<J2>) ANYFFT_INLINE_LAMBDA { y[J2] = rotated<F::coprime ? 0 : K1 * J2, N>(middle[J2][K1]); });
+        unroll<F::n2>([&]<int J2>(Index<J2>) ANYFFT_INLINE_LAMBDA {
+          y[J2] = rotated<F::coprime ? 0 : K1 * J2, N>(middle[J2][K1]);
+        });
         dft(y);
         unroll<F::n2>([&]<int K2>(Index<K2>) ANYFFT_INLINE_LAMBDA { store(Index<F::bin(K1, K2)>{}, y[K2]); });
       }
@@ -156,7 +161,8 @@ ANYFFT_INLINE void real_backward_dft(const Split<P, T> (&bins)[N / 2 + 1], P (&x
     const auto im = [&](int k) ANYFFT_INLINE_LAMBDA { return bins[k].im; };
     x[0] = weighted_sum<0, N, 2, false, T>(re, bins[0].re);
     unroll<N / 2>([&]<int I>(Index<I>) ANYFFT_INLINE_LAMBDA {
-      const P even = weighted_sum<I + 1, N, 2, false, T>(re, bins[0].re), odd = weighted_sum<I + 1, N, 2, true, T>(im);
+      const P even = weighted_sum<I + 1, N, 2, false, T>(re, bins[0].re),
+              odd = weighted_sum<I + 1, N, 2, true, T>(im);
       x[I + 1] = even - odd;
       x[N - 1 - I] = even + odd;
     });

@@ -21,19 +21,23 @@ ANYFFT_INLINE void for_each_tile(std::int64_t start, std::int64_t length, const 
   }
 }
 
-// Calls visit(line, column) for each vector of the matrix's width up to `end`, where line(l) is the start of lane
-// l's line.
+// Calls visit(line, column) for each vector of the matrix's width up to `end`, where line(l) is the start of
+// lane l's line.
 template <class C, int ElementBytes, class Pointer, class Visit>
-ANYFFT_INLINE void for_each_vector(Pointer lines, Bytes distance, std::int64_t count, Bytes end, const Visit& visit) {
+ANYFFT_INLINE void for_each_vector(Pointer lines, Bytes distance, std::int64_t count, Bytes end,
+                                   const Visit& visit) {
   constexpr int lanes = C::bytes / ElementBytes;
   for (Bytes column = 0; column < end; column += C::bytes) {
     Pointer starts[lanes];
     const std::int64_t first = column / ElementBytes;
     if (first + lanes <= count) {
       Pointer start = lines + first * distance;
-      unroll<lanes>([&](int l) ANYFFT_INLINE_LAMBDA { starts[l] = start = opaque(l == 0 ? start : start + distance); });
+      unroll<lanes>(
+          [&](int l) ANYFFT_INLINE_LAMBDA { starts[l] = start = opaque(l == 0 ? start : start + distance); });
     } else {
-      unroll<lanes>([&](int l) ANYFFT_INLINE_LAMBDA { starts[l] = opaque(lines + HWY_MIN(first + l, count - 1) * distance); });
+      unroll<lanes>([&](int l) ANYFFT_INLINE_LAMBDA {
+        starts[l] = opaque(lines + HWY_MIN(first + l, count - 1) * distance);
+      });
     }
     visit(starts, column);
   }
@@ -42,29 +46,36 @@ ANYFFT_INLINE void for_each_vector(Pointer lines, Bytes distance, std::int64_t c
 template <class C, int ElementBytes>
 void to_lanes(const Transposition& given, const Byte* source, Byte* target, std::int64_t count) {
   const Transposition shape = given;
-  for_each_vector<C, ElementBytes>(source, shape.distance, count, shape.pitch, [&](const auto& lines, Bytes column) ANYFFT_INLINE_LAMBDA {
-    for_each_tile<loaded_side<C, ElementBytes>>(0, shape.length, [&]<int Side>(Index<Side>, std::int64_t start) ANYFFT_INLINE_LAMBDA {
-      const Bytes at = opaque(start * ElementBytes);
-      C tile[Side];
-      load_tile<ElementBytes>(tile, [&](int l) ANYFFT_INLINE_LAMBDA { return lines[l] + at; });
-      const Strided<Side, Byte*> rows(target + start * shape.pitch + column, shape.pitch, 3 * shape.pitch);
-      unroll<Side>([&](int i) ANYFFT_INLINE_LAMBDA { tile[i].store(rows[i]); });
-    });
-  });
+  for_each_vector<C, ElementBytes>(
+      source, shape.distance, count, shape.pitch, [&](const auto& lines, Bytes column) ANYFFT_INLINE_LAMBDA {
+        for_each_tile<loaded_side<C, ElementBytes>>(
+            0, shape.length, [&]<int Side>(Index<Side>, std::int64_t start) ANYFFT_INLINE_LAMBDA {
+              const Bytes at = opaque(start * ElementBytes);
+              C tile[Side];
+              load_tile<ElementBytes>(tile, [&](int l) ANYFFT_INLINE_LAMBDA { return lines[l] + at; });
+              const Strided<Side, Byte*> rows(target + start * shape.pitch + column, shape.pitch,
+                                              3 * shape.pitch);
+              unroll<Side>([&](int i) ANYFFT_INLINE_LAMBDA { tile[i].store(rows[i]); });
+            });
+      });
 }
 
 template <class C, int ElementBytes>
 void from_lanes(const Transposition& given, const Byte* source, Byte* target, std::int64_t count) {
   const Transposition shape = given;
-  for_each_vector<C, ElementBytes>(target, shape.distance, count, count * ElementBytes, [&](const auto& lines, Bytes column) ANYFFT_INLINE_LAMBDA {
-    for_each_tile<stored_side<C, ElementBytes>>(0, shape.length, [&]<int Side>(Index<Side>, std::int64_t start) ANYFFT_INLINE_LAMBDA {
-      const Bytes at = opaque(start * ElementBytes);
-      const Strided<Side, const Byte*> rows(source + start * shape.pitch + column, shape.pitch, 3 * shape.pitch);
-      C tile[Side];
-      unroll<Side>([&](int i) ANYFFT_INLINE_LAMBDA { tile[i] = C::load(rows[i]); });
-      store_tile<ElementBytes>(tile, [&](int l) ANYFFT_INLINE_LAMBDA { return lines[l] + at; });
-    });
-  });
+  for_each_vector<C, ElementBytes>(
+      target, shape.distance, count, count * ElementBytes,
+      [&](const auto& lines, Bytes column) ANYFFT_INLINE_LAMBDA {
+        for_each_tile<stored_side<C, ElementBytes>>(
+            0, shape.length, [&]<int Side>(Index<Side>, std::int64_t start) ANYFFT_INLINE_LAMBDA {
+              const Bytes at = opaque(start * ElementBytes);
+              const Strided<Side, const Byte*> rows(source + start * shape.pitch + column, shape.pitch,
+                                                    3 * shape.pitch);
+              C tile[Side];
+              unroll<Side>([&](int i) ANYFFT_INLINE_LAMBDA { tile[i] = C::load(rows[i]); });
+              store_tile<ElementBytes>(tile, [&](int l) ANYFFT_INLINE_LAMBDA { return lines[l] + at; });
+            });
+      });
 }
 
 template <class C, bool Interleave>
@@ -88,9 +99,11 @@ void change_format(const Rows& given, Bytes imag, const Byte* source, Byte* targ
 }
 
 template <class C, bool Conjugate>
-void row_product(const Rows& given, const Byte* factors, const Byte* source, Byte* target, std::int64_t count) {
+void row_product(const Rows& given, const Byte* factors, const Byte* source, Byte* target,
+                 std::int64_t count) {
   const Rows rows = given;
-  for (; count > 0; --count, factors += C::complex_bytes, source += rows.source_pitch, target += rows.target_pitch) {
+  for (; count > 0;
+       --count, factors += C::complex_bytes, source += rows.source_pitch, target += rows.target_pitch) {
     for (Bytes column = 0; column < rows.width; column += C::bytes) {
       const C value = C::load(source + column);
       times_one(Conjugate ? conjugated(value) : value, factors).store(target + column);
@@ -99,14 +112,15 @@ void row_product(const Rows& given, const Byte* factors, const Byte* source, Byt
 }
 
 template <class C>
-void gather_rows(const Rows& given, const std::uint32_t* order, const Treatment* treatments, const Byte* source,
-                 Byte* target, std::int64_t count) {
+void gather_rows(const Rows& given, const std::uint32_t* order, const Treatment* treatments,
+                 const Byte* source, Byte* target, std::int64_t count) {
   const Rows rows = given;
   const auto zero = hn::Zero(typename C::Tag());
   for (std::int64_t i = 0; i < count; ++i, target += rows.target_pitch) {
     const Byte* const row = source + (order != nullptr ? order[i] : i) * rows.source_pitch;
     const auto move = [&](const auto& treated) ANYFFT_INLINE_LAMBDA {
-      for (Bytes column = 0; column < rows.width; column += C::bytes) treated(C::load(row + column)).store(target + column);
+      for (Bytes column = 0; column < rows.width; column += C::bytes)
+        treated(C::load(row + column)).store(target + column);
     };
     if (treatments == nullptr || treatments[i] == Treatment::keep) {
       move([](C value) ANYFFT_INLINE_LAMBDA { return value; });

@@ -201,7 +201,8 @@ void pair_rows(const Rows& given, const Byte* factors, const Byte* source, Byte*
   for (Bytes column = 0; column < rows.width; column += C::bytes) {
     const auto first = C::load(source + column).v;
     const C a{hn::DupEven(first)};
-    const C b{Backward ? hn::DupEven(C::load(source + half * rows.source_pitch + column).v) : hn::DupOdd(first)};
+    const C b{Backward ? hn::DupEven(C::load(source + half * rows.source_pitch + column).v)
+                       : hn::DupOdd(first)};
     if constexpr (Backward) {
       (C{hn::OddEven((a - b).v, (a + b).v)} * Real{0.5}).store(target + column);
     } else {
@@ -211,15 +212,18 @@ void pair_rows(const Rows& given, const Byte* factors, const Byte* source, Byte*
     }
   }
   for (std::int64_t k = 1; 2 * k <= half; ++k, factors += C::complex_bytes) {
-    const Byte *const low_in = source + k * rows.source_pitch, *const high_in = source + (half - k) * rows.source_pitch;
-    Byte *const low_out = target + k * rows.target_pitch, *const high_out = target + (half - k) * rows.target_pitch;
+    const Byte *const low_in = source + k * rows.source_pitch, *const high_in =
+                                                                   source + (half - k) * rows.source_pitch;
+    Byte *const low_out = target + k * rows.target_pitch, *const high_out =
+                                                              target + (half - k) * rows.target_pitch;
     for (Bytes column = 0; column < rows.width; column += C::bytes) {
       if constexpr (!Backward) {
- claim(low_out + column);
- claim(high_out + column);
-}
+        claim(low_out + column);
+        claim(high_out + column);
+      }
       C low = C::load(low_in + column), high = C::load(high_in + column);
-      pair<Backward ? 1 : 2>(low, high, [&](C value) ANYFFT_INLINE_LAMBDA { return times_one(value, factors); });
+      pair<Backward ? 1 : 2>(low, high,
+                             [&](C value) ANYFFT_INLINE_LAMBDA { return times_one(value, factors); });
       low.store(low_out + column);
       high.store(high_out + column);
     }

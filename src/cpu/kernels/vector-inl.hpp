@@ -69,8 +69,9 @@ ANYFFT_INLINE Pack<T, L> turned(Pack<T, L> a, T real) {
 
 #include "cpu/kernels/real_butterflies-inl.hpp"
 
-// The same as dft(). The butterfly of reals is linear, so it can take complex numbers as its reals. Then only its
-// last sums have a factor of i, which is a shuffle here, and there are a third to a half as many as in dft().
+// The same as dft(). The butterfly of reals is linear, so it can take complex numbers as its reals. Then only
+// its last sums have a factor of i, which is a shuffle here, and there are a third to a half as many as in
+// dft().
 template <int N, class C, class Load, class Store>
 ANYFFT_INLINE void butterfly(const Load& load, const Store& store) {
   using Real = typename C::Real;
@@ -143,7 +144,8 @@ ANYFFT_INLINE void exchange_groups(C& a, C& b) {
     a.v = hn::ConcatLowerLower(tag, y, x);
     b.v = hn::ConcatUpperUpper(tag, y, x);
   } else {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3  // One masked shuffle each, where Highway's often takes a blend too.
+#if HWY_ARCH_X86 && \
+    HWY_TARGET <= HWY_AVX3  // One masked shuffle each, where Highway's often takes a blend too.
     const hn::Repartition<double, typename C::Tag> wide;
     using Wide = hn::Vec<decltype(wide)>;
     const __m512d p = hn::BitCast(wide, x).raw, q = hn::BitCast(wide, y).raw;
@@ -190,7 +192,8 @@ ANYFFT_INLINE void store_pieces(Tag tag, hn::Vec<Tag> vector, const At& at, int 
   }
 }
 
-// Between `Side` neighbouring elements of some lines, at line(l), and as many vectors with a line in each lane.
+// Between `Side` neighbouring elements of some lines, at line(l), and as many vectors with a line in each
+// lane.
 template <int ElementBytes, class C, int Side, class Line>
 ANYFFT_INLINE void load_tile(C (&tile)[Side], const Line& line) {
   unroll<Side>([&](int i) ANYFFT_INLINE_LAMBDA {
@@ -208,7 +211,8 @@ ANYFFT_INLINE void store_tile(C (&tile)[Side], const Line& line) {
   });
 }
 
-// The sides of the widest tiles. Only where a store of a whole vector takes two turns do two halves cost no more.
+// The sides of the widest tiles. Only where a store of a whole vector takes two turns do two halves cost no
+// more.
 template <class C, int ElementBytes>
 inline constexpr int loaded_side = C::bytes / ElementBytes / (C::bytes > 2 * ElementBytes ? 2 : 1);
 template <class C, int ElementBytes>

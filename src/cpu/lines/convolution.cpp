@@ -15,7 +15,9 @@ namespace {
 template <class Pointer>
 struct Spaced {
   [[nodiscard]] Spaced from(std::int64_t point) const { return {first + point * pitch, pitch}; }
-  operator Spaced<const Byte*>() const { return {first, pitch}; }  // NOLINT(*-explicit-*): as a pointer converts.
+  operator Spaced<const Byte*>() const {
+    return {first, pitch};
+  }  // NOLINT(*-explicit-*): as a pointer converts.
 
   Pointer first;
   Bytes pitch;
@@ -39,7 +41,8 @@ class Convolution : public Line {
         width_(lanes_.count * kernels_.complex_bytes),
         buffer_bytes_(odd_lines(cycle_ * width_)),
         filter_(tables.complex(cycle_).begin()),
-        transform_(make_line(recipe.parts[0], {.threads = threads_, .lanes = Lanes::dense(lanes_.count, kernels_)}, tables)) {}
+        transform_(make_line(recipe.parts[0],
+                             {.threads = threads_, .lanes = Lanes::dense(lanes_.count, kernels_)}, tables)) {}
 
   // fill(table) pushes the filter's points.
   template <class Fill>
@@ -66,7 +69,8 @@ class Convolution : public Line {
     transform_->run(signal(scratch).first, spectrum(scratch).first, scratch + 2 * buffer_bytes_);
   }
 
-  void multiply(const Byte* factors, Source source, bool conjugates_source, Target target, std::int64_t count) const {
+  void multiply(const Byte* factors, Source source, bool conjugates_source, Target target,
+                std::int64_t count) const {
     if (in_lanes_) {
       return (conjugates_source ? kernels_.conjugate_row_product : kernels_.row_product)(
           {source.pitch, target.pitch, width_}, factors, source.first, target.first, count);
@@ -79,7 +83,8 @@ class Convolution : public Line {
 
   void gather(Source source, const std::uint32_t* order, Target target) const {
     if (in_lanes_) {
-      return kernels_.gather_rows({source.pitch, target.pitch, width_}, order, nullptr, source.first, target.first, cycle_);
+      return kernels_.gather_rows({source.pitch, target.pitch, width_}, order, nullptr, source.first,
+                                  target.first, cycle_);
     }
     in_pieces(threads_, cycle_, [&](std::int64_t begin, std::int64_t end) {
       gather_complex(width_, source.first, order + begin, target.from(begin).first, end - begin);
@@ -144,7 +149,8 @@ class RaderLine final : public Convolution {
     using C = std::complex<Real>;
     const auto scale = static_cast<Real>(scale_), points = static_cast<Real>(cycle());
     for (std::int64_t lane = 0; lane < lanes(); ++lane) {
-      const C first = reinterpret_cast<const C*>(in)[lane], others = reinterpret_cast<const C*>(spectrum(scratch).first)[lane];
+      const C first = reinterpret_cast<const C*>(in)[lane],
+              others = reinterpret_cast<const C*>(spectrum(scratch).first)[lane];
       reinterpret_cast<C*>(signal(scratch).first)[lane] = (first - others / points) * scale;
       reinterpret_cast<C*>(out)[lane] = (first + others) * scale;
     }

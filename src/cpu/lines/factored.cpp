@@ -26,7 +26,10 @@ class FactoredLine final : public Line {
         strips_(recipe.columns, width_, form.threads),
         row_(make_line(recipe.parts[0], {form.backward, form.scale, true, form.threads / row_threads_},
                        tables)),
-        columns_(recipe.columns, {strips_.widest(), pitch_, width_, form.backward, 1, 1, rows_ * width_ > max_unclaimed_bytes()}, tables) {
+        columns_(
+            recipe.columns,
+            {strips_.widest(), pitch_, width_, form.backward, 1, 1, rows_ * width_ > max_unclaimed_bytes()},
+            tables) {
     TableWriter twiddles = tables.complex((rows_ - 1) * row_length_);
     twiddles_ = twiddles.begin();
     const Roots roots(recipe.length, form.backward);
@@ -82,7 +85,8 @@ class FactoredLine final : public Line {
   const Byte* twiddles_;
 };
 
-// The same in lanes. The buffer has the S transformed rows side by side, and its A rows are the phases of the columns.
+// The same in lanes. The buffer has the S transformed rows side by side, and its A rows are the phases of the
+// columns.
 class FactoredLanes final : public Line {
  public:
   FactoredLanes(const LineRecipe& recipe, const LineForm& form, Tables& tables)
@@ -91,12 +95,20 @@ class FactoredLanes final : public Line {
         row_length_(recipe.parts[0].length),
         width_(lanes_.count * recipe.kernels->complex_bytes),
         buffer_bytes_(whole_lines(recipe.length * width_)),
-        row_(make_line(recipe.parts[0], {.backward = form.backward, .scale = form.scale, .lanes = {lanes_.count, rows_ * lanes_.in_pitch, rows_ * width_}}, tables)),
-        columns_(recipe.columns, {width_, width_, row_length_ * lanes_.out_pitch, form.backward, 1, row_length_, lanes_.claims_out}, tables) {}
+        row_(make_line(recipe.parts[0],
+                       {.backward = form.backward,
+                        .scale = form.scale,
+                        .lanes = {lanes_.count, rows_ * lanes_.in_pitch, rows_ * width_}},
+                       tables)),
+        columns_(recipe.columns,
+                 {width_, width_, row_length_ * lanes_.out_pitch, form.backward, 1, row_length_,
+                  lanes_.claims_out},
+                 tables) {}
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
     row_->run_many(in, scratch, scratch + buffer_bytes_, rows_, lanes_.in_pitch, width_);
-    columns_.run_many(scratch, out, scratch + buffer_bytes_, width_, row_length_, rows_ * width_, lanes_.out_pitch);
+    columns_.run_many(scratch, out, scratch + buffer_bytes_, width_, row_length_, rows_ * width_,
+                      lanes_.out_pitch);
   }
 
   [[nodiscard]] Bytes scratch_bytes() const override {

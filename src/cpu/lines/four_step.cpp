@@ -81,7 +81,7 @@ class FourStepLine final : public Line {
         real_(recipe.is_real()),
         reversed_(real_ && form.backward),
         claims_(data_bytes(recipe) > max_unclaimed_bytes()),
-        cold_(2 * data_bytes(recipe) / form.threads > max_warm_bytes() * KNOB(SWARM, 2)),
+        cold_(data_bytes(recipe) / form.threads > max_warm_bytes()),
         height_(recipe.columns.length()),
         layers_(recipe.middle_columns.length()),
         rows_(recipe.second_columns.length()),
@@ -102,7 +102,8 @@ class FourStepLine final : public Line {
         turns_(recipe, turn_shape(form), tables) {
     if (layers_ == 1) return;
     middle_.emplace(recipe.middle_columns,
-                    Sweep::Shape{rows_, bins_width_, layer_pitch_, layer_pitch_, reversed_}, form, claims_, tables);
+                    Sweep::Shape{rows_, bins_width_, layer_pitch_, layer_pitch_, reversed_}, form, claims_,
+                    tables);
   }
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
@@ -149,7 +150,8 @@ class FourStepLine final : public Line {
     outer_.for_each_strip(scratch, turns_.scratch_bytes(), [&](const Strip& strip) {
       const Byte* const top = in + strip.group * layer_width_ + strip.start;
       // With one layer, the rows that this strip turns into are one block of as many bytes.
-      const Byte* const turned = layers_ == 1 && !real_ ? matrix + strip.start / kernels_.complex_bytes * row_pitch_ : nullptr;
+      const Byte* const turned =
+          layers_ == 1 && !real_ ? matrix + strip.start / kernels_.complex_bytes * row_pitch_ : nullptr;
       const NextStrip next{top + strip.width, turned, layers_ * layer_width_, strip.width};
       outer_.columns().run(top, nullptr, strip.work, strip.width, if_cold(next));
       turn_strip(strip, matrix);
@@ -167,8 +169,10 @@ class FourStepLine final : public Line {
     middle.for_each_strip(scratch, 0, [&](const Strip& strip) {
       Byte* const top = matrix + strip.group * row_pitch_ + strip.start;
       const bool ends_row = strip.index + 1 == middle.strips().count();
-      const NextStrip next{ends_row ? top - strip.start + row_pitch_ : top + strip.width, nullptr, layer_pitch_};
-      middle.columns().run_phase(top, top, strip.work, strip.width, reversed_ ? strip.group : 0, if_cold(next));
+      const NextStrip next{ends_row ? top - strip.start + row_pitch_ : top + strip.width, nullptr,
+                           layer_pitch_};
+      middle.columns().run_phase(top, top, strip.work, strip.width, reversed_ ? strip.group : 0,
+                                 if_cold(next));
     });
   }
 
@@ -176,7 +180,8 @@ class FourStepLine final : public Line {
     inner_.for_each_strip(scratch, 0, [&](const Strip& strip) {
       const Byte* const top = matrix + strip.group * layer_pitch_ + strip.start;
       Byte* const bins = real_ ? nullptr : out + strip.group * bins_width_ + strip.start;
-      const NextStrip next{top + strip.width, real_ || matrix == out ? nullptr : bins + strip.width, row_pitch_, layers_ * bins_width_};
+      const NextStrip next{top + strip.width, real_ || matrix == out ? nullptr : bins + strip.width,
+                           row_pitch_, layers_ * bins_width_};
       inner_.columns().run_phase(top, bins, strip.work, strip.width, strip.group, if_cold(next));
       if (!real_) return;
       zero_real_bin(strip);

@@ -120,7 +120,8 @@ bool gains_by_dense_work(const LineRecipe& recipe) {
   const Kernels& kernels = *recipe.kernels;
   const Bytes size = recipe.length * kernels.complex_bytes;
   const int last = recipe.columns.radices.back();
-  return recipe.first_radix % kernels.lanes == 0 && size >= KNOB(INOUT, 8) << 10 && size <= max_dense_work_bytes() &&
+  return recipe.first_radix % kernels.lanes == 0 && size >= min_dense_work_bytes &&
+         size <= max_dense_work_bytes() &&
          (kernels.vector_bytes() == cache_line || lines_per_cache_set(last, size / last) <= 8);
 }
 
@@ -136,11 +137,16 @@ class MixedRadixLine final : public Line {
         kernel_(recipe.kernels->first[recipe.first_radix]),
         pass_(make_first_pass(recipe, form, tables)),
         columns_(recipe.columns,
-                 {.max_width = width_, .source_pitch = std::nullopt, .target_pitch = width_, .backward = form.backward, .scale = 1,
-                  .claims_target = !works_in_output_ && size_ > max_unclaimed_bytes() * KNOB(LCLAIM, 4) / 8, .dense_work = works_in_output_},
+                 {.max_width = width_,
+                  .source_pitch = std::nullopt,
+                  .target_pitch = width_,
+                  .backward = form.backward,
+                  .scale = 1,
+                  .claims_target = !works_in_output_ && size_ > max_unclaimed_bytes() / 2,
+                  .dense_work = works_in_output_},
                  tables) {
     pass_.target_rows = columns_.input_rows();
-    pass_.claims_target = size_ > max_unclaimed_bytes() * KNOB(FCLAIM, 5);
+    pass_.claims_target = size_ > 5 * max_unclaimed_bytes();  // Below that, its loads hide the misses.
   }
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override { transform(in, out, scratch, nullptr); }
@@ -183,9 +189,14 @@ class ColumnsLine final : public Line {
  public:
   ColumnsLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
       : width_(form.lanes.count * recipe.kernels->complex_bytes),
-        columns_(recipe.columns, {width_, form.lanes.in_pitch, form.lanes.out_pitch, form.backward, form.scale, 1, form.lanes.claims_out}, tables) {}
+        columns_(recipe.columns,
+                 {width_, form.lanes.in_pitch, form.lanes.out_pitch, form.backward, form.scale, 1,
+                  form.lanes.claims_out},
+                 tables) {}
 
-  void run(const Byte* in, Byte* out, Byte* scratch) const override { columns_.run(in, out, scratch, width_); }
+  void run(const Byte* in, Byte* out, Byte* scratch) const override {
+    columns_.run(in, out, scratch, width_);
+  }
 
   void run_many(const Byte* in, Byte* out, Byte* scratch, std::int64_t count, Bytes in_distance,
                 Bytes out_distance) const override {

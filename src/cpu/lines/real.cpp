@@ -74,7 +74,8 @@ class PairFactors {
 double half_scale(const LineForm& form) { return form.backward ? 2 * form.scale : form.scale / 2; }
 
 // An even length: neighbouring reals are one complex number, and bins k and n / 2 - k are then untangled.
-// Short lines meet between the two in a buffer, since rows of bins are rarely aligned. Long ones meet in the output.
+// Short lines meet between the two in a buffer, since rows of bins are rarely aligned. Long ones meet in the
+// output.
 class RealHalfLine final : public Line {
  public:
   RealHalfLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
@@ -82,27 +83,31 @@ class RealHalfLine final : public Line {
         threads_(form.threads),
         half_(recipe.length / 2),
         size_(half_ * recipe.kernels->complex_bytes),
-        buffered_(size_ <= KNOB(RBUF, 16) << 10),
+        buffered_(size_ <= max_buffered_real_bytes),
         prefers_output_(!buffered_ || (!backward_ && !form.in_place && size_ > chunk_bytes)),
         lines_at_once_(lines_within(chunk_bytes, size_)),
         buffer_bytes_(buffered_ ? odd_lines(lines_at_once_ * whole_lines(size_)) : 0),
         pair_(backward_ ? recipe.kernels->unpair : recipe.kernels->pair),
-        complex_(make_line(recipe.parts[0],
-                           {backward_, half_scale(form), !buffered_ && (backward_ || form.in_place), form.threads},
-                           tables)),
+        complex_(make_line(
+            recipe.parts[0],
+            {backward_, half_scale(form), !buffered_ && (backward_ || form.in_place), form.threads}, tables)),
         factors_(recipe, backward_, tables) {}
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
-    around(in, out, scratch, [&](const Byte* from, Byte* to) { complex_->run(from, to, scratch + buffer_bytes_); });
+    around(in, out, scratch,
+           [&](const Byte* from, Byte* to) { complex_->run(from, to, scratch + buffer_bytes_); });
   }
 
   void run_before(const NextLine& next, const Byte* in, Byte* out, Byte* scratch) const override {
-    around(in, out, scratch, [&](const Byte* from, Byte* to) { complex_->run_before(next, from, to, scratch + buffer_bytes_); });
+    around(in, out, scratch, [&](const Byte* from, Byte* to) {
+      complex_->run_before(next, from, to, scratch + buffer_bytes_);
+    });
   }
 
   void run_many(const Byte* in, Byte* out, Byte* scratch, std::int64_t count, Bytes in_distance,
                 Bytes out_distance) const override {
-    if (lines_at_once_ == 1 || !buffered_) return Line::run_many(in, out, scratch, count, in_distance, out_distance);
+    if (lines_at_once_ == 1 || !buffered_)
+      return Line::run_many(in, out, scratch, count, in_distance, out_distance);
     const Bytes pitch = whole_lines(size_);
     for (std::int64_t first = 0; first < count; first += lines_at_once_) {
       const std::int64_t lines = std::min(lines_at_once_, count - first);
@@ -176,7 +181,8 @@ class RealHalfLanes final : public Line {
       : backward_(form.backward),
         half_(recipe.length / 2),
         width_(form.lanes.count * recipe.kernels->complex_bytes),
-        rows_(backward_ ? Rows{form.lanes.in_pitch, width_, width_} : Rows{width_, form.lanes.out_pitch, width_}),
+        rows_(backward_ ? Rows{form.lanes.in_pitch, width_, width_}
+                        : Rows{width_, form.lanes.out_pitch, width_}),
         pair_(backward_ ? recipe.kernels->unpair_rows : recipe.kernels->pair_rows),
         factors_(recipe, backward_, tables) {
     LineForm half = form;
@@ -197,7 +203,9 @@ class RealHalfLanes final : public Line {
     }
   }
 
-  [[nodiscard]] Bytes scratch_bytes() const override { return whole_lines(half_ * width_) + complex_->scratch_bytes(); }
+  [[nodiscard]] Bytes scratch_bytes() const override {
+    return whole_lines(half_ * width_) + complex_->scratch_bytes();
+  }
 
  private:
   bool backward_;

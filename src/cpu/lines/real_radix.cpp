@@ -3,7 +3,8 @@
 //   X[k + R q] = sum over j < M of w^(R j q) * (w^(j k) * sum over r < R of w^(M r k) * x[j + M r]).
 //
 // The inner sums are butterflies on reals, so only k up to R / 2 is needed. The outer sums are complex
-// transforms, and give every bin or its mirror image. Backward is all of that in reverse. R is odd unless M is 1.
+// transforms, and give every bin or its mirror image. Backward is all of that in reverse. R is odd unless M
+// is 1.
 #include "core/roots.hpp"
 #include "cpu/lines/line.hpp"
 
@@ -59,8 +60,13 @@ class RealRadixLine final : public Line {
         kernel_(real_kernel(recipe, form)),
         pass_(real_pass(recipe, form)),
         gather_(recipe.kernels->gather_rows),
-        rows_(backward_ ? Rows{form.lanes.in_pitch, width_, width_} : Rows{width_, form.lanes.out_pitch, width_}),
-        complex_(make_line(recipe.parts[0], {.backward = backward_, .in_place = true, .lanes = Lanes::dense(kept_ * form.lanes.count, *recipe.kernels)}, tables)) {
+        rows_(backward_ ? Rows{form.lanes.in_pitch, width_, width_}
+                        : Rows{width_, form.lanes.out_pitch, width_}),
+        complex_(make_line(recipe.parts[0],
+                           {.backward = backward_,
+                            .in_place = true,
+                            .lanes = Lanes::dense(kept_ * form.lanes.count, *recipe.kernels)},
+                           tables)) {
     pass_.bin_pitch = width_;
     pass_.bin_distance = kept_ * width_;
     pass_.claims_target &= backward_;

@@ -17,19 +17,22 @@ class ColumnsStage final : public Stage {
                 recipe.loops.size() == 1 ? recipe.form.threads : 1),
         pieces_(loops_.inner().length * strips_.count()),
         threads_(loops_.useful_threads(pieces_, recipe.form.threads)),
-        cold_(recipe.form.cold && KNOB(AHEAD, 1)),
+        cold_(recipe.form.cold),
         columns_(recipe.columns,
-                 {strips_.widest(), axis_.in_stride, axis_.out_stride, recipe.form.is_backward(), recipe.form.scale, 1, claims(recipe, real_bytes)},
+                 {strips_.widest(), axis_.in_stride, axis_.out_stride, recipe.form.is_backward(),
+                  recipe.form.scale, 1, claims(recipe, real_bytes)},
                  tables) {}
 
   void run(const Arrays& arrays, Byte* scratch) const override {
     const Axis& matrices = loops_.inner();
-    loops_.run(arrays, pieces_, threads_, [&](const Arrays& start, std::int64_t begin, std::int64_t end, int slot) {
-      Byte* const work = scratch + slot * columns_.work_bytes();
-      if (strips_.count() > 1 || cold_) return run_strips(start, begin, end, work);
-      const Arrays first = start.shifted(begin * matrices.in_stride, begin * matrices.out_stride);
-      columns_.run_many(first.in, first.out, work, strips_.width(0), end - begin, matrices.in_stride, matrices.out_stride);
-    });
+    loops_.run(arrays, pieces_, threads_,
+               [&](const Arrays& start, std::int64_t begin, std::int64_t end, int slot) {
+                 Byte* const work = scratch + slot * columns_.work_bytes();
+                 if (strips_.count() > 1 || cold_) return run_strips(start, begin, end, work);
+                 const Arrays first = start.shifted(begin * matrices.in_stride, begin * matrices.out_stride);
+                 columns_.run_many(first.in, first.out, work, strips_.width(0), end - begin,
+                                   matrices.in_stride, matrices.out_stride);
+               });
   }
 
   [[nodiscard]] Bytes scratch_bytes() const override { return threads_ * columns_.work_bytes(); }
@@ -46,7 +49,8 @@ class ColumnsStage final : public Stage {
     const Axis& matrices = loops_.inner();
     std::int64_t matrix = begin / strips_.count(), strip = begin % strips_.count();
     const auto top = [&] {
-      return start.shifted(matrix * matrices.in_stride + strips_.start(strip), matrix * matrices.out_stride + strips_.start(strip));
+      return start.shifted(matrix * matrices.in_stride + strips_.start(strip),
+                           matrix * matrices.out_stride + strips_.start(strip));
     };
     for (std::int64_t i = begin; i < end; ++i) {
       const Arrays now = top();
@@ -56,7 +60,8 @@ class ColumnsStage final : public Stage {
         ++matrix;
       }
       const Arrays then = top();
-      const NextStrip next{then.in, then.in == then.out ? nullptr : then.out, axis_.in_stride, axis_.out_stride};
+      const NextStrip next{then.in, then.in == then.out ? nullptr : then.out, axis_.in_stride,
+                           axis_.out_stride};
       columns_.run(now.in, now.out, work, width, cold_ && i + 1 < pieces_ ? &next : nullptr);
     }
   }

@@ -1,5 +1,5 @@
-// Steps on a bundle of tiles at a time, each in a lane of the vectors. Then no butterfly depends on how long or
-// how aligned a line is, and there is nothing to shuffle but on the way in and out.
+// Steps on a bundle of tiles at a time, each in a lane of the vectors. Then no butterfly depends on how long
+// or how aligned a line is, and there is nothing to shuffle but on the way in and out.
 #include <algorithm>
 
 #include "cpu/kernels/prefetch.hpp"
@@ -10,17 +10,17 @@
 namespace anyfft::detail::cpu {
 namespace {
 
-// As many as amortise the calls. Where tiles are woven, a bundle also takes whole cache lines of each row.
+// As many as amortise the calls. Where tiles are woven, a bundle also takes two cache lines of each row, and
+// whole pairs of vectors unless the bundles would be few.
 std::int64_t bundle_lanes(const Recipe& recipe, const LaneSide& in, const LaneSide& out) {
-  const std::int64_t fewest = fewest_lanes(recipe), tiles = recipe.loops.back().length;
+  const Kernels& kernels = *recipe.lane_steps[0].line.kernels;
+  const std::int64_t tiles = recipe.loops.back().length, pair = std::int64_t{2} * kernels.lanes;
   const Bytes tile_bytes = std::max(in.tile_bytes(), out.tile_bytes());
-  std::int64_t most = usual_bundle_bytes() / tile_bytes;
+  std::int64_t most = usual_bundle_bytes / tile_bytes, grain = fewest_lanes(recipe);
   if (in.is_woven() || out.is_woven()) {
-    const Bytes element_bytes = recipe.lane_steps[0].line.kernels->complex_bytes;
-    most = std::max(most, std::min(KNOB(WOVEN, 2) * cache_line / element_bytes, max_bundle_bytes() / tile_bytes));
+    most = std::max(most, std::min(2 * cache_line / kernels.complex_bytes, max_bundle_bytes() / tile_bytes));
+    if (most >= pair && tiles >= 4 * most) grain = pair;
   }
-  const std::int64_t grain = most >= 2 * recipe.lane_steps[0].line.kernels->lanes && (in.is_woven() || out.is_woven()) && tiles >= 4 * most
-                                 ? 2 * recipe.lane_steps[0].line.kernels->lanes : fewest;
   most = std::max(grain, most - most % grain);
   return round_up(ceil_div(tiles, ceil_div(tiles, most)), grain);
 }
@@ -32,7 +32,8 @@ class LanesStage final : public Stage {
         in_(recipe, false),
         out_(recipe, true),
         lanes_(bundle_lanes(recipe, in_, out_)),
-        all_full_(loops_.inner().length % lanes_ == 0 || (loops_.inner().length > lanes_ && !recipe.form.in_place)),
+        all_full_(loops_.inner().length % lanes_ == 0 ||
+                  (loops_.inner().length > lanes_ && !recipe.form.in_place)),
         loads_(!(all_full_ && recipe.lane_steps.size() == 1 && in_.is_in_lanes())),
         stores_(!(all_full_ && recipe.lane_steps.size() == 1 && out_.is_in_lanes())),
         bundles_(std::max<std::int64_t>(1, loops_.inner().length / lanes_)),
@@ -41,19 +42,22 @@ class LanesStage final : public Stage {
         in_bytes_(loads_ || (!real_ && stores_) ? odd_lines(lanes_ * in_.tile_bytes()) : 0),
         out_bytes_(real_ && stores_ ? odd_lines(lanes_ * out_.tile_bytes()) : 0) {
     add_passes(recipe, tables);
-    if (recipe.form.cold && KNOB(BAHEAD, 1) && !in_.is_woven() && loops_.inner().in_stride > 0 && loops_.inner().in_stride * lanes_ <= 32768) fetches_ = true;
+    const Bytes span = loops_.inner().in_stride * lanes_;
+    fetches_ = recipe.form.cold && !in_.is_woven() && span > 0 && span <= max_fetched_bundle_bytes;
   }
 
   // The last bundle takes the remainder too, so no two threads write the same tile.
   void run(const Arrays& arrays, Byte* scratch) const override {
     const Axis& tiles = loops_.inner();
-    loops_.run(arrays, bundles_, threads_, [&](const Arrays& start, std::int64_t begin, std::int64_t end, int slot) {
-      const std::int64_t last = end == bundles_ ? tiles.length : end * lanes_;
-      for (std::int64_t next = begin * lanes_; next < last; next += lanes_) {
-        const std::int64_t first = all_full_ ? std::min(next, last - lanes_) : next;
-        run_bundle(start.shifted(first * tiles.in_stride, first * tiles.out_stride), std::min(lanes_, last - first), scratch + slot * slot_bytes());
-      }
-    });
+    loops_.run(arrays, bundles_, threads_,
+               [&](const Arrays& start, std::int64_t begin, std::int64_t end, int slot) {
+                 const std::int64_t last = end == bundles_ ? tiles.length : end * lanes_;
+                 for (std::int64_t next = begin * lanes_; next < last; next += lanes_) {
+                   const std::int64_t first = all_full_ ? std::min(next, last - lanes_) : next;
+                   run_bundle(start.shifted(first * tiles.in_stride, first * tiles.out_stride),
+                              std::min(lanes_, last - first), scratch + slot * slot_bytes());
+                 }
+               });
   }
 
   [[nodiscard]] Bytes scratch_bytes() const override { return threads_ * slot_bytes(); }
@@ -73,21 +77,25 @@ class LanesStage final : public Stage {
     const Form& form = recipe.form;
     const Kernels& kernels = *recipe.lane_steps[0].line.kernels;
     const LaneSide& bins = form.is_backward() ? in_ : out_;
-    std::int64_t count = bins.tile_bytes() / bins.line_bytes(), inner = bins.line_bytes() / kernels.complex_bytes;
+    std::int64_t count = bins.tile_bytes() / bins.line_bytes(),
+                 inner = bins.line_bytes() / kernels.complex_bytes;
     const Lanes narrowest{lanes_, loads_ ? lanes_ * in_.element_bytes() : in_.pitch(),
                           stores_ ? lanes_ * out_.element_bytes() : out_.pitch(),
                           !stores_ && loops_.inner().length * out_.tile_bytes() > max_unclaimed_bytes()};
-    passes_.push_back({make_line(recipe.lane_steps[0].line, {form.is_backward(), form.scale, !real_, 1, narrowest}, tables),
-                       count, lanes_ * in_.line_bytes(), lanes_ * out_.line_bytes(), real_});
+    passes_.push_back(
+        {make_line(recipe.lane_steps[0].line, {form.is_backward(), form.scale, !real_, 1, narrowest}, tables),
+         count, lanes_ * in_.line_bytes(), lanes_ * out_.line_bytes(), real_});
     for (const LaneStep& step : std::span(recipe.lane_steps).subspan(1)) {
       const Lanes wide = Lanes::dense(inner * lanes_, kernels);
       count /= step.axis.length;
       inner *= step.axis.length;
       const Bytes distance = step.axis.length * wide.in_pitch;
-      passes_.push_back({make_line(step.line, {form.is_backward(), 1, true, 1, wide}, tables), count, distance, distance, false});
+      passes_.push_back({make_line(step.line, {form.is_backward(), 1, true, 1, wide}, tables), count,
+                         distance, distance, false});
     }
     if (form.kind == kind::real_backward) std::ranges::reverse(passes_);
-    for (const Pass& pass : passes_) line_scratch_bytes_ = std::max(line_scratch_bytes_, pass.line->scratch_bytes());
+    for (const Pass& pass : passes_)
+      line_scratch_bytes_ = std::max(line_scratch_bytes_, pass.line->scratch_bytes());
   }
 
   void run_bundle(const Arrays& arrays, std::int64_t count, Byte* scratch) const {
@@ -100,7 +108,8 @@ class LanesStage final : public Stage {
     const Byte* source = loads_ ? buffer : arrays.in;
     for (const Pass& pass : passes_) {
       if (pass.changes_buffer) buffer += in_bytes_;
-      pass.line->run_many(source, stores_ ? buffer : arrays.out, scratch + in_bytes_ + out_bytes_, pass.count, pass.in_distance, pass.out_distance);
+      pass.line->run_many(source, stores_ ? buffer : arrays.out, scratch + in_bytes_ + out_bytes_, pass.count,
+                          pass.in_distance, pass.out_distance);
       source = buffer;
     }
     if (stores_) out_.store(buffer, arrays.out, arrays.out_imag, lanes_, count);

@@ -46,7 +46,8 @@ class LinesStage final : public Stage {
     line_ = make_fused(recipe, {form.is_backward(), form.scale, in_place, line_threads}, tables);
     slot_bytes_ = buffer_bytes_ + line_->scratch_bytes();
     // The hardware follows shorter lines, and longer ones would push each other out.
-    if (form.cold && !buffered && line_bytes >= 1024 && line_bytes <= block_bytes() && KNOB(LAHEAD, 1)) fetched_bytes_ = line_bytes;
+    if (form.cold && !buffered && line_bytes >= min_fetched_line_bytes && line_bytes <= block_bytes())
+      fetched_bytes_ = line_bytes;
     alone_ = !buffered && recipe.loops.empty();
   }
 
@@ -72,7 +73,8 @@ class LinesStage final : public Stage {
     if (fetched_bytes_ != 0) {
       for (Arrays line = arrays; count > 0; --count) {
         const Arrays next = line.shifted(inner.in_stride, inner.out_stride);
-        line_->run_before({next.in, next.in == next.out ? nullptr : next.out, fetched_bytes_}, line.in, line.out, buffer);
+        line_->run_before({next.in, next.in == next.out ? nullptr : next.out, fetched_bytes_}, line.in,
+                          line.out, buffer);
         line = next;
       }
       return;

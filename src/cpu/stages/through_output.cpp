@@ -1,5 +1,5 @@
-// A real backward transform of several axes that preserves its input, with no third array. A row of n reals has
-// room for all of its n / 2 + 1 bins but the last.
+// A real backward transform of several axes that preserves its input, with no third array. A row of n reals
+// has room for all of its n / 2 + 1 bins but the last.
 #include <algorithm>
 
 #include "cpu/copies.hpp"
@@ -29,14 +29,17 @@ class ThroughOutputStage final : public Stage {
     Byte* const last_bins = scratch;
     scratch += last_bins_bytes_;
     parts_[0]->run({arrays.in, arrays.out, arrays.in_imag, imag}, scratch);
-    parts_[1]->run({arrays.in + (bins_.length - 1) * bins_.in_stride, last_bins, arrays.in_imag, imag}, scratch);
+    parts_[1]->run({arrays.in + (bins_.length - 1) * bins_.in_stride, last_bins, arrays.in_imag, imag},
+                   scratch);
     parallel_for(threads_, blocks_, [&](std::int64_t begin, std::int64_t end, int slot) {
-      for (std::int64_t block = begin; block < end; ++block) finish(block, last_bins, arrays.out, scratch + slot * slot_bytes_);
+      for (std::int64_t block = begin; block < end; ++block)
+        finish(block, last_bins, arrays.out, scratch + slot * slot_bytes_);
     });
   }
 
   [[nodiscard]] Bytes scratch_bytes() const override {
-    return last_bins_bytes_ + std::max({parts_[0]->scratch_bytes(), parts_[1]->scratch_bytes(), threads_ * slot_bytes_});
+    return last_bins_bytes_ +
+           std::max({parts_[0]->scratch_bytes(), parts_[1]->scratch_bytes(), threads_ * slot_bytes_});
   }
 
  private:
@@ -50,7 +53,8 @@ class ThroughOutputStage final : public Stage {
     const Grid whole_rows{rows_.in_stride, size, imag};
     out += first * rows_.out_stride;
     copy_grid(element_, out, {rows_.out_stride, size, imag}, buffer, whole_rows, rows, bins_.length - 1);
-    copy_grid(element_, last_bins + first * size, {size, size, imag}, buffer + (bins_.length - 1) * size, whole_rows, rows, 1);
+    copy_grid(element_, last_bins + first * size, {size, size, imag}, buffer + (bins_.length - 1) * size,
+              whole_rows, rows, 1);
     (block + 1 < blocks_ ? parts_[2] : parts_.back())->run({buffer, out, imag, imag}, buffer + buffer_bytes_);
   }
 

@@ -100,8 +100,7 @@ class Router {
 
   Route choose() && {
     const std::int64_t length = task_.axis.length, rough = rough_part(length);
-    if (task_.is_plane() || !task_.matrices.empty() ||
-        (rough == 1 ? length : 2 * length) <= always_one_pass)
+    if (task_.is_plane() || !task_.matrices.empty() || (rough == 1 ? length : 2 * length) <= always_one_pass)
       return std::move(best_);
     for (int count = 2;
          count <= most_factors && is_promising(task_.filtering ? 2 * count - 2 : count, length); ++count) {
