@@ -62,7 +62,9 @@ class Case:
         self.random = np.random.default_rng(1)
         self.x, self.lengths, self.axes = self.noise(shape), shape[-rank:], tuple(range(-rank, 0))
         signals, channels = [*shape[:-rank], 1, 1][:2]
-        self.job = Job(0, self.dtype.itemsize, signals, channels, rank, (*self.lengths,), input=self.x.ctypes.data)
+        self.job = Job(
+            0, self.dtype.itemsize, signals, channels, rank, (*self.lengths,), input=self.x.ctypes.data
+        )
         match row["job"]:
             case "causal convolution":
                 self.convolve(CAUSAL, self.noise(shape[1:]))
@@ -130,7 +132,10 @@ def best_seconds(case, timers, options):
     expected, data = case.scipy(), case.x.copy()
     out = aligned(expected)
     case.job.out = out.ctypes.data
-    made = {name: timers.make_timer(case.job, name.encode(), options.recipes) for name in ("anyfft", "fftw", "mkl")}
+    made = {
+        name: timers.make_timer(case.job, name.encode(), options.recipes)
+        for name in ("anyfft", "fftw", "mkl")
+    }
     made = {name: timer for name, timer in made.items() if timer}
     case.x[...] = data  # FFTW's planner overwrites it.
     for name, timer in made.items():
@@ -161,7 +166,9 @@ def main():
     timers = open_timers(options.timers)
 
     libraries, speeds = ("anyfft", "scipy", "fftw", "mkl"), []
-    print(f"{'Milliseconds':40}{''.join(f'{name:>9}' for name in libraries)}{'over scipy':>12}{'over hand':>11}")
+    print(
+        f"{'Milliseconds':40}{''.join(f'{name:>9}' for name in libraries)}{'over scipy':>12}{'over hand':>11}"
+    )
     for row in csv.DictReader(options.list.read_text().splitlines()):
         if not re.search(options.filter, ",".join(row.values())):
             continue
@@ -177,7 +184,9 @@ def main():
     means = [statistics.geometric_mean(row[column] for row in speeds) for column in (1, 2)]
     print(f"{'Geometric mean':76}{means[0]:12.2f}{means[1]:11.2f}")
     if options.csv:
-        options.csv.write_text("job,scipy,by_hand\n" + "".join(",".join(map(str, row)) + "\n" for row in speeds))
+        options.csv.write_text(
+            "job,scipy,by_hand\n" + "".join(",".join(map(str, row)) + "\n" for row in speeds)
+        )
 
 
 if __name__ == "__main__":

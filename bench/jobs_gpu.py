@@ -120,7 +120,9 @@ class Table:
         if not error <= 20 * torch.finfo(result.dtype).eps:
             raise SystemExit(f"{job} {data}: the results differ by {error:.2g}")
 
-        source, copy = torch.empty((2, (x.nbytes + out.nbytes) // 256 * 128), dtype=torch.uint8, device="cuda")
+        source, copy = torch.empty(
+            (2, (x.nbytes + out.nbytes) // 256 * 128), dtype=torch.uint8, device="cuda"
+        )
         calls = lambda: ours(x, out=out, **arguments), peer, lambda: copy.copy_(source)
         rounds = [[seconds_of(call) for call in calls] for _ in range(self.options.rounds)]
         own, theirs, copying = (min(each) for each in zip(*rounds, strict=True))
@@ -139,7 +141,9 @@ def time_jobs(table):
             continue
         dtype = {"f32": torch.float32, "f64": torch.float64}[row["precision"]]
         x = noise([int(length) for length in row["data"].split("x")], dtype)
-        data = row["data"] + "".join(f" by {width}" for width in re.findall(r"window of (\d+)", row["detail"]))
+        data = row["data"] + "".join(
+            f" by {width}" for width in re.findall(r"window of (\d+)", row["detail"])
+        )
         speeds.append(table.add(row["job"], data, x, *JOBS[row["job"]](x, row["detail"])))
     if speeds:
         print(f"{'Geometric mean':80}{statistics.geometric_mean(speeds):8.2f}")
@@ -176,7 +180,9 @@ def main():
     time_jobs(table)
     for length in (256, 4096, 65536) if table.wants("half precision") else ():
         time_half_precision(table, length)
-    for name, length in (("fft", 1024), ("rfft", 400), ("rfft", 2048)) if table.wants("window as code") else ():
+    for name, length in (
+        (("fft", 1024), ("rfft", 400), ("rfft", 2048)) if table.wants("window as code") else ()
+    ):
         time_load_code(table, name, length)
     if not table.rows:
         raise SystemExit("--filter: no job matches")

@@ -199,7 +199,7 @@ struct Shortcut {
     const bool keeps_dtype = transform.kind != kind::real_forward && !gives_reals;
     const bool reuses = overwrite && keeps_dtype && std::ranges::equal(given, shape) &&
                         (is_copy || nb::cast<bool>(x.attr("flags").attr("carray")));
-    const nb::object out = reuses ? nb::borrow(x) : new_result(shape);
+    nb::object out = reuses ? nb::borrow(x) : new_result(shape);
     if (out.is_none()) return out;
     return transform.run(in.view(), Buffer(out, PyBUF_WRITABLE).view(), lengths, {}) ? out : nb::none();
   }

@@ -6,7 +6,8 @@ set -euo pipefail
 rate=$1 ranks=4 hub=anyfft-$$
 shift
 made=()
-trap 'for name in "${made[@]}"; do ip netns delete "$name"; done' EXIT
+remove_namespaces() { for name in "${made[@]}"; do ip netns delete "$name"; done; }
+trap remove_namespaces EXIT
 add_namespace() { ip netns add "$1" && made+=("$1") && ip -n "$1" link set lo up; }
 
 add_namespace "$hub"

@@ -19,7 +19,7 @@ struct layout {
   bool operator==(const layout&) const = default;
 };
 
-enum class domain { real = ANYFFT_REAL, complex = ANYFFT_COMPLEX };
+enum class signal_domain { real = ANYFFT_REAL, complex = ANYFFT_COMPLEX };
 
 // Which results to keep along an axis with n samples and m taps.
 enum class convolution_mode {
@@ -41,8 +41,8 @@ enum class filter_form {
 // broadcast against each other as in NumPy.
 struct convolution {
   anyfft::precision precision = anyfft::precision::f64;
-  anyfft::domain domain = anyfft::domain::real;  // Of the input, the taps and the output.
-  std::size_t rank = 1;                          // From 1 to 3.
+  signal_domain domain = signal_domain::real;  // Of the input, the taps and the output.
+  std::size_t rank = 1;                        // From 1 to 3.
   layout in{}, filter{};
   layout out{};  // With no shape it is dense, and plan::out_layout() tells its shape.
   convolution_mode mode = convolution_mode::full;
@@ -68,7 +68,7 @@ enum class spectrum { bins = ANYFFT_BINS, magnitude = ANYFFT_MAGNITUDE, power = 
 // length/2 + 1 bins. With a scale of 1, the inverse undoes the forward transform.
 struct stft {
   anyfft::precision precision = anyfft::precision::f64;
-  anyfft::domain domain = anyfft::domain::real;  // Of the signal.
+  signal_domain domain = signal_domain::real;  // Of the signal.
   bool inverse = false;
   layout in{};
   // With no shape it is dense, and has the frames that fit the samples, or the samples that the frames span.

@@ -58,7 +58,7 @@ inline anyfft_resources to_c(const resources& resources) {
 }
 
 inline std::uint32_t filter_holds(const convolution& job) {
-  const bool real = job.filter_form == filter_form::taps ? job.domain == domain::real
+  const bool real = job.filter_form == filter_form::taps ? job.domain == signal_domain::real
                                                          : job.filter_form == filter_form::real_table;
   return (job.precision == precision::f32 ? ANYFFT_HOLDS_F32 : ANYFFT_HOLDS_F64) |
          (real ? ANYFFT_HOLDS_REAL : ANYFFT_HOLDS_COMPLEX);

@@ -58,7 +58,7 @@ problem from_c(const anyfft_problem* given) {
 convolution from_c(const anyfft_convolution* given) {
   const anyfft_convolution known = read_struct("convolution", given);
   return {static_cast<precision>(known.precision),
-          static_cast<domain>(known.domain),
+          static_cast<signal_domain>(known.domain),
           known.rank,
           layout_from("in.shape", known.in),
           layout_from("filter.shape", known.filter),
@@ -74,7 +74,7 @@ convolution from_c(const anyfft_convolution* given) {
 stft from_c(const anyfft_stft* given) {
   const anyfft_stft known = read_struct("stft", given);
   return {static_cast<precision>(known.precision),
-          static_cast<domain>(known.domain),
+          static_cast<signal_domain>(known.domain),
           known.inverse != 0,
           layout_from("in.shape", known.in),
           layout_from("out.shape", known.out),

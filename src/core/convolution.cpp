@@ -96,7 +96,7 @@ std::vector<BatchAxis> merged(std::vector<BatchAxis> axes) {
 
 const convolution& with_checked_fields(const convolution& request) {
   check_enum("precision", request.precision, precision::f64);
-  check_enum("domain", request.domain, domain::complex);
+  check_enum("domain", request.domain, signal_domain::complex);
   check_enum("mode", request.mode, convolution_mode::circular);
   check_enum("filter_form", request.filter_form, filter_form::complex_table);
   check_scale(request.scale, request.precision);
@@ -105,7 +105,7 @@ const convolution& with_checked_fields(const convolution& request) {
     refuse("rank", "is " + std::to_string(request.rank) + ", but must be from 1 to 3");
   if (request.filter_form != filter_form::taps && request.mode != convolution_mode::circular)
     refuse("mode", "must be circular, since the filter is a table of bins");
-  return request;
+  return request;  // NOLINT(*-return-const-ref-from-parameter): it initialises a reference.
 }
 
 class Convolution {
@@ -113,7 +113,7 @@ class Convolution {
   explicit Convolution(const convolution& request)
       : request_(with_checked_fields(request)),
         rank_(request.rank),
-        complex_(request.domain == domain::complex),
+        complex_(request.domain == signal_domain::complex),
         has_taps_(request.filter_form == filter_form::taps),
         in_("in", request.in, complex_, rank_),
         filter_("filter", request.filter, false, rank_),

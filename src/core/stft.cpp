@@ -16,7 +16,7 @@ using Shape = std::vector<std::int64_t>;
 
 void check_fields(const stft& request) {
   check_enum("precision", request.precision, precision::f64);
-  check_enum("domain", request.domain, domain::complex);
+  check_enum("domain", request.domain, signal_domain::complex);
   check_enum("centring", request.centring, centring::reflect);
   check_enum("spectrum", request.spectrum, spectrum::power);
   check_scale(request.scale, request.precision);
@@ -106,7 +106,7 @@ void span_frames(Frames& frames, const stft& request, std::size_t batch_rank, st
 
 Problem validated(const stft& request) {
   check_fields(request);
-  const bool complex = request.domain == domain::complex, inverse = request.inverse;
+  const bool complex = request.domain == signal_domain::complex, inverse = request.inverse;
   const std::int64_t width = std::ssize(request.window), length = std::max(request.length, width);
   const std::int64_t bins = complex ? length : length / 2 + 1;
   Job job{.load = request.load,

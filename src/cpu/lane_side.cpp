@@ -44,7 +44,7 @@ LaneSide::LaneSide(const Recipe& recipe, bool output)
 
 double LaneSide::cycles() const {
   const auto runs = static_cast<double>(runs_.size()), elements = static_cast<double>(run_length_);
-  const auto lanes = static_cast<double>(kernels_.vector_bytes() / element_.bytes());
+  const auto lanes = static_cast<double>(kernels_.vector_bytes()) / static_cast<double>(element_.bytes());
   if (is_in_lanes()) return 0;
   if (is_woven() && vectorises_) return runs * elements * row_cycles / lanes;
   if (is_contiguous()) return runs * transposition_cycles(kernels_, element_.bytes(), run_length_);

@@ -106,7 +106,7 @@ Definition define(const problem& job) {
 
 // The taps whose forward transform is a table.
 Values taps_of(const convolution& job, const Lengths& lengths, const Doubles& table) {
-  Values taps = reference(job.domain == domain::real ? kind::real_backward : kind::backward, lengths,
+  Values taps = reference(job.domain == signal_domain::real ? kind::real_backward : kind::backward, lengths,
                           {table.begin(), table.end()});
   for (Value& tap : taps) tap /= static_cast<long double>(product(lengths));
   return taps;
@@ -142,7 +142,7 @@ struct Box {
 };
 
 Definition define(const convolution& job) {
-  const bool complex = job.domain == domain::complex, has_taps = job.filter_form == filter_form::taps;
+  const bool complex = job.domain == signal_domain::complex, has_taps = job.filter_form == filter_form::taps;
   const Lengths samples = last(job.in.shape, job.rank),
                 taps = has_taps ? last(job.filter.shape, job.rank) : samples;
   const auto batch_of = [&](Lengths shape) {
@@ -200,7 +200,7 @@ class ShortTime {
       : job_(job),
         width_(std::ssize(job.window)),
         length_(std::max(job.length, width_)),
-        bins_(job.domain == domain::real ? length_ / 2 + 1 : length_),
+        bins_(job.domain == signal_domain::real ? length_ / 2 + 1 : length_),
         margin_(job.centring == centring::none ? 0 : width_ / 2),
         out_shape_(job.out.shape) {
     if (out_shape_.empty()) {
@@ -255,7 +255,7 @@ class ShortTime {
     for (std::int64_t bin = 0; bin < length_; ++bin)
       total += Value(bin < bins_ ? bins[bin] : std::conj(bins[length_ - bin])) *
                std::conj(roots_[j * bin % length_]);
-    return job_.domain == domain::real ? total.real() : total;
+    return job_.domain == signal_domain::real ? total.real() : total;
   }
 
   stft job_;
@@ -270,7 +270,7 @@ Definition define(const stft& job) {
                                                     const Doubles& /*filter*/) -> Definition::Result {
     return [=, &input](std::int64_t k) { return inverse ? sums->sample(input, k) : sums->bin(input, k); };
   };
-  const bool complex = job.domain == domain::complex;
+  const bool complex = job.domain == signal_domain::complex;
   std::ostringstream text;
   text << (job.inverse ? "inverse " : "") << "stft with a window of " << job.window.size() << ", hop "
        << job.hop << ", length " << job.length << ", centring " << static_cast<int>(job.centring)

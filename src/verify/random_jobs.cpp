@@ -106,7 +106,7 @@ problem random_padded_problem(Random& random, std::int64_t points) {
 
 convolution random_convolution(Random& random, std::int64_t points) {
   convolution job{.precision = random.pick({precision::f32, precision::f64}),
-                  .domain = random.pick({domain::real, domain::real, domain::complex}),
+                  .domain = random.pick({signal_domain::real, signal_domain::real, signal_domain::complex}),
                   .rank = random.pick<std::size_t>({1, 1, 2, 3}),
                   .mode = static_cast<convolution_mode>(random.between(0, 4)),
                   .correlate = random.one_in(3)};
@@ -124,7 +124,7 @@ convolution random_convolution(Random& random, std::int64_t points) {
   for (std::size_t i = 0; i < job.rank; ++i) {
     const std::int64_t most = longest_axis(points, batch, job.rank);
     const std::int64_t n = random.one_in(2) ? random.between(1, most) : random.log_uniform(1, most);
-    const bool halved = job.domain == domain::real && i + 1 == job.rank;
+    const bool halved = job.domain == signal_domain::real && i + 1 == job.rank;
     job.in.shape.push_back(n);
     job.filter.shape.push_back(job.filter_form != filter_form::taps
                                    ? (halved ? n / 2 + 1 : n)
@@ -138,7 +138,7 @@ convolution random_convolution(Random& random, std::int64_t points) {
 
 stft random_stft(Random& random, std::int64_t points) {
   stft job{.precision = random.pick({precision::f32, precision::f64}),
-           .domain = random.pick({domain::real, domain::real, domain::complex}),
+           .domain = random.pick({signal_domain::real, signal_domain::real, signal_domain::complex}),
            .inverse = random.one_in(3),
            .in = {random_batch(random)},
            .centring = static_cast<centring>(random.between(0, 2))};
@@ -151,7 +151,8 @@ stft random_stft(Random& random, std::int64_t points) {
 
   if (job.inverse) {
     const std::int64_t length = std::max(job.length, width);
-    job.in.shape.insert(job.in.shape.end(), {frames, job.domain == domain::real ? length / 2 + 1 : length});
+    job.in.shape.insert(job.in.shape.end(),
+                        {frames, job.domain == signal_domain::real ? length / 2 + 1 : length});
   } else {
     job.spectrum = static_cast<spectrum>(random.between(0, 2));
     job.in.shape.push_back(width + random.between(0, frames * job.hop));

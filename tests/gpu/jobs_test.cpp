@@ -44,9 +44,9 @@ TEST(EmulatedJobs, PaddedCroppedCentredAndConverted) { expect_right_jobs(200, 3,
 
 // By two factors and by three, with an awkward first one, and in two steps.
 TEST(EmulatedJobs, LongConvolutions) {
-  for (const domain domain : {domain::real, domain::complex}) {
+  for (const signal_domain domain : {signal_domain::real, signal_domain::complex}) {
     for (const std::int64_t n : {16384, 10125, 37 * 256, 5003, 1 << 19}) {
-      if (n == 1 << 19 && domain == domain::complex) continue;
+      if (n == 1 << 19 && domain == signal_domain::complex) continue;
       const convolution job{.domain = domain,
                             .in = {{n < 20000 ? 2 : 1, n}},
                             .filter = {{n < 20000 ? 2 : 1, 50}},

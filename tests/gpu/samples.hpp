@@ -68,7 +68,7 @@ inline std::vector<AnyJob> job_samples() {
                   .filter = {{30001}},
                   .mode = convolution_mode::circular,
                   .filter_form = filter_form::complex_table},
-      convolution{.domain = domain::complex,
+      convolution{.domain = signal_domain::complex,
                   .in = {{5, 107}},
                   .filter = {{5, 9}},
                   .mode = convolution_mode::circular,

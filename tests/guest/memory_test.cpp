@@ -32,8 +32,8 @@ struct Process {
 };
 
 long allocated_bytes() {
-  const struct mallinfo2 heap = mallinfo2();
-  return static_cast<long>(heap.uordblks + heap.hblkhd);
+  const struct mallinfo heap = mallinfo();  // mallinfo2 is later than glibc 2.28.
+  return long{heap.uordblks} + heap.hblkhd;
 }
 
 problem line_of(std::int64_t length) { return dense(precision::f64, kind::forward, {length}); }

@@ -26,7 +26,7 @@ class Descriptor {
     EXPECT_EQ(handle_, nullptr);
   }
 
-  operator DFTI_DESCRIPTOR_DM_HANDLE() const { return handle_; }
+  operator DFTI_DESCRIPTOR_DM_HANDLE() const { return handle_; }  // NOLINT(*-explicit-*)
 
   template <class Type = MKL_LONG>
   [[nodiscard]] Type get(int parameter) const {

@@ -16,7 +16,8 @@ struct FftwLibrary {
 
   template <class Function, class InSingle>
   Function* find(const std::string& name, Function* in_double, InSingle* in_single) const {
-    if (is_ours) return single ? reinterpret_cast<Function*>(reinterpret_cast<void*>(in_single)) : in_double;
+    if (is_ours)
+      return single ? reinterpret_cast<Function*>(reinterpret_cast<void (*)()>(in_single)) : in_double;
     void* const real =
         dlopen(single ? REAL_FOLDER "/libfftw3f_mpi.so.3" : REAL_FOLDER "/libfftw3_mpi.so.3", RTLD_NOW);
     void* const symbol =

@@ -203,6 +203,7 @@ TEST(Fftw, AgreesOnTheSizesOfLines) {
 
 struct Array {
   explicit Array(Size size) : values(size) {}
+  // NOLINTNEXTLINE(*-explicit-*): to be passed as FFTW's arrays are.
   operator fftw_complex*() { return reinterpret_cast<fftw_complex*>(values.data()); }
 
   std::vector<std::complex<double>> values;

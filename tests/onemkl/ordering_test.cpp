@@ -104,7 +104,7 @@ TEST(Workspace, ABufferReplacesTheInternalOne) {
 TEST(Workspace, NoInternalOneIsHeldBesideAnExternalOne) {
   if (!has_cpu_device()) GTEST_SKIP() << "There is no CPU device.";
   const EngineVariable unset(nullptr);
-  const auto allocated = [] { return static_cast<std::int64_t>(mallinfo2().uordblks + mallinfo2().hblkhd); };
+  const auto allocated = [] { return std::int64_t{mallinfo().uordblks} + mallinfo().hblkhd; };
   sycl::queue cpu(sycl::cpu_selector_v);
   clear_plan_cache();
   const std::int64_t before = allocated();

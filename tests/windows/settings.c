@@ -53,7 +53,7 @@ static void limit_threads(void) {
   REQUIRE(host().threads == all);
 
   /* Microsoft's OpenMP, loaded after the library has looked for one. */
-  ((void (*)(int))(void*)GetProcAddress(LoadLibraryA("vcomp140.dll"), "omp_set_num_threads"))(1);
+  ((void (*)(int))(void (*)(void))GetProcAddress(LoadLibraryA("vcomp140.dll"), "omp_set_num_threads"))(1);
   REQUIRE(host().threads == 1);
 }
 

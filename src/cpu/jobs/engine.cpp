@@ -64,6 +64,7 @@ class JobPlanner {
     const Bytes entry_bytes =
         std::max(lower(chunk).scratch_reals, 2 * element_count(problem_.axes)) * workshop_.real_bytes;
     std::vector<Loop> loops;
+    loops.reserve(chunk.batch.size());
     for (std::size_t i = 0; i < chunk.batch.size(); ++i)
       loops.push_back(loop_along(whole.steps, workshop_.rank + i));
     for (Loop& loop : loops) loop.stride[Buffer::scratch] = loop.stride.block = 0;

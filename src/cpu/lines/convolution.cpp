@@ -15,9 +15,8 @@ namespace {
 template <class Pointer>
 struct Spaced {
   [[nodiscard]] Spaced from(std::int64_t point) const { return {first + point * pitch, pitch}; }
-  operator Spaced<const Byte*>() const {
-    return {first, pitch};
-  }  // NOLINT(*-explicit-*): as a pointer converts.
+  // NOLINTNEXTLINE(*-explicit-*): as a pointer converts.
+  operator Spaced<const Byte*>() const { return {first, pitch}; }
 
   Pointer first;
   Bytes pitch;

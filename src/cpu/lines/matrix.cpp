@@ -115,6 +115,7 @@ class MatrixStage final : public Stage {
       together_ = copied_bytes / (length_ * width_ * real_bytes_);
     }
     std::vector<Loop> outer;
+    outer.reserve(loops.size());
     for (const Axis& each : loops)
       outer.push_back({each.length, {{each.in_stride * real_bytes_, each.out_stride * real_bytes_}}});
     nest_ = Nest(std::move(outer), ceil_div(columns, width_) * ceil_div(matrices_.length, together_),

@@ -129,7 +129,7 @@ class CrossingOperation final : public Operation {
 };
 
 template <class Moves, class Iterator>
-std::optional<RealSide> side_of(Iterator from_memory, std::size_t count) {
+std::optional<RealSide> side_of(const Iterator& from_memory, std::size_t count) {
   const auto* const moves = count == 1 || count == 2 ? std::get_if<Moves>(&from_memory[0]) : nullptr;
   if (moves == nullptr || (count == 2 && !std::holds_alternative<Multiply>(from_memory[1])))
     return std::nullopt;

@@ -65,8 +65,9 @@ class Group : Kernel {
       }
     }
     // One Line serves both sides. No load writes to it.
-    in_ = advanced(static_cast<Real*>(const_cast<void*>(arguments.in)), in_offset, shape.in.type);
-    in_imag_ = advanced(static_cast<Real*>(const_cast<void*>(arguments.in_imag)), in_offset, shape.in.type);
+    in_ = advanced(const_cast<Real*>(static_cast<const Real*>(arguments.in)), in_offset, shape.in.type);
+    in_imag_ =
+        advanced(const_cast<Real*>(static_cast<const Real*>(arguments.in_imag)), in_offset, shape.in.type);
     out_ = advanced(static_cast<Real*>(arguments.out), out_offset, shape.out.type);
     out_imag_ = advanced(static_cast<Real*>(arguments.out_imag), out_offset, shape.out.type);
     if (shape.has_filter) filter_ = static_cast<const Real*>(arguments.filter) + filter_offset;

@@ -20,7 +20,7 @@ const MpiLibrary& mpi_library() {
                      .any_source = MPI_ANY_SOURCE,
                      .source_word = offsetof(MPI_Status, MPI_SOURCE) / sizeof(int)}};
 #define TAKE(name, ...) \
-  made.name = reinterpret_cast<decltype(made.name)>(reinterpret_cast<void*>(MPI_##name));
+  made.name = reinterpret_cast<decltype(made.name)>(reinterpret_cast<void (*)()>(MPI_##name));
     ANYFFT_FOR_MPI_FUNCTIONS(TAKE)
     return made;
   }();

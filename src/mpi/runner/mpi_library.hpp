@@ -12,8 +12,10 @@ namespace anyfft::detail::distributed {
 // 64-bit systems that we run on, a Handle can be passed in place of either, by value or by address.
 struct Handle {
   Handle() = default;
+  // NOLINTBEGIN(*-explicit-*): it stands for either.
   Handle(int number) : bits(static_cast<std::uint32_t>(number)) {}
   Handle(const void* pointer) : bits(reinterpret_cast<std::uintptr_t>(pointer)) {}
+  // NOLINTEND(*-explicit-*)
 
   bool operator==(const Handle&) const = default;
 

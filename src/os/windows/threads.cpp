@@ -17,9 +17,8 @@ bool Thread::start(Body body, void* argument, const CpuSet& cpus) {
     static_cast<Thread*>(self)->body_(static_cast<Thread*>(self)->argument_);
     return 0;
   };
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): this function returns its handle as a number.
-  auto* const thread =
-      reinterpret_cast<HANDLE>(_beginthreadex(nullptr, 0, run, this, CREATE_SUSPENDED, nullptr));
+  const std::uintptr_t number = _beginthreadex(nullptr, 0, run, this, CREATE_SUSPENDED, nullptr);
+  auto* const thread = reinterpret_cast<HANDLE>(number);  // NOLINT(performance-no-int-to-ptr)
   if (thread == nullptr) return false;
   bind_thread(thread, cpus);
   SetThreadPriority(thread, GetThreadPriority(GetCurrentThread()));

@@ -97,6 +97,7 @@ using Comm = Handle;
 
 namespace from_fortran {
 struct Comm {
+  // NOLINTNEXTLINE(*-explicit-*): so one body serves both languages.
   operator Handle() const { return distributed::communicator_from_fortran(number); }
   int number;
 };
