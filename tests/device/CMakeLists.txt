@@ -10,7 +10,7 @@ if(ANYFFT_NVCC)
   anyfft_cuda_program(device_cuda_tests cuda_test.cu -std=c++20 --expt-relaxed-constexpr -arch=compute_75
     -I${PROJECT_SOURCE_DIR}/tests -I${PROJECT_SOURCE_DIR}/src
     -isystem $<TARGET_PROPERTY:GTest::gtest,INTERFACE_INCLUDE_DIRECTORIES>
-    $<TARGET_FILE:anyfft_verify> -Xlinker $<TARGET_FILE:anyfft> -Xlinker $<TARGET_FILE:GTest::gtest>
+    $<TARGET_FILE:anyfft_verify> $<TARGET_FILE:anyfft_os> -Xlinker $<TARGET_FILE:anyfft> -Xlinker $<TARGET_FILE:GTest::gtest>
     -Xlinker -rpath,$<TARGET_FILE_DIR:GTest::gtest>)
   anyfft_cuda_program(anyfft-demo-cuda ../../examples/filter.cu -std=c++17 -arch=compute_75)
   add_test(NAME device-cuda COMMAND ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/device_cuda_tests)

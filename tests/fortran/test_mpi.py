@@ -1,4 +1,4 @@
-"""FFTW's MPI interface and the module MKL_CDFT on two ranks: on ours, on the real ones and under `anyfft run`."""
+"""FFTW-MPI and the module MKL_CDFT on two ranks: on ours, on the real ones and under `anyfft run`."""
 
 import shutil
 

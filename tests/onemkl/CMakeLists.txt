@@ -6,7 +6,7 @@ add_executable(onemkl_tests compute_test.cpp device_work_test.cpp ordering_test.
 target_include_directories(onemkl_tests PRIVATE ${root}tests ${root}src)
 target_compile_definitions(onemkl_tests PRIVATE ANYFFT_WITHOUT_MKL MKL_ILP64)
 target_link_libraries(onemkl_tests PRIVATE
-  anyfft_sycl ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a ${ANYFFT_LIBRARY} GTest::gtest_main)
+  anyfft_sycl ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a ${ANYFFT_OS_LIBRARY} ${ANYFFT_LIBRARY} GTest::gtest_main)
 set_source_files_properties(ordering_test.cpp PROPERTIES COMPILE_OPTIONS -fsycl)  # It has a kernel.
 
 add_executable(beside_intel_tests beside_intel.cpp)

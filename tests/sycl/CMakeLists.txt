@@ -21,4 +21,4 @@ add_executable(device_sycl_tests ../device/sycl_test.cpp)
 set_source_files_properties(../device/sycl_test.cpp PROPERTIES COMPILE_FLAGS
   "${sycl_flags} -O1 -Werror=sycl-aspect-mismatch -Wno-unknown-warning-option -Wno-unknown-attributes")
 target_link_libraries(device_sycl_tests PRIVATE
-  ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a ${ANYFFT_LIBRARY} GTest::gtest_main)
+  ${ANYFFT_BINARY_DIR}/lib/libanyfft_verify.a ${ANYFFT_OS_LIBRARY} ${ANYFFT_LIBRARY} GTest::gtest_main)
