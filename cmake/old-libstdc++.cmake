@@ -2,7 +2,8 @@
 # they use come from the compiler's archive, as with Red Hat's toolsets. Linking all of that would give each library
 # an operator new and an exception state of its own. tests/package/check.sh fails if a part is missing here.
 block()
-  set(parts eh_ptr.o floating_to_chars.o fs_dir.o fs_ops.o fs_path.o functexcept.o snprintf_lite.o sstream-inst.o)
+  set(parts cow-stdexcept.o eh_ptr.o floating_to_chars.o fs_dir.o fs_ops.o fs_path.o functexcept.o
+    lt5-sstream-inst.o snprintf_lite.o sstream-inst.o)
   set(folder ${PROJECT_BINARY_DIR}/later-libstdc++)
   if(NOT ${folder}/parts.a IS_NEWER_THAN ${CMAKE_CURRENT_LIST_FILE} OR NOT EXISTS ${folder}/parts.a)
     file(REMOVE_RECURSE ${folder})
@@ -13,6 +14,8 @@ block()
     execute_process(COMMAND ${CMAKE_AR} x ${archive} ${parts} ${there})
     # The shared library hides __terminate(handler). std::terminate() serves as well.
     execute_process(COMMAND ${CMAKE_OBJCOPY} --redefine-sym=_ZN10__cxxabiv111__terminateEPFvvE=_ZSt9terminatev eh_ptr.o ${there})
+    # Only the Python module takes this, for the move constructor of runtime_error, and its linker drops the rest.
+    execute_process(COMMAND ${CMAKE_OBJCOPY} --keep-global-symbol=_ZNSt13runtime_errorC2EOS_ cow-stdexcept.o ${there})
     execute_process(COMMAND ${CMAKE_AR} rcs parts.a ${parts} ${there})
   endif()
 endblock()

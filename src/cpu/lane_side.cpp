@@ -1,6 +1,5 @@
 #include "cpu/lane_side.hpp"
 
-#include <cstring>
 #include <span>
 
 #include "cpu/cost.hpp"
@@ -59,8 +58,12 @@ void LaneSide::load(const Byte* array, Bytes imag, Byte* buffer, std::int64_t la
       (element_.complex ? kernels_.complex_to_lanes : kernels_.reals_to_lanes)(shape, array + run, buffer,
                                                                                count);
     } else {
-      if (count < lanes) std::memset(buffer, 0, run_length_ * shape.pitch);
       copy_grid(element_, array + run, in_array(imag), buffer, in_buffer(lanes), run_length_, count);
+      if (count < lanes) {
+        Byte* const last = buffer + (count - 1) * element_.bytes();
+        copy_grid(element_, last, {shape.pitch, 0, element_.real_bytes}, last + element_.bytes(),
+                  in_buffer(lanes), run_length_, lanes - count);
+      }
     }
     buffer += run_length_ * shape.pitch;
   }

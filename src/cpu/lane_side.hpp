@@ -33,7 +33,8 @@ class LaneSide {
   // For each tile, by the cost model.
   [[nodiscard]] double cycles() const;
 
-  // `count` tiles, for a buffer of `lanes` columns. `imag` is as in Arrays.
+  // `count` tiles, for a buffer of `lanes` columns. `imag` is as in Arrays. The lanes that are left over
+  // repeat the last tile, and may be stored over it.
   void load(const Byte* array, Bytes imag, Byte* buffer, std::int64_t lanes, std::int64_t count) const;
   void store(const Byte* buffer, Byte* array, Bytes imag, std::int64_t lanes, std::int64_t count) const;
 

@@ -69,6 +69,21 @@ TEST(Lanes, WholeBundlesAndARemainder) {
   });
 }
 
+TEST(Lanes, WovenOnOneSideAndContiguousOnTheOther) {
+  for_each_table_and_kind([](const Kernels& kernels, precision precision, kind kind) {
+    for (const std::int64_t length : {2, 5, 12}) {
+      const problem woven = interleaved(precision, kind, length, 3),
+                    rows = dense(precision, kind, {length}, 3);
+      for (const auto& [in, out] : {std::pair{woven, rows}, {rows, woven}}) {
+        problem request = in;
+        request.axes[0].out_stride = out.axes[0].out_stride;
+        request.batch[0].out_stride = out.batch[0].out_stride;
+        expect_right_in_lanes(kernels, request);
+      }
+    }
+  });
+}
+
 TEST(Lanes, SplitStorage) {
   for_each_table_and_kind([](const Kernels& kernels, precision precision, kind kind) {
     if (kind != kind::forward && kind != kind::backward) return;

@@ -100,14 +100,27 @@ TEST(Threshold, FarMatrix) {
                    [](const Recipe& recipe) { return recipe.columns.strip_width > 256; });
 }
 
+// The planes are too large to have one in each lane.
 TEST(Threshold, Block) {
   for (const kind each : kinds) {
     const bool real = each == kind::real_forward || each == kind::real_backward;
-    const std::int64_t count = block_bytes() / (16 * 6 * (real ? 6 : 10));
-    expect_threshold(dense(precision::f64, each, {6, 10}, count),
-                     dense(precision::f64, each, {6, 10}, count + 1),
+    const std::int64_t count = block_bytes() / (16 * 42 * (real ? 49 : 96));
+    expect_threshold(dense(precision::f64, each, {42, 96}, count),
+                     dense(precision::f64, each, {42, 96}, count + 1),
                      [](const Recipe& recipe) { return recipe.action == Action::repeat; });
   }
+}
+
+TEST(Threshold, ThroughOutput) {
+  const std::int64_t rows = smooth_from(detail::ceil_div(min_through_output_bytes(), 16 * 17), 1);
+  const auto plane = [](std::int64_t height, std::int64_t width) {
+    return dense(precision::f64, kind::real_backward, {height, width});
+  };
+  const auto in_output = [](const Recipe& recipe) { return recipe.action == Action::through_output; };
+  expect_threshold(plane(rows / 2, min_through_output_length), plane(rows, min_through_output_length),
+                   in_output);
+  expect_threshold(plane(2 * rows, min_through_output_length - 1), plane(rows, min_through_output_length + 1),
+                   in_output);
 }
 
 TEST(Threshold, ColumnLengthAndWidth) {

@@ -10,8 +10,8 @@
 namespace anyfft {
 namespace {
 
-// Two short passes, with the bins in scratch between them.
-problem with_scratch() { return dense(precision::f32, kind::real_backward, {3, 4}); }
+// Two passes, with the bins in scratch between them.
+problem with_scratch() { return dense(precision::f32, kind::real_backward, {600, 1000}); }
 
 class NoPools : public testing::Test {
  protected:
@@ -42,8 +42,8 @@ class NoPools : public testing::Test {
 
  private:
   std::optional<plan> plan_;
-  std::vector<std::complex<float>> bins_ = std::vector<std::complex<float>>(9);
-  std::vector<float> reals_ = std::vector<float>(12);
+  std::vector<std::complex<float>> bins_ = std::vector<std::complex<float>>(600 * 501);
+  std::vector<float> reals_ = std::vector<float>(600 * 1000);
 };
 
 TEST_F(NoPools, CallsOnTwoStreamsTakeTheScratchInTurn) {
@@ -68,7 +68,7 @@ TEST_F(NoPools, EachCaptureHasItsOwnScratch) {
 
 TEST_F(NoPools, APlanSaysWhenItsScratchDoesNotFit) {
   problem large = with_scratch();
-  large.batch = {{100000, 9, 12}};
+  large.batch = {{10, 600 * 501, 600 * 1000}};
   const std::size_t capacity = std::exchange(mock::device().capacity_bytes, 1 << 16);
   try {
     ADD_FAILURE() << "It made " << plan(large, {.engine = engine::cuda}).recipe();

@@ -47,7 +47,7 @@ class Builder:
         program = self.folders.mktemp("program") / "program"
         paths = [f"-L{folder}", f"-L{PEERS}/lib", f"-Wl,-rpath,{folder}:{PEERS}/lib", "-Wl,--as-needed"]
         names = [each if each.startswith("-") else f"-l{each}" for each in libraries]
-        call(os.environ["FC"], "-specs=builtin.specs", *objects, *paths, *names, "-o", program)
+        call(os.environ["FC"], "-specs=builtin.specs", *objects, *paths, *names, "-ldl", "-o", program)
         return program
 
 

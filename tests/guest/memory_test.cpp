@@ -171,7 +171,8 @@ TEST_P(MemoryLimit, CacheGivesWayToScratch) {
   within(1024 * megabyte, [](const Cgroups& groups) {
     make_small_plans(12);
     groups.set_memory_use("/batch", 1020 * megabyte, 0);
-    ASSERT_GT(plan(dense(precision::f64, kind::real_backward, {2048, 2048})).scratch_bytes(), 8 * megabyte);
+    ASSERT_GT(plan(dense(precision::f64, kind::forward, {1 << 20}, 1, placement::in_place)).scratch_bytes(),
+              8 * megabyte);
     EXPECT_LT(allocated_bytes(), 2 * megabyte);
   });
 }

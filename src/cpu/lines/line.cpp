@@ -50,10 +50,13 @@ void Line::run_before(const NextLine& next, const Byte* in, Byte* out, Byte* scr
 }
 
 std::unique_ptr<Line> make_line(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
-  if (is_extreme_scale(form.scale, recipe.kernels->real_bytes()))
+  // A step in lanes has no extreme scale, although its parts may have twice or half of one that nearly is.
+  const bool is_contiguous = !recipe.in_lanes || recipe.method == Method::direct;
+  if (is_contiguous && is_extreme_scale(form.scale, recipe.kernels->real_bytes()))
     return std::make_unique<ScaledLine>(recipe, form, tables);
   switch (recipe.method) {
     case Method::direct:
+    case Method::real_direct:
       return make_direct(recipe, form, tables);
     case Method::whole:
       return make_whole(recipe, form, tables);
@@ -61,8 +64,6 @@ std::unique_ptr<Line> make_line(const LineRecipe& recipe, const LineForm& form, 
       return make_mixed_radix(recipe, form, tables);
     case Method::columns:
       return make_columns(recipe, form, tables);
-    case Method::real_direct:
-      return make_direct(recipe, form, tables);
     case Method::real_radix:
       return make_real_radix(recipe, form, tables);
     case Method::four_step:

@@ -40,9 +40,10 @@ bool make_a_plane(const Step& first, const Step& second, bool takes_reals) {
       second.product)
     return false;
   const Transform &one = *first.transform, &other = *second.transform;
+  if (one.length == 1 || other.length == 1) return false;
   if (is_complex(one.kind) && is_complex(other.kind))
     return second.from == second.to || first.from.buffer != second.to.buffer;
-  return takes_reals && one.length > 1 && other.length > 1;
+  return takes_reals;
 }
 
 bool uses_scratch(const TiledTask& pass) {

@@ -315,8 +315,8 @@ class Search {
       // Fewer groups than fit may be better, since they leave more of the L1 cache.
       tiling.resident = 0;
       for (const int sevenths : {7, 6, 5, 4}) {
-        const int fitting =
-            limits.resident_shared_bytes * sevenths / 7 / (bytes + bytes / 16 + limits.reserved_shared_bytes);
+        const int taken = std::max(1, bytes + bytes / 16 + limits.reserved_shared_bytes);
+        const int fitting = limits.resident_shared_bytes * sevenths / 7 / taken;
         const int resident = std::clamp(std::min(groups, fitting), 1, 16);
         if (resident == std::exchange(tiling.resident, resident)) continue;
         tiling.prefetches = false;
