@@ -35,7 +35,9 @@ function(anyfft_public_library target)
     file(CONFIGURE OUTPUT ${script} CONTENT "{ global: @symbols@; local: *; };\n")
   endif()
   anyfft_exports(${target} ${script})
-  if(NOT WIN32)  # Never unloaded, since worker threads and fork handlers outlive a dlclose().
+  if(WIN32)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:anyfft_thread_local>)
+  else()  # Never unloaded, since worker threads and fork handlers outlive a dlclose().
     target_link_options(${target} PRIVATE LINKER:-z,nodelete)
   endif()
   set_target_properties(${target} PROPERTIES

@@ -28,4 +28,8 @@ target_include_directories(anyfft PUBLIC
 target_compile_definitions(anyfft PRIVATE ANYFFT_BUILDING)
 target_compile_options(anyfft PRIVATE -Wall -Wextra)
 set_target_properties(anyfft PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-anyfft_public_library(anyfft VERSION_SCRIPT api/anyfft.map)
+if(WIN32)  # No program there was built against the C++ symbols of release 0.1.
+  anyfft_public_library(anyfft anyfft_*)
+else()
+  anyfft_public_library(anyfft VERSION_SCRIPT api/anyfft.map)
+endif()

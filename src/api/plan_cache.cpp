@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <anyfft/detail/giving_way.hpp>
-#include <cfenv>
 #include <cstdint>
 #include <vector>
 
 #include "core/lru_cache.hpp"
 #include "os/cgroups.hpp"
+#include "os/floating_point.hpp"
 #include "os/fork.hpp"
 #include "os/memory.hpp"
 
@@ -53,16 +53,13 @@ struct DeleteInOwnProcess {
 // Plans are shared, so their tables must not depend on how the thread that made them rounds or traps.
 class DefaultFloatingPointMode {
  public:
-  DefaultFloatingPointMode() {
-    std::fegetenv(&callers_);
-    std::fesetenv(FE_DFL_ENV);
-  }
+  DefaultFloatingPointMode() { os::FloatingPointMode().give_to_this_thread(); }
   DefaultFloatingPointMode(const DefaultFloatingPointMode&) = delete;
   DefaultFloatingPointMode& operator=(const DefaultFloatingPointMode&) = delete;
-  ~DefaultFloatingPointMode() { std::fesetenv(&callers_); }
+  ~DefaultFloatingPointMode() { callers_.give_to_this_thread(); }
 
  private:
-  std::fenv_t callers_{};
+  os::FloatingPointMode callers_ = os::FloatingPointMode::of_this_thread();
 };
 
 template <class Matches>

@@ -226,16 +226,14 @@ class Planner {
       for (Step& step : steps) step.lengths[widest] = block_length;
       return plan({steps, task.arithmetic.subspan(1), threads, false});
     });
-    const auto alone = [&](const Step& step, int threads) {
+    const auto alone = [&](const Step& step) {
       const std::vector<Step> steps{step};
-      return plan({steps, choose_arithmetic(steps, 1, available_), threads, task.cold});
+      return plan({steps, choose_arithmetic(steps, 1, available_), task.threads, task.cold});
     };
     recipe.action = Action::through_output;
     recipe.axis = rows_of(task)[0];
     recipe.bins = {bins, first.from.strides[row], 2};
-    recipe.parts.insert(recipe.parts.begin(),
-                        {alone(most_bins, task.threads),
-                         alone(last_bins, threads_within(step_bytes(last_bins), task.threads))});
+    recipe.parts.insert(recipe.parts.begin(), {alone(most_bins), alone(last_bins)});
     return recipe;
   }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cfenv>
 #include <chrono>
 #include <deque>
 #include <new>
@@ -13,6 +12,7 @@
 #include <utility>
 
 #include "cpu/patience.hpp"
+#include "os/floating_point.hpp"
 #include "os/fork.hpp"
 #include "os/openmp.hpp"
 #include "os/thread_count.hpp"
@@ -147,9 +147,7 @@ class Pool {
     patience_.begin_job(now);
     const Notice notice{Notice::read(board_.notice.load(std::memory_order_relaxed)).job + 1,
                         make_slots(threads)};
-    std::fenv_t mode;
-    std::fegetenv(&mode);
-    board_.job = {function, context, count, mode};
+    board_.job = {function, context, count, os::FloatingPointMode::of_this_thread()};
     board_.notice = notice.word();
     const bool were_awake = call_workers(notice.threads);
 
@@ -186,7 +184,7 @@ class Pool {
     RangeFunction function;
     const void* context;
     std::int64_t count;
-    std::fenv_t floating_point_mode;  // The caller's, so that the bits do not depend on who does a piece.
+    os::FloatingPointMode mode;  // The caller's, so that the bits do not depend on who does a piece.
   };
 
   // One store tells every worker that is awake. The job may be read only by a thread that has a piece of it.
@@ -246,7 +244,7 @@ class Pool {
     if (!priority_.is_inherited() || os::Priority::of_this_thread() != priority_) return false;
     slot.worker.join();
     slot.placement_version = placement.version();
-    const os::CpuSet cpus = placement.cpus().value_or(os::usable_cpu_set());
+    const os::CpuSet cpus = placement.cpus().value_or(os::usable_cpu_set()).for_thread(slot.index);
     slot.presence = awake;
     const auto body = [](void* argument) -> void* {
       Slot& own = *static_cast<Slot*>(argument);
@@ -272,7 +270,7 @@ class Pool {
       served = notice.job;
       if (slot.placement_version != placement.version()) {
         slot.placement_version = placement.version();
-        if (const auto cpus = placement.cpus()) cpus->bind_this_thread();
+        if (const auto cpus = placement.cpus()) cpus->for_thread(slot.index).bind_this_thread();
       }
       const Clock::time_point start = Clock::now();
       work_on(slot, slot, notice);
@@ -284,7 +282,7 @@ class Pool {
     bool has_mode = &own == &first_;
     while (const std::optional<int> piece = owner.share.take(notice.job)) {
       const Job& job = board_.job;
-      if (!std::exchange(has_mode, true)) std::fesetenv(&job.floating_point_mode);
+      if (!std::exchange(has_mode, true)) job.mode.give_to_this_thread();
       const std::int64_t index = owner.index * Share::pieces + *piece,
                          pieces = std::int64_t{notice.threads} * Share::pieces;
       const std::int64_t begin = job.count * index / pieces, end = job.count * (index + 1) / pieces;

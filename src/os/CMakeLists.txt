@@ -10,6 +10,8 @@ set(halves cgroups.cpp cpus.cpp files.cpp fork.cpp libraries.cpp memory.cpp thre
 if(WIN32)
   list(TRANSFORM halves PREPEND windows/)
   target_sources(anyfft_os PRIVATE ${halves} windows/pin.cpp)
+  add_library(anyfft_thread_local OBJECT windows/thread_local.cpp)  # For DLLs alone.
+  target_include_directories(anyfft_thread_local PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(anyfft_os PRIVATE ntdll synchronization)
   target_link_options(anyfft_os INTERFACE -Wl,--undefined=pin_this_library)
 else()

@@ -8,7 +8,7 @@ add_library(anyfft_conformance_archive STATIC $<TARGET_OBJECTS:anyfft_conformanc
 set_target_properties(anyfft_conformance_archive PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 
 add_executable(cpu_conformance cpu_main.cpp)
-target_link_libraries(cpu_conformance PRIVATE anyfft_conformance anyfft)
+target_link_libraries(cpu_conformance PRIVATE anyfft_conformance anyfft_verify anyfft)
 
 if(ANYFFT_SANITIZE)  # Only the widest instruction set, and without the slowest suites.
   add_test(NAME conformance COMMAND cpu_conformance --gtest_filter=-From/*:LongLengths.*:*/RealToRealLengths.*)

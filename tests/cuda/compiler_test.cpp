@@ -76,12 +76,10 @@ void compile_with_code(kind kind, const std::string& load, const std::string& st
   const problem request = dense(
       {.precision = precision::f32, .kind = kind, .load = {.source = load}, .store = {.source = store}}, {4});
   const gpu::Pass pass = gpu::plan(detail::validated(request), h100).passes.at(0);
-  try {
-    EXPECT_TRUE(cuda::Compiler(any_driver).compile(cuda::kernel_source(pass, 4), 90).starts_with("\177ELF"));
-  } catch (const error& failure) {
-    gpu::blame_callers_code(pass, std::string(failure.reason()));
-    throw;
-  }
+  const auto compile = [](const std::string& source) {
+    return cuda::Compiler(any_driver).compile(source, 90);
+  };
+  EXPECT_TRUE(gpu::compile_callers_code(pass, cuda::kernel_source(pass, 4), compile).starts_with("\177ELF"));
 }
 
 TEST(Compiler, TakesTheCallersCode) {

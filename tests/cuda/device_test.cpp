@@ -41,7 +41,7 @@ testing::AssertionResult is_right_within(const Limits& limits, const problem& re
 }
 
 // Several passes, scratch, and chunks on more than one stream.
-problem busy_problem() { return dense(precision::f64, kind::real_backward, {256, 256}, 70); }
+problem busy_problem() { return dense(precision::f64, kind::real_backward, {1080, 480}, 24); }
 
 TEST(Streams, TheBusyProblemUsesSeveral) {
   EXPECT_TRUE(plan(busy_problem(), target().options()).recipe().ends_with("at a time"));

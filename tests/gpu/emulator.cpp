@@ -120,7 +120,7 @@ class Emulator final : public gpu::Launcher {
     const auto for_each_thread = [&](const auto& run) {
       for (int member = 0; member < shape.cluster; ++member) {
         gpu::Group<AnyKernel<Real>> group({shape, pass}, arguments, index, tiles[member].data());
-        group.use_memory(tiles[member].data(), received[member].data());
+        group.collect_in(received[member].data());
         for (int thread = 0; thread < shape.threads; ++thread) run(group, member, thread);
       }
     };

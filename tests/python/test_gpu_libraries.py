@@ -69,6 +69,7 @@ def test_torch_graph(way, random):
 
 
 @needs_cuda
+@pytest.mark.filterwarnings("ignore:The AccumulateGrad node's stream")  # From make_graphed_callables itself.
 def test_torch_graph_of_a_backward_pass():
     x = torch.linspace(0, 1, 600, device="cuda").view(3, 200)
     graphed = torch.cuda.make_graphed_callables(

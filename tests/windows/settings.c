@@ -44,17 +44,20 @@ static void change_the_x87s_precision(void) {
   for (int i = 0; i < 2 * length; ++i) REQUIRE(wide[i] == narrow[i]);
 }
 
+static void require_one_thread(void) { REQUIRE(host().threads == 1); }
+
 static void limit_threads(void) {
   const size_t all = host().threads;
   const DWORD_PTR before =
       SetThreadAffinityMask(GetCurrentThread(), (DWORD_PTR)1 << GetCurrentProcessorNumber());
-  REQUIRE(host().threads == 1);
+  require_one_thread();
   SetThreadAffinityMask(GetCurrentThread(), before);
   REQUIRE(host().threads == all);
 
-  /* Microsoft's OpenMP, loaded after the library has looked for one. */
-  ((void (*)(int))(void (*)(void))GetProcAddress(LoadLibraryA("vcomp140.dll"), "omp_set_num_threads"))(1);
-  REQUIRE(host().threads == 1);
+  /* A parallel region of Microsoft's OpenMP, which is loaded after the library has looked for one. */
+  typedef void Fork(BOOL is_parallel, int arguments, void (*body)(void), ...);
+  ((Fork*)(void (*)(void))GetProcAddress(LoadLibraryA("vcomp140.dll"), "_vcomp_fork"))(TRUE, 0,
+                                                                                       require_one_thread);
 }
 
 int main(void) {

@@ -24,6 +24,7 @@ std::vector<std::string> compiler_options() {
           "-fno-sycl-instrument-device-code",
           "-ffp-model=precise",
           "-ffp-contract=fast",
+          "-fno-math-errno",
           "-fno-sycl-dead-args-optimization",
           "-fno-slp-vectorize"};
 }

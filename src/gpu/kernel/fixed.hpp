@@ -32,6 +32,9 @@ struct FixedKernel {
   ANYFFT_DEVICE static Stores stores() { return ANYFFT_STORES; }
 };
 
+// NVRTC passes a larger argument to the later stages through memory, which doubles a kernel's time.
+static_assert(sizeof(Group<FixedKernel>) <= 128 || sizeof(FixedKernel::Unsigned) > sizeof(unsigned));
+
 using Real = FixedKernel::Real;
 using FixedArguments = Arguments<fixed_shape.grid_axes>;
 
@@ -93,7 +96,7 @@ struct FixedStage {
 
 template <int I, class Hardware>
 ANYFFT_LATER_STAGE void run_later_stage(Hardware hardware, Group<FixedKernel> group) {
-  group.use_memory(hardware.slots(), hardware.slots());
+  group.use_memory(hardware.slots());
   if constexpr (FixedStage<Hardware, I - 1>::sends) {
     hardware.cluster().await_points();
   } else {

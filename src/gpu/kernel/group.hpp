@@ -42,7 +42,6 @@ class Group : Kernel {
   ANYFFT_DEVICE Group(const Kernel& kernel, const Arguments& arguments, unsigned group, Pair* slots)
       : Kernel(kernel),
         tile_{slots, static_cast<const Pair*>(arguments.tables), arguments.permutation},
-        collected_(slots),
         in_imag_factor_(value(arguments.in_imag_factor)),
         out_factors_{value(arguments.out_real_factor), value(arguments.out_imag_factor)} {
     const Shape& shape = Kernel::shape;
@@ -97,11 +96,18 @@ class Group : Kernel {
     return line_of(Side<true>{Kernel::shape.out}, out_, out_imag_, out_start_, line, row, out_factors_);
   }
 
-  // Tells a function that was handed this group what kind of memory each pointer is to. A host that runs the
-  // threads one after another collects lines apart from the tile, since some of it is still unread.
-  ANYFFT_DEVICE void use_memory(Pair* slots, Pair* collected) {
+#if defined(ANYFFT_SHAPE)
+  [[nodiscard]] ANYFFT_DEVICE Pair* collected() const { return tile_.slots; }
+#else
+  // A host that runs the threads one after another collects lines apart from the tile, since some of it is
+  // still unread.
+  void collect_in(Pair* collected) { collected_ = collected; }
+  [[nodiscard]] ANYFFT_DEVICE Pair* collected() const { return collected_; }
+#endif
+
+  // Tells a function that was handed this group what kind of memory each pointer is to.
+  ANYFFT_DEVICE void use_memory(Pair* slots) {
     tile_.slots = slots;
-    collected_ = collected;
 #if defined(__CUDACC_RTC__)
     __builtin_assume(__isGlobal(tile_.tables));
     __builtin_assume(__isGlobal(tile_.permutation));
@@ -217,7 +223,7 @@ class Group : Kernel {
       const int slot = run * shape.collected + start + round * shape.threads;
       memory.write_at_offset(
           base + 1LL * parts * start + 1LL * parts * round * shape.threads,
-          parts == 1 ? Complex{(&collected_->re)[slot], 0} : device::read(collected_ + slot));
+          parts == 1 ? Complex{(&collected()->re)[slot], 0} : device::read(collected() + slot));
     }
   }
 
@@ -241,8 +247,8 @@ class Group : Kernel {
     const long long offset = line * side.layout.line_stride + row * side.layout.row_stride;
     const Unsigned block = block_ + line * static_cast<Unsigned>(Kernel::shape.line_block);
     const Real* const filter = filter_ + line * Kernel::shape.line_filter_stride;
-    return {side,         real_parts, imag_parts,  offset, line,   origin(line), factors,
-            tile_.tables, collected_, tile_.slots, block,  filter, start,        user_data_};
+    return {side,         real_parts,  imag_parts,  offset, line,   origin(line), factors,
+            tile_.tables, collected(), tile_.slots, block,  filter, start,        user_data_};
   }
 
   // Point r of an item's butterfly. A stage that only copies, or runs across rows, has items all along the
@@ -253,13 +259,20 @@ class Group : Kernel {
   }
 
   device::Tile<Real> tile_;
-  Pair* collected_;
+#if !defined(ANYFFT_SHAPE)
+  Pair* collected_ = tile_.slots;
+#endif
   Real in_imag_factor_;
   Complex out_factors_;
   Real *in_ = nullptr, *in_imag_ = nullptr, *out_ = nullptr, *out_imag_ = nullptr;
   const Real* filter_ = nullptr;
-  long long in_start_ = 0, out_start_ = 0;
-  void* user_data_ = nullptr;
+#if defined(ANYFFT_LOAD_CODE) || defined(ANYFFT_STORE_CODE)
+  long long in_start_, out_start_;
+  void* user_data_;
+#else
+  static constexpr long long in_start_ = 0, out_start_ = 0;
+  static constexpr void* user_data_ = nullptr;
+#endif
   Unsigned origin_ = 0, block_ = 0;
   int lines_ = 1;
 };

@@ -7,11 +7,9 @@
 namespace anyfft::detail::gpu {
 namespace {
 
-std::string compiled(const Device& device, const std::string& source, const Pass& pass) try {
-  return device.compile(source, kernel_headers());
-} catch (const error& failure) {
-  if (failure.code() == errc::unsupported) blame_callers_code(pass, std::string(failure.reason()));
-  throw;
+std::string compiled(const Device& device, const std::string& source, const Pass& pass) {
+  return compile_callers_code(
+      pass, source, [&](const std::string& text) { return device.compile(text, kernel_headers()); });
 }
 
 std::string binary_for(const Device& device, const std::string& source, const Pass& pass) {

@@ -102,6 +102,8 @@ std::string expression(const std::vector<AnyOperation>& chain) {
   return "chain(" + list + ")";
 }
 
+std::string line_marker(const std::string& file) { return "#line 1 \"" + file + "\"\n"; }
+
 // A type like NoCode of gpu/kernel/transfer.hpp. A compiler's messages name the parameter in place of a file.
 std::string code_type(const Side& side, const std::string& macro, const std::string& type,
                       const char* parameter) {
@@ -111,7 +113,7 @@ std::string code_type(const Side& side, const std::string& macro, const std::str
          ";\nstatic constexpr int element_reals = " + (side.format == Format::interleaved ? "2" : "1") +
          ";\nusing Offset = " + (side.has_narrow_offsets ? "unsigned" : "long long") +
          ";\ntemplate <class Element>\nstatic void run(Element& x, long long offset, void* user_data) {\n" +
-         "#line 1 \"" + parameter + "\"\n" + side.code + "\n}\n};\n}\n#line 1 \"pass\"\n";
+         line_marker(parameter) + side.code + "\n}\n};\n}\n" + line_marker("pass");
 }
 
 constexpr const char *load_parameter = "load.source", *store_parameter = "store.source";
@@ -131,14 +133,22 @@ std::string kernel_definitions(const Pass& pass, int real_bytes) {
          code_type(pass.task.out, "ANYFFT_STORE_CODE", "StoreCode", store_parameter);
 }
 
-void blame_callers_code(const Pass& pass, const std::string& log) {
-  const bool loads = !pass.task.in.code.empty(), stores = !pass.task.out.code.empty();
-  if (!loads && !stores) return;
-  const std::size_t first_error = log.find("error");
-  const bool in_store =
-      log.rfind(store_parameter, first_error) + 1 > log.rfind(load_parameter, first_error) + 1;
-  throw error(errc::invalid_argument, !loads || (stores && in_store) ? store_parameter : load_parameter,
-              "does not compile: " + log);
+// Not every compiler's log names the code, so the store's is to blame if the kernel compiles without it.
+std::string compile_callers_code(const Pass& pass, const std::string& source,
+                                 const std::function<std::string(const std::string&)>& compile) try {
+  return compile(source);
+} catch (const error& failure) {
+  const std::string &load = pass.task.in.code, &store = pass.task.out.code;
+  if (failure.code() != errc::unsupported || (load.empty() && store.empty())) throw;
+  if (!load.empty() && !store.empty()) {
+    Pass loading = pass;
+    loading.task.out.code.clear();
+    const std::string start = line_marker(store_parameter);
+    compile_callers_code(loading, std::string(source).erase(source.rfind(start) + start.size(), store.size()),
+                         compile);
+  }
+  throw error(errc::invalid_argument, store.empty() ? load_parameter : store_parameter,
+              "does not compile: " + std::string(failure.reason()));
 }
 
 }  // namespace anyfft::detail::gpu

@@ -1,6 +1,7 @@
 // The kernel's source: its headers, and the few lines that specialise them for one pass.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 
@@ -20,7 +21,8 @@ Headers kernel_headers();
 // load and store code.
 std::string kernel_definitions(const Pass& pass, int real_bytes);
 
-// For a kernel that did not compile. If it has code of the caller's, throws an error that names that.
-void blame_callers_code(const Pass& pass, const std::string& log);
+// Returns compile(source). If that fails on a kernel with code of the caller's, the error names that code.
+std::string compile_callers_code(const Pass& pass, const std::string& source,
+                                 const std::function<std::string(const std::string&)>& compile);
 
 }  // namespace anyfft::detail::gpu
