@@ -38,5 +38,5 @@ def test_intels_module(builder, width):
     sources = [PEERS / "include/mkl_cdft.f90", HERE / "cluster_dft.f90"]
     objects = builder.compile(*sources, f"-I{PEERS}/include", "-fallow-argument-mismatch", *FLAGS[width])
     program = builder.link(objects, PEERS / "lib", "-Wl,--no-as-needed", *cluster_libraries(width))
-    run_on_two_ranks(program, on_anyfft=False)
+    run_on_two_ranks(program, "only-the-plane", on_anyfft=False)  # Intel's 2025.3 crashes on the line.
     run_on_two_ranks(ANYFFT, "run", program)

@@ -80,11 +80,12 @@ TEST(Misuse, LengthsBeyondMemory) {
   }
 }
 
+// With such short rows, it needs scratch even on one rank.
 TEST(Misuse, OneRankOutOfMemory) {
   const auto starving = starve_last_rank();
   EXPECT_TRUE(refuses(
       "lengths",
-      [] { mpi::plan(MPI_COMM_WORLD, usual({512, 512, 512}, kind::real_backward), {.threads = 1}); },
+      [] { mpi::plan(MPI_COMM_WORLD, usual({4096, 2048, 16}, kind::real_backward), {.threads = 1}); },
       errc::out_of_memory));
 }
 

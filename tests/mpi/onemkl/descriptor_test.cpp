@@ -6,6 +6,7 @@
 
 #include "mpi/harness.hpp"
 #include "onemkl/common.hpp"
+#include "support/environment.hpp"
 
 namespace anyfft::verify {
 namespace {
@@ -227,7 +228,7 @@ TEST(Distributed, Misuse) {
 TEST(Distributed, OneRankOutOfMemory) {
   if (!queue().get_device().is_cpu() || std::getenv("ANYFFT_ENGINE") != nullptr)
     GTEST_SKIP() << "It limits host memory.";
-  Real32 descriptor(MPI_COMM_WORLD, {512, 512, 512});  // Backward, it needs scratch even on one rank.
+  Real32 descriptor(MPI_COMM_WORLD, {4096, 2048, 16});  // Backward, it needs scratch even on one rank.
   descriptor.set_value(Param::PLACEMENT, Choice::NOT_INPLACE);
   const auto starving = starve_last_rank();
   EXPECT_RAISES(host_bad_alloc, "on rank " + std::to_string(ranks() - 1), descriptor.commit(queue()));
@@ -275,8 +276,10 @@ TEST(SeveralRanks, DescriptorsDisagree) {
 }
 
 TEST(SeveralRanks, DescriptorsHearOfAnMpiError) {
+  set_variable("ANYFFT_MPI_SHARED_MEMORY", "0");  // Or no message would be sent.
   Complex64 descriptor(MPI_COMM_WORLD, {14, 14});
   descriptor.commit(queue());
+  set_variable("ANYFFT_MPI_SHARED_MEMORY", nullptr);
   Shared<Complex> data = shared<Complex>(196);
   if (is_last_rank()) spoil_next_send();
   EXPECT_RAISES(computation_error, "MPI reported an error", compute_forward(descriptor, data.data()));
