@@ -31,10 +31,16 @@ Caches& caches() {
   return *caches;
 }
 
+std::int64_t first_length(const Request& request) {
+  const auto* const plain = std::get_if<problem>(&request);
+  return plain != nullptr && !plain->axes.empty() ? plain->axes[0].length : 0;
+}
+
 void hold(LruCache<const Plan>& cache, const std::shared_ptr<const Plan>& plan) {
-  constexpr std::size_t trifle = 16 << 10;  // Not worth reading the limits for.
+  constexpr std::size_t trifle = 128 << 10;  // Not worth reading the limits for.
   const std::size_t bytes = plan->held_bytes();
-  cache.insert(plan, bytes, bytes <= trifle ? SIZE_MAX : os::memory_limit() / 16);
+  cache.insert(plan, bytes, bytes <= trifle ? SIZE_MAX : os::memory_limit() / 16,
+               first_length(plan->request));
 }
 
 // No GPU's driver works in a forked child, and its locks may be held for ever. So a child neither uses nor
@@ -63,9 +69,9 @@ class DefaultFloatingPointMode {
 };
 
 template <class Matches>
-std::shared_ptr<const Plan> find(const Matches& matches) {
-  auto plan = caches().small.find(matches);
-  if (plan == nullptr) plan = caches().kept.find(matches);
+std::shared_ptr<const Plan> find(const Request& request, const Matches& matches) {
+  auto plan = caches().small.find(matches, first_length(request));
+  if (plan == nullptr) plan = caches().kept.find(matches, first_length(request));
   if (plan == nullptr) {
     std::vector<std::shared_ptr<const Plan>> seen;  // Outlives the cache's lock: it may become a last owner.
     const auto is_alive_and_matches = [&](const std::weak_ptr<const Plan>& each) {
@@ -95,7 +101,7 @@ double most_planning_bytes(const problem& request) {
 std::shared_ptr<const Plan> find_or_make_plan(Request request, const options& given,
                                               const std::shared_ptr<portable::Device>& sycl_device) {
   const options options = resolved(request, given);
-  auto plan = find([&](const Plan& each) {
+  auto plan = find(request, [&](const Plan& each) {
     return each.options == options && each.sycl_device == sycl_device && each.request == request;
   });
   if (plan != nullptr) return plan;
@@ -115,7 +121,8 @@ std::shared_ptr<const Plan> find_or_make_plan(Request request, const options& gi
 
 void keep_plan(const std::shared_ptr<const Plan>& plan) {
   if (plan->held_bytes() <= max_small_plan_bytes) return;
-  if (caches().kept.find([&](const Plan& each) { return &each == plan.get(); }) == nullptr)
+  if (caches().kept.find([&](const Plan& each) { return &each == plan.get(); },
+                         first_length(plan->request)) == nullptr)
     hold(caches().kept, plan);
 }
 

@@ -19,12 +19,15 @@ void for_rader_filter(std::span<const std::uint32_t> generator_powers, bool back
   for (std::int64_t q = 0; q < cycle; ++q) visit(q, roots[generator_powers[q == 0 ? 0 : cycle - q]]);
 }
 
-// Calls visit(k, exp(-pi i k^2 / n)) for k from 0 to n - 1, conjugated if `backward`: Bluestein's chirp.
+// Calls visit(k, exp(-pi i k^2 / n)) for each k below n, in no order, conjugated if `backward`: Bluestein's
+// chirp.
 template <class Visit>
 void for_each_chirp(std::int64_t n, bool backward, const Visit& visit) {
   const Roots roots(2 * n, backward);
-  for (std::int64_t k = 0, square = 0; k < n; ++k) {
-    visit(k, roots[square]);
+  for (std::int64_t k = 0, square = 0; 2 * k <= n; ++k) {
+    const std::complex<double> value = roots[square];
+    visit(k, value);
+    if (k > 0 && 2 * k < n) visit(n - k, n % 2 == 0 ? value : -value);
     square += 2 * k + 1;
     if (square >= 2 * n) square -= 2 * n;
   }

@@ -34,6 +34,9 @@ class Roots {
     return {left_half ? -cos : cos, lower_half == backward_ ? -sin : sin};
   }
 
+  // The same for every k, most of them by symmetry.
+  [[nodiscard]] std::vector<std::complex<double>> all() const;
+
  private:
   struct Coarse {
     std::complex<double> high, low;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <string_view>
 
 #include "core/factors.hpp"
 #include "cpu/machine.hpp"
@@ -35,10 +34,8 @@ const Costs& costs_of(const Kernels& kernels) {
   return kernels.vector_bytes() == 64 ? wide_costs : narrow_costs;
 }
 
-// The baseline kernels have no fused multiply-add.
-double unfused_factor(const Kernels& kernels) {
-  return std::string_view(kernels.name) == "baseline" ? 1.3 : 1;
-}
+// SSE2 has no fused multiply-add. Costs may depend on nothing of the kernels but the width of their vectors.
+double unfused_factor(const Kernels& kernels) { return kernels.vector_bytes() == 16 ? 1.3 : 1; }
 
 }  // namespace
 

@@ -54,7 +54,7 @@ LineRecipe LanePlanner::complex_line(std::int64_t length) {
     best = around(Method::factored, length, complex_line(rough), static_cast<double>(smooth), cycles);
     best.columns = std::move(across.columns);
   }
-  for (const std::int64_t padded : padded_lengths(length)) {
+  for (const std::int64_t padded : padded_lengths(2 * length - 1)) {
     keep_cheaper(best, around(Method::bluestein, length, columns(padded), 2,
                               pass_cycles(padded + 3 * length, product_cycles)));
   }

@@ -47,8 +47,10 @@ Bytes least_bytes(const LineRecipe& line) {
   switch (line.method) {
     case Method::rader:  // The filter, two buffers and two orders.
       return part.length * (3 * size + 8);
+    case Method::real_bluestein:
     case Method::bluestein:  // The filter, two buffers and the chirp.
       return (3 * part.length + line.length) * size;
+    case Method::real_factored:
     case Method::factored:
       return least_bytes(part) + (line.length - part.length) * size;
     default:

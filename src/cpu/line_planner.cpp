@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -25,9 +26,10 @@ double later_pass_cycles(const Kernels& kernels, int radix) {
 class Radices {
  public:
   explicit Radices(std::int64_t length) {
-    const std::int64_t largest = std::min<std::int64_t>(max_radix, length);
-    for (int radix = 2; radix <= largest; ++radix) {
-      if (length % radix == 0) radices_[count_++] = radix;
+#pragma GCC unroll 32  // So that no division is needed.
+    for (int radix = 2; radix <= max_radix; ++radix) {
+      radices_[count_] = radix;
+      count_ += static_cast<std::uint64_t>(length) % radix == 0 ? 1 : 0;
     }
   }
 
@@ -39,6 +41,12 @@ class Radices {
   std::size_t count_ = 0;
 };
 
+// The cheapest twiddled passes for a smooth length: one radix of them, and their cost for each vector.
+struct alignas(8) Chain {
+  std::uint32_t key : 26 = 0, radix : 6 = 1;
+  float cycles = 0;
+};
+
 // Of a smooth length.
 int largest_prime_factor(std::int64_t length) {
   int largest = 2;
@@ -47,6 +55,27 @@ int largest_prime_factor(std::int64_t length) {
     for (; length % prime == 0; length /= prime) largest = prime;
   }
   return largest;
+}
+
+// Some radix has the largest prime factor, and the order makes no difference. Every plan asks for many of
+// these, so the process remembers the latest for each remainder of the key.
+Chain twiddled_chain(const Kernels& kernels, std::int64_t length) {
+  static constinit std::array<std::atomic<Chain>, 2039> known{};
+  if (length == 1) return {};
+  const std::int64_t key = 4 * length + kernels.vector_bytes() / 32;
+  std::atomic<Chain>& slot = known[key % std::ssize(known)];
+  if (const Chain chain = slot.load(std::memory_order_relaxed); chain.key == key) return chain;
+  Chain best{.cycles = HUGE_VALF};
+  const int prime = largest_prime_factor(length);
+  for (int radix = prime; radix <= max_radix; radix += prime) {
+    if (length % radix != 0) continue;
+    const auto cycles = static_cast<float>(later_pass_cycles(kernels, radix) +
+                                           twiddled_chain(kernels, length / radix).cycles);
+    if (cycles < best.cycles)
+      best = {static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(radix), cycles};
+  }
+  if (best.key == key) slot.store(best, std::memory_order_relaxed);
+  return best;
 }
 
 double vectors(const Kernels& kernels, std::int64_t count) {
@@ -88,12 +117,14 @@ Bytes strip_width(const Kernels& kernels, std::int64_t length, const ColumnSetti
 
 }  // namespace
 
-std::vector<std::int64_t> padded_lengths(std::int64_t length) {
-  std::vector<std::int64_t> lengths;
+std::vector<std::int64_t> padded_lengths(std::int64_t least) {
   // Times a power of two, these are never more than 12% apart.
-  for (std::int64_t padded : {1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45, 75}) {
-    while (padded < 2 * length - 1) padded *= 2;
-    if (padded <= 5 * length / 2 + 16) lengths.push_back(padded);
+  constexpr std::array<std::uint64_t, 12> odd_parts{1, 3, 5, 7, 9, 15, 21, 25, 27, 35, 45, 75};
+  std::vector<std::int64_t> lengths;
+  lengths.reserve(odd_parts.size());
+  for (const std::uint64_t odd : odd_parts) {
+    const auto padded = static_cast<std::int64_t>(odd * std::bit_ceil((least + odd - 1) / odd));
+    if (padded <= 5 * least / 4 + 17) lengths.push_back(padded);
   }
   return lengths;
 }
@@ -108,21 +139,6 @@ const Kernels* LinePlanner::kernels_within(Bytes width) const {
   const auto found =
       std::ranges::find_if(available_, [&](const Kernels& each) { return each.vector_bytes() <= width; });
   return found != available_.end() ? &*found : nullptr;
-}
-
-// Some radix has the largest prime factor, and the order makes no difference.
-LinePlanner::Chain LinePlanner::twiddled_chain(const Kernels& kernels, std::int64_t length) {
-  if (length == 1) return {};
-  Chain& known = chains_[static_cast<std::size_t>(length + kernels.lanes) % chains_.size()];
-  if (known.kernels == &kernels && known.length == length) return known;
-  Chain best{&kernels, length, 1, never};
-  const int prime = largest_prime_factor(length);
-  for (int radix = prime; radix <= max_radix; radix += prime) {
-    if (length % radix != 0) continue;
-    const double cycles = later_pass_cycles(kernels, radix) + twiddled_chain(kernels, length / radix).cycles;
-    if (cycles < best.cycles) best = {&kernels, length, radix, cycles};
-  }
-  return known = best;
 }
 
 // No transform of columns takes less, for each vector. Its first pass has no twiddles.
@@ -308,11 +324,13 @@ void LinePlanner::offer_rader(LineRecipe& best) {
   keep_cheaper(best, {Method::rader, length, &kernels, 0, {}, {}, {std::move(cycle)}, cycles});
 }
 
-void LinePlanner::offer_bluestein(LineRecipe& best) {
+void LinePlanner::offer_bluestein(LineRecipe& best, bool real) {
   const std::int64_t length = best.length;
   const Kernels& kernels = available_[0];
   std::vector<std::pair<double, std::int64_t>> estimates;
-  for (const std::int64_t padded : padded_lengths(length))
+  const std::vector<std::int64_t> lengths = padded_lengths(real ? length + length / 2 : 2 * length - 1);
+  estimates.reserve(lengths.size());
+  for (const std::int64_t padded : lengths)
     estimates.emplace_back(2 * vectors(kernels, padded) * least_cycles(kernels, padded), padded);
   std::ranges::sort(estimates);
   // Short ones differ more by how they fill the lanes.
@@ -321,29 +339,45 @@ void LinePlanner::offer_bluestein(LineRecipe& best) {
     if (least >= best.cycles) break;
     LineRecipe cycle = smooth_line(padded, 1);
     const double cycles = 2 * cycle.cycles + sweep_cycles(kernels, padded, product_cycles) +
-                          3 * sweep_cycles(kernels, length, product_cycles);
-    keep_cheaper(best, {Method::bluestein, length, &kernels, 0, {}, {}, {std::move(cycle)}, cycles});
+                          (real ? 4 : 3) * sweep_cycles(kernels, length, product_cycles);
+    keep_cheaper(best, {real ? Method::real_bluestein : Method::bluestein,
+                        length,
+                        &kernels,
+                        0,
+                        {},
+                        {},
+                        {std::move(cycle)},
+                        cycles});
   }
 }
 
-void LinePlanner::offer_factored(LineRecipe& best) {
+void LinePlanner::offer_factored(LineRecipe& best, bool real) {
   const std::int64_t length = best.length, row_length = rough_part(length), rows = length / row_length;
   if (rows == 1) return;
   const Kernels& kernels = available_[0];
   const Bytes width = row_length * kernels.complex_bytes;
   LineRecipe row = complex_line(row_length, 1);
   ColumnRecipe down = columns(kernels, rows, {width, odd_lines(width), width});
-  const double cycles = static_cast<double>(rows) * (row.cycles + call_cycles) + down.cycles +
-                        sweep_cycles(kernels, length, product_cycles + move_cycles * kernels.lanes);
-  keep_cheaper(best, {Method::factored, length, &kernels, 0, std::move(down), {}, {std::move(row)}, cycles});
+  const std::int64_t convolutions = real ? rows / 2 + 1 : rows;
+  const double cycles =
+      static_cast<double>(convolutions) * (row.cycles + call_cycles) + down.cycles +
+      sweep_cycles(kernels, length, product_cycles + (real ? 2 : 1) * move_cycles * kernels.lanes);
+  keep_cheaper(best, {real ? Method::real_factored : Method::factored,
+                      length,
+                      &kernels,
+                      0,
+                      std::move(down),
+                      {},
+                      {std::move(row)},
+                      cycles});
 }
 
 LineRecipe LinePlanner::complex_line(std::int64_t length, std::int64_t count) {
   if (is_smooth(length)) return smooth_line(length, count);
   LineRecipe best = undecided(length);
   offer_rader(best);
-  offer_factored(best);
-  offer_bluestein(best);
+  offer_factored(best, false);
+  offer_bluestein(best, false);
   return best;
 }
 
@@ -358,9 +392,15 @@ LineRecipe LinePlanner::real_line(std::int64_t length, std::int64_t count) {
             .cycles = single_cycles(static_cast<int>(length), true)};
     if (!even || count == 1) return best;
   }
-  if (!even && is_smooth(length)) offer_four_step(best, true);
-
-  LineRecipe complex = even ? complex_line(length / 2, count) : complex_line(length, 1);
+  LineRecipe complex = undecided(length);
+  if (even || is_smooth(length)) {
+    if (!even) offer_four_step(best, true);
+    complex = even ? complex_line(length / 2, count) : complex_line(length, 1);
+  } else {
+    offer_factored(best, true);
+    offer_bluestein(best, true);
+    offer_rader(complex);
+  }
   const double cycles = complex.cycles + (even ? sweep_cycles(kernels, length / 2, pair_cycles)
                                                : 3 * call_cycles + move_cycles * static_cast<double>(length));
   keep_cheaper(best, {even ? Method::real_half : Method::real_embedded,

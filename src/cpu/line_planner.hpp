@@ -2,7 +2,6 @@
 // It never sees the number of threads, so that cannot change the bits of a result.
 #pragma once
 
-#include <array>
 #include <limits>
 #include <optional>
 #include <vector>
@@ -26,8 +25,8 @@ inline void keep_cheaper(LineRecipe& best, LineRecipe candidate) {
   if (candidate.cycles < best.cycles) best = std::move(candidate);
 }
 
-// The lengths that Bluestein's convolution may take.
-std::vector<std::int64_t> padded_lengths(std::int64_t length);
+// The lengths that Bluestein's convolution may take, if it needs so many points.
+std::vector<std::int64_t> padded_lengths(std::int64_t least);
 bool suits_rader(std::int64_t length);
 
 class LinePlanner {
@@ -45,20 +44,12 @@ class LinePlanner {
   [[nodiscard]] const Kernels* kernels_within(Bytes width) const;
 
  private:
-  // The cheapest twiddled passes for a smooth length: one radix of them, and their cost for each vector.
-  struct Chain {
-    const Kernels* kernels = nullptr;
-    std::int64_t length = 0;
-    int radix = 1;
-    double cycles = 0;
-  };
   // The first and last radix of a transform of columns, or 1 for any. A chain does the rest.
   struct Ends {
     int first, last;
     double cycles;  // For each vector of data.
   };
 
-  Chain twiddled_chain(const Kernels& kernels, std::int64_t length);
   Ends choose_ends(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting);
   double least_cycles(const Kernels& kernels, std::int64_t length);
 
@@ -68,11 +59,10 @@ class LinePlanner {
   void offer_sweeps(LineRecipe& best, bool real, std::int64_t height, std::int64_t layers);
   void offer_four_step(LineRecipe& best, bool real);
   void offer_rader(LineRecipe& best);
-  void offer_bluestein(LineRecipe& best);
-  void offer_factored(LineRecipe& best);
+  void offer_bluestein(LineRecipe& best, bool real);
+  void offer_factored(LineRecipe& best, bool real);
 
   const std::vector<Kernels>& available_;
-  std::array<Chain, 251> chains_{};  // The latest for each remainder of the length.
 };
 
 }  // namespace anyfft::detail::cpu

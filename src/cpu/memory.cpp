@@ -15,6 +15,12 @@ namespace {
 constexpr Bytes max_idle_bytes = Bytes{16} << 20;
 constexpr Bytes max_idle_blocks = 64;
 
+#if defined(__SANITIZE_ADDRESS__)
+constexpr Bytes shared_block_bytes = 0;  // So that the end of every table is guarded.
+#else
+constexpr Bytes shared_block_bytes = 4096;
+#endif
+
 // A smaller block is left to the allocator, which will soon have another use for it.
 constexpr Bytes min_discarded_bytes = Bytes{1} << 20;
 
@@ -42,8 +48,18 @@ Block allocate_block(Bytes size) {
   return Block(static_cast<Byte*>(block), {size});
 }
 
+// Small tables share blocks, since an aligned allocation takes as long as filling one.
 Byte* Tables::allocate(Bytes size) {
-  Byte* table = blocks_.emplace_back(allocate_block(size + table_slack)).get();
+  const Bytes taken = whole_lines(size + table_slack);
+  Byte* table = nullptr;
+  if (taken > shared_block_bytes / 2) {
+    table = blocks_.emplace_back(allocate_block(taken)).get();
+  } else {
+    if (taken > std::ssize(spare_))
+      spare_ = {blocks_.emplace_back(allocate_block(shared_block_bytes)).get(), shared_block_bytes};
+    table = spare_.data();
+    spare_ = spare_.subspan(taken);
+  }
   std::memset(table + size, 0, table_slack);
   bytes_ += size;
   return table;

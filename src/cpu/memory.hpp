@@ -77,6 +77,7 @@ class Tables {
   Bytes complex_bytes_;
   Bytes bytes_ = 0;
   std::vector<Block> blocks_;
+  std::span<Byte> spare_;
 };
 
 // Blocks of one size for concurrent calls. The first is allocated at once, others when calls overlap.

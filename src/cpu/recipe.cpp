@@ -83,6 +83,10 @@ std::string describe(const LineRecipe& recipe) {
                   part.empty() ? "" : std::to_string(recipe.first_radix) + ", " + part);
     case Method::real_four_step:
       return call("real-four-step", recipe.length, sweeps());
+    case Method::real_bluestein:
+      return call("real-bluestein", recipe.length, part);
+    case Method::real_factored:
+      return call("real-factored", recipe.length, part + ", " + columns);
     case Method::real_embedded:
       return call("real-embedded", recipe.length, part);
   }

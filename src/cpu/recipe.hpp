@@ -34,6 +34,8 @@ enum class Method {
   real_direct,  // Real: one butterfly.
   real_radix,   // Real, in lanes: butterflies of first_radix on the reals, then the complex parts[0], if any.
   real_four_step,  // Odd real: four_step on pairs of real columns and half of the bins.
+  real_bluestein,  // Odd real: bluestein with half of the bins, so parts[0] is a quarter shorter.
+  real_factored,   // Odd real: factored, with two rows in each run of parts[0].
   real_embedded,   // Odd real: the complex parts[0] of the same length.
 };
 

@@ -101,6 +101,15 @@ TEST(Roots, AreRoundedAboutOnce) {
   }
 }
 
+TEST(Roots, AllAreTheSameAsEach) {
+  for (std::int64_t n = 1; n <= 50; ++n) {
+    const Roots roots(n, n % 3 == 0);
+    const std::vector<std::complex<double>> all = roots.all();
+    for (std::int64_t k = 0; k < n; ++k)
+      ASSERT_LE(std::abs(all.at(k) - roots[k]), 0x1p-52) << k << " of " << n;
+  }
+}
+
 TEST(Roots, QuarterTurnsAreExact) {
   const Roots roots(4004);
   EXPECT_EQ(roots[0], std::complex(1.0, 0.0));

@@ -160,41 +160,86 @@ class RaderLine final : public Convolution {
 };
 
 // The inverse transform is the forward one between conjugations.
-class BluesteinLine final : public Convolution {
+class BluesteinLine : public Convolution {
  public:
   BluesteinLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
-      : Convolution(recipe, form, tables), length_(recipe.length) {
+      : Convolution(recipe, form, tables),
+        inputs_(recipe.is_real() && form.backward ? recipe.length / 2 + 1 : recipe.length),
+        outputs_(recipe.is_real() && !form.backward ? recipe.length / 2 + 1 : recipe.length),
+        chirp_(tables.complex(recipe.length).begin()) {
+    // The chirp is even, so the conjugate of the filter's spectrum is that of the opposite direction's
+    // filter, whose sides are swapped. The weight of half a spectrum stays with our own inputs.
+    const Bluestein opposite{recipe.length, cycle(), outputs_, inputs_};
+    const double unweighted = outputs_ < inputs_ ? 0.5 : 1;
+    const double factor = (inputs_ < outputs_ ? 2 : unweighted) * form.scale / static_cast<double>(cycle());
     const Bytes size = kernels().complex_bytes;
-    const TableWriter chirp = tables.complex(length_);
-    chirp_ = chirp.begin();
-    // The chirp is even, so the conjugate of the filter's spectrum is the spectrum of the chirp, which is the
-    // filter of the opposite direction.
     set_filter([&](TableWriter& points) {
-      const double factor = form.scale / static_cast<double>(cycle());
       std::memset(points.begin(), 0, cycle() * size);
-      const Bluestein sizes{length_, cycle(), length_, length_};
-      for_bluestein_filter(sizes, !form.backward, [&](std::int64_t index, std::complex<double> value) {
-        if (index < length_) TableWriter(chirp.begin() + index * size, size).push(value);
+      for_bluestein_filter(opposite, !form.backward, [&](std::int64_t index, std::complex<double> value) {
+        TableWriter(chirp_ + (index < inputs_ ? index : cycle() - index) * size, size)
+            .push(value * unweighted);
         TableWriter(points.begin() + index * size, size).push(value * factor);
       });
     });
   }
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
-    multiply(chirp_, input(in), false, signal(scratch), length_);
-    clear(signal(scratch).from(length_), cycle() - length_);
+    convolve(input(in), output(out), scratch);
+  }
+
+ protected:
+  // The input may be in the spectrum's buffer, and the output in the signal's.
+  void convolve(Source in, Target out, Byte* scratch) const {
+    multiply(chirp_, in, false, signal(scratch), inputs_);
+    clear(signal(scratch).from(inputs_), cycle() - inputs_);
     transform(scratch);
     multiply(filter(), spectrum(scratch), true, signal(scratch), cycle());
     transform(scratch);
-    multiply(chirp_, spectrum(scratch), true, output(out), length_);
+    multiply(chirp_, spectrum(scratch), true, out, outputs_);
+  }
+
+  [[nodiscard]] std::int64_t inputs() const { return inputs_; }
+  [[nodiscard]] std::int64_t outputs() const { return outputs_; }
+
+ private:
+  std::int64_t inputs_, outputs_;
+  Byte* chirp_;
+};
+
+// Going backward, the reals are the real parts of the transform of half the bins, each but the first twice.
+class RealBluesteinLine final : public BluesteinLine {
+ public:
+  using BluesteinLine::BluesteinLine;
+
+  void run(const Byte* in, Byte* out, Byte* scratch) const override {
+    kernels().complex_bytes == 8 ? run_in<float>(in, out, scratch) : run_in<double>(in, out, scratch);
   }
 
  private:
-  std::int64_t length_;
-  const Byte* chirp_;
+  template <class Real>
+  void run_in(const Byte* in, Byte* out, Byte* scratch) const {
+    const auto* const source = reinterpret_cast<const Real*>(in);
+    auto* const target = reinterpret_cast<Real*>(out);
+    auto* const points = reinterpret_cast<std::complex<Real>*>(spectrum(scratch).first);
+    if (outputs() < inputs()) {
+      std::copy_n(source, inputs(), points);
+      convolve(spectrum(scratch), output(out), scratch);
+      target[1] = 0;
+    } else {
+      std::memcpy(points, in, inputs() * sizeof *points);
+      points[0] = source[0] / 2;
+      convolve(spectrum(scratch), signal(scratch), scratch);
+      const auto* const results = reinterpret_cast<const Real*>(signal(scratch).first);
+      for (std::int64_t i = 0; i < outputs(); ++i) target[i] = results[2 * i];
+    }
+  }
 };
 
 }  // namespace
+
+std::unique_ptr<Line> make_real_bluestein(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
+  return std::make_unique<RealBluesteinLine>(recipe, form, tables);
+}
 
 std::unique_ptr<Line> make_rader(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
   return std::make_unique<RaderLine>(recipe, form, tables);

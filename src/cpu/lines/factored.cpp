@@ -1,88 +1,87 @@
-// A length n = A * S whose factor A has only large primes and whose factor S has only small ones, so that
-// convolutions are of the length of A alone. Every S-th input makes a row, each row is transformed and
-// twiddled, and a transform down the A columns leaves the bins in natural order.
+#include "cpu/lines/factored.hpp"
+
 #include <algorithm>
 
 #include "core/roots.hpp"
-#include "cpu/columns.hpp"
 #include "cpu/copies.hpp"
-#include "cpu/lines/line.hpp"
 #include "cpu/threads.hpp"
 #include "cpu/thresholds.hpp"
 
 namespace anyfft::detail::cpu {
+
+Factored::Factored(const LineRecipe& recipe, const LineForm& form, std::int64_t convolutions, Tables& tables)
+    : kernels_(*recipe.kernels),
+      rows_(recipe.columns.length()),
+      row_length_(recipe.parts[0].length),
+      convolutions_(convolutions),
+      width_(row_length_ * kernels_.complex_bytes),
+      pitch_(odd_lines(width_)),
+      row_threads_(convolutions >= form.threads ? form.threads : 1),
+      column_threads_(form.threads),
+      strips_(recipe.columns, width_, form.threads),
+      row_(
+          make_line(recipe.parts[0], {form.backward, form.scale, true, form.threads / row_threads_}, tables)),
+      columns_(
+          recipe.columns,
+          {strips_.widest(), pitch_, width_, form.backward, 1, 1, rows_ * width_ > max_unclaimed_bytes()},
+          tables) {
+  TableWriter twiddles = tables.complex((rows_ - 1) * row_length_);
+  twiddles_ = twiddles.begin();
+  const Roots roots(recipe.length, form.backward);
+  for (std::int64_t row = 1; row < rows_; ++row) {
+    for (std::int64_t k = 0; k < row_length_; ++k) twiddles.push(roots[row * k]);
+  }
+}
+
+void Factored::transform(const Byte* in, Byte* out, Byte* scratch) const {
+  Byte* const matrix = scratch;
+  Byte* const rest = scratch + rows_ * pitch_;
+  parallel_for(row_threads_, convolutions_, [&](std::int64_t begin, std::int64_t end, int slot) {
+    transform_rows(in, matrix, rest + slot * row_scratch_bytes(), begin, end);
+  });
+  parallel_for(column_threads_, strips_.count(), [&](std::int64_t begin, std::int64_t end, int slot) {
+    for (std::int64_t strip = begin; strip < end; ++strip) {
+      const Bytes start = strips_.start(strip);
+      columns_.run(matrix + start, out + start, rest + slot * columns_.work_bytes(), strips_.width(strip));
+    }
+  });
+}
+
+void Factored::twiddle(Byte* matrix, std::int64_t index) const {
+  Byte* const row = row_of(matrix, index);
+  if (index > 0) kernels_.product(twiddles_ + (index - 1) * width_, row, row, row_length_);
+}
+
+Bytes Factored::scratch_bytes() const {
+  return rows_ * pitch_ +
+         std::max(row_threads_ * row_scratch_bytes(), column_threads_ * columns_.work_bytes());
+}
+
 namespace {
 
-class FactoredLine final : public Line {
+class FactoredLine final : public Factored {
  public:
   FactoredLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
-      : kernels_(*recipe.kernels),
-        rows_(recipe.columns.length()),
-        row_length_(recipe.parts[0].length),
-        width_(row_length_ * kernels_.complex_bytes),
-        pitch_(odd_lines(width_)),
-        row_threads_(rows_ >= form.threads ? form.threads : 1),
-        column_threads_(form.threads),
-        strips_(recipe.columns, width_, form.threads),
-        row_(make_line(recipe.parts[0], {form.backward, form.scale, true, form.threads / row_threads_},
-                       tables)),
-        columns_(
-            recipe.columns,
-            {strips_.widest(), pitch_, width_, form.backward, 1, 1, rows_ * width_ > max_unclaimed_bytes()},
-            tables) {
-    TableWriter twiddles = tables.complex((rows_ - 1) * row_length_);
-    twiddles_ = twiddles.begin();
-    const Roots roots(recipe.length, form.backward);
-    for (std::int64_t row = 1; row < rows_; ++row) {
-      for (std::int64_t k = 0; k < row_length_; ++k) twiddles.push(roots[row * k]);
-    }
-  }
+      : Factored(recipe, form, recipe.columns.length(), tables) {}
 
-  void run(const Byte* in, Byte* out, Byte* scratch) const override {
-    Byte* const matrix = scratch;
-    Byte* const rest = scratch + rows_ * pitch_;
-    parallel_for(row_threads_, rows_, [&](std::int64_t begin, std::int64_t end, int slot) {
-      for (std::int64_t first = begin; first < end; first += rows_at_once) {
-        transform_rows(in, matrix, rest + slot * row_->scratch_bytes(), first,
-                       std::min(rows_at_once, end - first));
-      }
-    });
-    parallel_for(column_threads_, strips_.count(), [&](std::int64_t begin, std::int64_t end, int slot) {
-      for (std::int64_t strip = begin; strip < end; ++strip) {
-        const Bytes start = strips_.start(strip);
-        columns_.run(matrix + start, out + start, rest + slot * columns_.work_bytes(), strips_.width(strip));
-      }
-    });
-  }
-
-  [[nodiscard]] Bytes scratch_bytes() const override {
-    return rows_ * pitch_ +
-           std::max(row_threads_ * row_->scratch_bytes(), column_threads_ * columns_.work_bytes());
-  }
+  void run(const Byte* in, Byte* out, Byte* scratch) const override { transform(in, out, scratch); }
 
  private:
   static constexpr std::int64_t rows_at_once = 16;  // They share the input's cache lines.
 
-  void transform_rows(const Byte* in, Byte* matrix, Byte* scratch, std::int64_t first,
-                      std::int64_t count) const {
-    const Bytes size = kernels_.complex_bytes, imag = kernels_.real_bytes();
-    copy_grid({Format::interleaved, imag}, in + first * size, {size, rows_ * size, imag},
-              matrix + first * pitch_, {pitch_, size, imag}, count, row_length_);
-    for (std::int64_t index = first; index < first + count; ++index) {
-      Byte* const row = matrix + index * pitch_;
-      row_->run(row, row, scratch);
-      if (index > 0) kernels_.product(twiddles_ + (index - 1) * width_, row, row, row_length_);
+  void transform_rows(const Byte* in, Byte* matrix, Byte* scratch, std::int64_t begin,
+                      std::int64_t end) const override {
+    const Bytes size = kernels().complex_bytes, imag = kernels().real_bytes();
+    for (std::int64_t index = begin; index < end; ++index) {
+      Byte* const own = row_of(matrix, index);
+      if ((index - begin) % rows_at_once == 0) {
+        copy_grid({Format::interleaved, imag}, in + index * size, {size, rows() * size, imag}, own,
+                  {pitch(), size, imag}, std::min(rows_at_once, end - index), row_length());
+      }
+      row().run(own, own, scratch);
+      twiddle(matrix, index);
     }
   }
-
-  const Kernels& kernels_;
-  std::int64_t rows_, row_length_;
-  Bytes width_, pitch_;
-  int row_threads_, column_threads_;
-  Strips strips_;
-  std::unique_ptr<Line> row_;
-  Columns columns_;
-  const Byte* twiddles_;
 };
 
 // The same in lanes. The buffer has the S transformed rows side by side, and its A rows are the phases of the

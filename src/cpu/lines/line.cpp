@@ -77,6 +77,10 @@ std::unique_ptr<Line> make_line(const LineRecipe& recipe, const LineForm& form, 
       return make_factored(recipe, form, tables);
     case Method::real_half:
       return make_real_half(recipe, form, tables);
+    case Method::real_bluestein:
+      return make_real_bluestein(recipe, form, tables);
+    case Method::real_factored:
+      return make_real_factored(recipe, form, tables);
     case Method::real_embedded:
       return make_real_embedded(recipe, form, tables);
   }

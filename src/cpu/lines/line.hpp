@@ -79,7 +79,7 @@ MakeLine make_line;
 MakeLine make_direct, make_whole, make_mixed_radix, make_columns;
 MakeLine make_four_step;
 MakeLine make_rader, make_bluestein, make_factored;
-MakeLine make_real_half, make_real_radix, make_real_embedded;
+MakeLine make_real_half, make_real_radix, make_real_bluestein, make_real_factored, make_real_embedded;
 
 // The line of a recipe for Action::lines, with its loads and stores if it has any.
 std::unique_ptr<Line> make_fused(const Recipe& recipe, const LineForm& form, Tables& tables);

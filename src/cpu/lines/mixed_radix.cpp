@@ -21,7 +21,7 @@ FirstPass make_first_pass(const LineRecipe& recipe, const LineForm& form, Tables
   const int radix = recipe.first_radix, lanes = recipe.kernels->lanes;
   const std::int64_t columns = recipe.length / radix;
   TableWriter twiddles = tables.complex(round_up(columns, lanes) * (radix - 1));
-  const Roots roots(recipe.length, form.backward);
+  const std::vector<std::complex<double>> roots = Roots(recipe.length, form.backward).all();
   for (std::int64_t next = 0; next < columns; next += lanes) {
     const std::int64_t first = std::min(next, columns - lanes);
     for (int k = 1; k < radix; ++k) {

@@ -217,7 +217,7 @@ class RealHalfLanes final : public Line {
   std::unique_ptr<Line> complex_;
 };
 
-// An odd length that is too short or too nearly prime to be cut into columns.
+// An odd length that is too short to be cut into columns, or a prime for Rader's method.
 class RealEmbeddedLine final : public Line {
  public:
   RealEmbeddedLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
