@@ -119,13 +119,13 @@ TEST(Roots, QuarterTurnsAreExact) {
 }
 
 TEST(Roots, ChirpFollowsTheSquares) {
-  for (const std::int64_t n : {1, 2, 37, 100003}) {
-    std::int64_t next = 0;
+  for (const std::int64_t n : {1, 2, 37, 74, 100003}) {
+    std::vector<int> visits(n);
     for_each_chirp(n, false, [&](std::int64_t k, std::complex<double> value) {
-      ASSERT_EQ(k, next++);
+      ++visits.at(k);
       ASSERT_LE(miss(value, verify::root(k * k, 2 * n)), 0.55);
     });
-    EXPECT_EQ(next, n);
+    EXPECT_EQ(std::ranges::count(visits, 1), n);
   }
 }
 
