@@ -1,6 +1,6 @@
-// The cost model, in cycles of one core. It was fitted by least squares to the times of random recipes: for
-// vectors of 64 bytes on an Intel Emerald Rapids, and for narrower ones on an AMD Zen 3. Costs are for each
-// vector of data unless stated.
+// The cost model, in cycles of one core. For vectors of up to 32 bytes it was fitted by least squares to the
+// times of random recipes on an AMD Zen 3. The costs for 64 bytes are estimates from the instructions, which
+// random changes did not improve on an Intel Emerald Rapids. Costs are for each vector of data unless stated.
 #pragma once
 
 #include "cpu/kernels/kernels.hpp"

@@ -2,7 +2,7 @@
 // builds, it has no include guard and goes inside each instruction set's namespace.
 //
 // P is a real of type T, or a vector with one in each lane. The imaginary parts of bin 0 and of bin N / 2 of
-// an even length are 0 going forward, and are not read going backward.
+// an even length are not read going backward. Going forward they are P{}, which NEON leaves undefined.
 
 template <class P, class T>
 struct Split {

@@ -38,9 +38,11 @@ class ColumnsStage final : public Stage {
   [[nodiscard]] Bytes scratch_bytes() const override { return threads_ * columns_.work_bytes(); }
 
  private:
-  // A single pass in place has just read what it writes.
+  // A single pass in place has just read what it writes. Threads that keep their shares in cache gain
+  // nothing.
   static bool claims(const Recipe& recipe, Bytes real_bytes) {
     return element_count(recipe.loops) * recipe.axis.length * 2 * real_bytes > max_unclaimed_bytes() &&
+           (recipe.form.threads == 1 || recipe.form.cold) &&
            !(recipe.form.in_place && recipe.columns.radices.size() == 1);
   }
 

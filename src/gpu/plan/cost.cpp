@@ -60,8 +60,10 @@ double estimate_clocks(const Work& work, const Tiling& tiling, const Target& tar
                        (1 + 2.37 * warp_threads / (tiling.threads * tiling.resident));
   const double waiting = (tiling.prefetches ? 852 : 1630) * work.load_rounds +
                          (tiling.method == Method::direct ? 2.49 * missed_accesses(work, kilobytes) : 0);
+  // With half the bytes to wait for, a cluster's threads spend more of their time waiting for each other.
   const double meeting =
-      clustered ? 241 * tiling.cluster + 2.29 * tiling.threads + (work.holds ? 237 : 0) : 0;
+      clustered ? 241 * tiling.cluster + (work.converts ? 8 : 2.29) * tiling.threads + (work.holds ? 237 : 0)
+                : 0;
   const double latency = waiting + meeting + 2.9 * work.serial_instructions + 1.05 * cache + 0.589 * issue;
 
   // A cluster starts only when there is room for all of it.

@@ -27,6 +27,7 @@ struct Work {
   double table_bytes = 0;
   bool prefetches_points = false;  // One by one, which doubles the requests.
   bool holds = false;              // Some stage loads all its items before it stores one.
+  bool converts = false;           // Either side is stored in a narrower type.
   double tiles = 0;
   double filled = 1;  // The share of the lines in all tiles that exist.
 };

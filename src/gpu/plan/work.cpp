@@ -178,7 +178,10 @@ PointWork work_of(const Chirp& /*chirp*/) {
 void count_side(const Side& side, double points, Work& work) {
   work.arithmetic += points;
   if (!side.code.empty()) work.other_instructions += 8 * points;  // As for a window.
-  if (side.type != Stored::native) work.other_instructions += 2 * points;
+  if (side.type != Stored::native) {
+    work.other_instructions += 2 * points;
+    work.converts = true;
+  }
   for (const PlannedOperation& planned : side.chain) {
     const PointWork each = std::visit([](const auto& any) { return work_of(any); }, planned.operation);
     work.arithmetic += points * each.arithmetic;
