@@ -53,7 +53,8 @@ void real_pass(const RealPass& given, const Byte* source, Byte* target, std::int
           unroll<2 * count>([&](int i) ANYFFT_INLINE_LAMBDA { claim(out[i / 2] + i % 2 * C::bytes); });
         unroll<Radix>([&](int j) ANYFFT_INLINE_LAMBDA { x[j] = C::load(in[j]) * scale; });
         real_forward_dft(x, bins);
-        bins[0].im.v = bins[Radix % 2 == 0 ? count - 1 : 0].im.v = hn::Zero(typename C::Tag());
+        bins[0].im = {hn::Zero(typename C::Tag())};
+        if constexpr (Radix % 2 == 0) bins[count - 1].im = bins[0].im;
         twiddle(bins);
         unroll<count>([&](int k) ANYFFT_INLINE_LAMBDA { store_interleaved(bins[k].re, bins[k].im, out[k]); });
       }
