@@ -2,7 +2,7 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module OPTIONAL_COMPONENTS Development.SABIModule)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
-find_package(nanobind 2.4 CONFIG REQUIRED)
+find_package(nanobind 2.4 CONFIG REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
 set(package ${PROJECT_BINARY_DIR}/python/anyfft)
 nanobind_add_module(anyfft_python STABLE_ABI FREE_THREADED NOMINSIZE NB_SUPPRESS_WARNINGS
