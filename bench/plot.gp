@@ -10,8 +10,8 @@ set xrange [0.5:words(groups) + 0.5]
 set xtics 100 nomirror scale 0
 set for [i = 1:words(groups)] xtics add (word(groups, i) i)
 set logscale y 2
-set yrange [0.7:5.5]
-set ytics (0.75, 1, 1.5, 2, 3, 4, 5) nomirror format "%g×"
+set yrange [0.6:7]
+set ytics (0.75, 1, 1.5, 2, 3, 4, 6) nomirror format "%g×"
 set ylabel "Speed over ".ARG2
 set grid ytics linetype 1 linecolor "#e4e4e4"
 set border 3

@@ -78,7 +78,7 @@ TEST(Threshold, TabledRoots) {
 
 TEST(Memory, LongLinesTakeLittleMoreThanTheirData) {
   // A line that is short beside the caches keeps its roots in a table.
-  const int factor = static_cast<int>(detail::ceil_div(max_tabled_bytes(), 2 << 20));
+  const int factor = 2 * static_cast<int>(detail::ceil_div(max_tabled_bytes(), 2 << 20)) - 1;
   for (const precision precision : precisions) {
     for (const auto& [each, length] : {std::pair{kind::forward, factor * 1000000},
                                        {kind::forward, factor << 20},
@@ -125,8 +125,8 @@ TEST(Threshold, ThroughOutput) {
 
 TEST(Threshold, ColumnLengthAndWidth) {
   const auto gathers = [](const Recipe& recipe) { return recipe.action == Action::lines; };
-  expect_threshold(interleaved(precision::f32, kind::forward, max_column_length, 2),
-                   interleaved(precision::f32, kind::forward, smooth_from(max_column_length + 1, 1), 2),
+  expect_threshold(interleaved(precision::f32, kind::forward, max_column_length, 16),
+                   interleaved(precision::f32, kind::forward, smooth_from(max_column_length + 1, 1), 16),
                    gathers);
   expect_threshold(interleaved(precision::f32, kind::forward, 60, 2),
                    interleaved(precision::f32, kind::forward, 60, 1), gathers);
