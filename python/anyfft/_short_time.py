@@ -31,8 +31,10 @@ class Frames(NamedTuple):
     @staticmethod
     def of(window: Any, nperseg: int | None, noverlap: int | None, nfft: int | None, share: int) -> "Frames":
         """By default frames overlap by one `share` of their width."""
+        require(nperseg is None or nperseg >= 1)
         if isinstance(window, str | tuple):
             window = scipy_signal().get_window(window, 256 if nperseg is None else int(nperseg))
+        require(np.ndim(window) == 1)
         window = host_window(window)
         width = len(window)
         hop = width - (width // share if noverlap is None else int(noverlap))

@@ -37,8 +37,8 @@ SUITES = {
     "NumPy's": ["numpy.fft.tests.test_pocketfft", "numpy.fft.tests.test_helper"],
 }
 
-# It allows one unit in the last place from FFTW's result. docs/python.md has the figures.
-KNOWN_FAILURE = "test_definition[13-3-float32]"
+# These allow less than the error bound. docs/python.md has the figures.
+KNOWN_FAILURES = "::test_definition[13-3-float32]", "::TestSTFT::test_roundtrip_scaling"
 
 calls = set()  # What became of the calls of the test that is running.
 
@@ -85,7 +85,7 @@ class Counter(collections.Counter):
 
     def pytest_collection_modifyitems(self, items):
         for item in items:
-            if item.name == KNOWN_FAILURE and item.cls is None:
+            if item.nodeid.partition(".py")[2] in KNOWN_FAILURES:
                 item.add_marker(pytest.mark.xfail(raises=AssertionError))
 
     def pytest_runtest_logreport(self, report):

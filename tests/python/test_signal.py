@@ -103,5 +103,7 @@ def test_what_no_job_covers_goes_to_scipy(random):
     assert_close(*results, "complex128")
     with pytest.raises(ValueError, match="noverlap"):
         anyfft.signal.spectrogram(x, nperseg=8, noverlap=8)
+    with pytest.raises(ValueError, match="window must be 1-D"):
+        anyfft.signal.stft(x, window=[[1, 1], [1, 1]])
     with pytest.warns(UserWarning, match="NOLA"):
         anyfft.signal.istft(random((9, 4)), noverlap=0)
