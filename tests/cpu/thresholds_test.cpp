@@ -104,7 +104,7 @@ TEST(Threshold, FarMatrix) {
 TEST(Threshold, Block) {
   for (const kind each : kinds) {
     const bool real = each == kind::real_forward || each == kind::real_backward;
-    const std::int64_t count = block_bytes() / (16 * 42 * (real ? 49 : 96));
+    const std::int64_t count = std::max<std::int64_t>(1, block_bytes() / (16 * 42 * (real ? 49 : 96)));
     expect_threshold(dense(precision::f64, each, {42, 96}, count),
                      dense(precision::f64, each, {42, 96}, count + 1),
                      [](const Recipe& recipe) { return recipe.action == Action::repeat; });
