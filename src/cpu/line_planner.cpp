@@ -47,16 +47,6 @@ struct alignas(8) Chain {
   float cycles = 0;
 };
 
-// Of a smooth length.
-int largest_prime_factor(std::int64_t length) {
-  int largest = 2;
-  length >>= std::countr_zero(static_cast<std::uint64_t>(length));
-  for (int prime = 3; length > 1; prime += 2) {
-    for (; length % prime == 0; length /= prime) largest = prime;
-  }
-  return largest;
-}
-
 // Some radix has the largest prime factor, and the order makes no difference. Every plan asks for many of
 // these, so the process remembers the latest for each remainder of the key.
 Chain twiddled_chain(const Kernels& kernels, std::int64_t length) {
@@ -66,7 +56,7 @@ Chain twiddled_chain(const Kernels& kernels, std::int64_t length) {
   std::atomic<Chain>& slot = known[key % std::ssize(known)];
   if (const Chain chain = slot.load(std::memory_order_relaxed); chain.key == key) return chain;
   Chain best{.cycles = HUGE_VALF};
-  const int prime = largest_prime_factor(length);
+  const auto prime = static_cast<int>(prime_factors(length).back());
   for (int radix = prime; radix <= max_radix; radix += prime) {
     if (length % radix != 0) continue;
     const auto cycles = static_cast<float>(later_pass_cycles(kernels, radix) +
