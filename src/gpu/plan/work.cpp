@@ -204,7 +204,8 @@ int needed_registers(const Sketches& sketches, const Target& target, int threads
         most, data_registers(sketch, real_bytes) * (static_cast<int>(held) * 8 + (large_prime ? 4 : 1)) / 8);
   }
   if (least == 0) return static_cast<int>(round_up(most + 12 + 4 * real_bytes, 8));
-  return std::max(least, static_cast<int>(std::bit_ceil(most * 5U / 4 + 16 + 4 * real_bytes)));
+  // With less room than this, Intel's compiler spills some of the largest butterflies.
+  return std::max(least, static_cast<int>(std::bit_ceil(most * 3U / 2 + 16 + 4 * real_bytes)));
 }
 
 int allowed_registers(const Tiling& tiling, const Limits& limits) {
