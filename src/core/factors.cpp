@@ -1,6 +1,7 @@
 #include "core/factors.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace anyfft::detail {
 namespace {
@@ -17,6 +18,7 @@ std::uint64_t power_modulo(std::uint64_t base, std::uint64_t exponent, std::uint
 
 std::vector<std::int64_t> prime_factors(std::int64_t n) {
   std::vector<std::int64_t> factors;
+  factors.reserve(std::bit_width(static_cast<std::uint64_t>(n)));
   for (std::int64_t p = 2; p * p <= n && p < (1 << 20); p += p == 2 ? 1 : 2) {
     for (; n % p == 0; n /= p) factors.push_back(p);
   }
@@ -54,10 +56,12 @@ std::vector<std::uint32_t> generator_powers(std::int64_t prime) {
   while (std::ranges::any_of(factors, has_short_cycle)) ++generator;
 
   std::vector<std::uint32_t> powers(prime - 1);
-  std::uint64_t power = 1;
-  for (std::uint32_t& entry : powers) {
-    entry = static_cast<std::uint32_t>(power);
-    power = power * generator % prime;
+  // Half of the cycle on, a power is its own negative.
+  const std::size_t half = powers.size() / 2;
+  powers[0] = 1;
+  for (std::uint64_t q = 0, power = 1; q < half; ++q, power = power * generator % prime) {
+    powers[q] = static_cast<std::uint32_t>(power);
+    powers[half + q] = static_cast<std::uint32_t>(prime - power);
   }
   return powers;
 }

@@ -11,12 +11,16 @@
 namespace anyfft::detail {
 
 // Rader 1968. With the generator g of a prime, bin g^-m is point 0 plus the sum over q of point g^q times
-// root g^(q - m). Calls visit(index, value) for each point of the filter, in order.
+// root g^(q - m). Calls visit(index, value) for each point of the filter, in no order.
 template <class Visit>
 void for_rader_filter(std::span<const std::uint32_t> generator_powers, bool backward, const Visit& visit) {
   const std::int64_t cycle = std::ssize(generator_powers);
   const Roots roots(cycle + 1, backward);
-  for (std::int64_t q = 0; q < cycle; ++q) visit(q, roots[generator_powers[q == 0 ? 0 : cycle - q]]);
+  for (std::int64_t q = 0; q < cycle / 2; ++q) {
+    const std::complex<double> value = roots[generator_powers[q == 0 ? 0 : cycle - q]];
+    visit(q, value);
+    visit(cycle / 2 + q, std::conj(value));
+  }
 }
 
 // Calls visit(k, exp(-pi i k^2 / n)) for each k below n, in no order, conjugated if `backward`: Bluestein's

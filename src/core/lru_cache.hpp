@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <list>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "os/fork.hpp"
 
@@ -23,11 +23,12 @@ class LruCache {
   template <class Matches>
   std::shared_ptr<Value> find(const Matches& matches, std::int64_t hint = 0) {
     const std::lock_guard lock(os::fork_safe_mutex());
-    const auto found = std::ranges::find_if(
-        entries_, [&](const Entry& entry) { return entry.hint == hint && matches(*entry.value); });
-    if (found == entries_.end()) return nullptr;
-    entries_.splice(entries_.begin(), entries_, found);
-    return found->value;
+    const auto found = std::find_if(entries_.rbegin(), entries_.rend(), [&](const Entry& entry) {
+      return entry.hint == hint && matches(*entry.value);
+    });
+    if (found == entries_.rend()) return nullptr;
+    std::rotate(found.base() - 1, found.base(), entries_.end());
+    return entries_.back().value;
   }
 
   // `room` lowers the bound on bytes for this once.
@@ -35,18 +36,18 @@ class LruCache {
               std::int64_t hint = 0) {
     room = std::min(room, max_bytes_);
     if (bytes > room) return;
-    std::list<Entry> evicted;  // Destroyed after the lock is released.
+    std::vector<Entry> evicted;  // Destroyed after the lock is released.
     const std::lock_guard lock(os::fork_safe_mutex());
-    entries_.push_front({std::move(value), bytes, hint});
+    entries_.push_back({std::move(value), bytes, hint});
     bytes_ += bytes;
     while (entries_.size() > max_entries_ || bytes_ > room) {
-      bytes_ -= entries_.back().bytes;
-      evicted.splice(evicted.begin(), entries_, std::prev(entries_.end()));
+      bytes_ -= evicted.emplace_back(std::move(entries_.front())).bytes;
+      entries_.erase(entries_.begin());
     }
   }
 
   void clear() {
-    std::list<Entry> evicted;
+    std::vector<Entry> evicted;
     const std::lock_guard lock(os::fork_safe_mutex());
     evicted.swap(entries_);
     bytes_ = 0;
@@ -61,7 +62,7 @@ class LruCache {
 
   std::size_t max_entries_, max_bytes_;
   std::size_t bytes_ = 0;
-  std::list<Entry> entries_;
+  std::vector<Entry> entries_;  // The most recently used is last.
 };
 
 }  // namespace anyfft::detail

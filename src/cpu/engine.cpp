@@ -31,7 +31,7 @@ class CpuExecutable final : public Executable {
   void run(const Operands& operands, const resources& resources) const override {
     if (scratch_bytes_ == 0) return run_with(operands, nullptr);
     if (resources.scratch != nullptr)
-      return run_with(operands, aligned(static_cast<Byte*>(resources.scratch)));
+      return run_with(operands, next_cache_line(static_cast<Byte*>(resources.scratch)));
     pool_ ? run_with_lease(operands) : run_on_stack(operands);
   }
 
@@ -50,10 +50,6 @@ class CpuExecutable final : public Executable {
   }
 
  private:
-  static Byte* aligned(Byte* scratch) {
-    return scratch + (-reinterpret_cast<std::uintptr_t>(scratch) % cache_line);
-  }
-
   static Bytes distance(const void* from, const void* to) {
     return static_cast<Bytes>(reinterpret_cast<std::uintptr_t>(to) - reinterpret_cast<std::uintptr_t>(from));
   }

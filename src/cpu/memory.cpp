@@ -8,6 +8,10 @@
 
 #include "os/memory.hpp"
 
+#if defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace anyfft::detail::cpu {
 namespace {
 
@@ -17,8 +21,10 @@ constexpr Bytes max_idle_blocks = 64;
 
 #if defined(__SANITIZE_ADDRESS__)
 constexpr Bytes shared_block_bytes = 0;  // So that the end of every table is guarded.
+void guard(const Byte* unused, Bytes size) { __asan_poison_memory_region(unused, size); }
 #else
 constexpr Bytes shared_block_bytes = 4096;
+void guard(const Byte* /*unused*/, Bytes /*size*/) {}
 #endif
 
 // A smaller block is left to the allocator, which will soon have another use for it.
@@ -26,9 +32,9 @@ constexpr Bytes min_discarded_bytes = Bytes{1} << 20;
 
 }  // namespace
 
-void FreeBlock::operator()(Byte* block) const {
-  if (size >= min_discarded_bytes) os::discard_pages(block, size);
-  ::operator delete(block, std::align_val_t{cache_line});
+void Block::Free::operator()(Byte* allocation) const {
+  if (size >= min_discarded_bytes) os::discard_pages(allocation, size);
+  ::operator delete(allocation);
 }
 
 bool host_holds(double bytes) {
@@ -38,17 +44,20 @@ bool host_holds(double bytes) {
 
 Block allocate_block(Bytes size) {
   const bool fits = host_holds(static_cast<double>(size));
-  void* block = fits ? ::operator new(size, std::align_val_t{cache_line}, std::nothrow) : nullptr;
-  if (block == nullptr) {
+  auto* const allocation =
+      static_cast<Byte*>(fits ? ::operator new(size + cache_line, std::nothrow) : nullptr);
+  if (allocation == nullptr) {
     throw error(
         errc::out_of_memory, "axes",
         "there is too little host memory for " + std::to_string(size) + " bytes of tables or scratch");
   }
-  os::prefer_huge_pages(block, size);
-  return Block(static_cast<Byte*>(block), {size});
+  Block block(allocation, size);
+  guard(block.get() + size, allocation + cache_line - block.get());
+  os::prefer_huge_pages(block.get(), size);
+  return block;
 }
 
-// Small tables share blocks, since an aligned allocation takes as long as filling one.
+// Small tables share blocks, since an allocation takes as long as filling one.
 Byte* Tables::allocate(Bytes size) {
   const Bytes taken = whole_lines(size + table_slack);
   Byte* table = nullptr;
@@ -71,13 +80,13 @@ ScratchPool::ScratchPool(Bytes size)
 }
 
 ScratchPool::~ScratchPool() {
-  for (std::atomic<Byte*>& slot : idle_) const Block freed(slot, {size_});
+  for (std::atomic<Byte*>& slot : idle_) const Block freed(slot, size_);
 }
 
 Block ScratchPool::take() {
   for (std::atomic<Byte*>& slot : idle_) {
     if (slot.load(std::memory_order_relaxed) == nullptr) continue;
-    if (Byte* block = slot.exchange(nullptr, std::memory_order_acquire)) return Block(block, {size_});
+    if (Byte* block = slot.exchange(nullptr, std::memory_order_acquire)) return {block, size_};
   }
   return allocate_block(size_);
 }
@@ -88,7 +97,7 @@ void ScratchPool::give_back(Block block) {
     Byte* empty = nullptr;
     if (slot.compare_exchange_strong(empty, spare, std::memory_order_release)) return;
   }
-  FreeBlock{}(spare);  // With its pages, which the next call that overlaps is likely to get.
+  const Block freed(spare, 0);  // With its pages, which the next call that overlaps is likely to get.
 }
 
 }  // namespace anyfft::detail::cpu

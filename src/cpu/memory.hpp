@@ -22,39 +22,57 @@ inline bool starts_cache_line(const Byte* data) {
   return reinterpret_cast<std::uintptr_t>(data) % cache_line == 0;
 }
 
-struct FreeBlock {
-  void operator()(Byte* block) const;
+// The first address from `data` on that starts one.
+inline Byte* next_cache_line(Byte* data) {
+  return data + (-reinterpret_cast<std::uintptr_t>(data) % cache_line);
+}
 
-  Bytes size = 0;
+// Memory that is aligned to a cache line. The allocator takes several times as long to align it itself.
+class Block {
+ public:
+  // Takes over what release() gave.
+  Block(Byte* allocation, Bytes size) : allocation_(allocation, {size}) {}
+
+  [[nodiscard]] Byte* get() const { return next_cache_line(allocation_.get()); }
+  [[nodiscard]] Byte* release() { return allocation_.release(); }
+
+ private:
+  struct Free {
+    void operator()(Byte* allocation) const;
+
+    Bytes size;
+  };
+
+  std::unique_ptr<Byte, Free> allocation_;
 };
-using Block = std::unique_ptr<Byte, FreeBlock>;
 
 // Whether RAM and swap are large enough. Asking for more can succeed, and end the process on first use.
 bool host_holds(double bytes);
 
-// Aligned to a cache line, and not initialised. The pages of a large one go back to the system with it.
+// It is not initialised. The pages of a large one go back to the system with it.
 Block allocate_block(Bytes size);
 
-// Appends complex numbers to a table, rounding each once to the plan's precision.
+// Writes complex numbers to a table, rounding each once to the plan's precision.
 class TableWriter {
  public:
-  TableWriter(Byte* table, Bytes complex_bytes) : begin_(table), end_(table), complex_bytes_(complex_bytes) {}
+  TableWriter(Byte* table, Bytes complex_bytes) : begin_(table), single_(complex_bytes == 8) {}
 
-  void push(std::complex<double> value) {
-    if (complex_bytes_ == 8) {
-      *reinterpret_cast<std::complex<float>*>(end_) = std::complex<float>(value);
+  void push(std::complex<double> value) { set(count_++, value); }
+
+  void set(std::int64_t index, std::complex<double> value) const {
+    if (single_) {
+      reinterpret_cast<std::complex<float>*>(begin_)[index] = std::complex<float>(value);
     } else {
-      *reinterpret_cast<std::complex<double>*>(end_) = value;
+      reinterpret_cast<std::complex<double>*>(begin_)[index] = value;
     }
-    end_ += complex_bytes_;
   }
 
   [[nodiscard]] Byte* begin() const { return begin_; }
 
  private:
   Byte* begin_;
-  Byte* end_;
-  Bytes complex_bytes_;
+  std::int64_t count_ = 0;
+  bool single_;
 };
 
 class Tables {

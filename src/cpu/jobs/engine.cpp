@@ -152,7 +152,7 @@ class JobExecutable final : public Executable {
                            static_cast<const Byte*>(operands.filter),
                            resources.user_data};
     if (auto* const brought = static_cast<Byte*>(resources.scratch); brought != nullptr || !pool_)
-      return sweep_->run(arrays, {}, brought + -reinterpret_cast<std::uintptr_t>(brought) % cache_line);
+      return sweep_->run(arrays, {}, next_cache_line(brought));
     Block scratch = pool_->take();
     sweep_->run(arrays, {}, scratch.get());
     pool_->give_back(std::move(scratch));
@@ -173,7 +173,8 @@ class JobExecutable final : public Executable {
     if (!host_holds(static_cast<double>(bytes)))
       throw error(errc::out_of_memory, "filter",
                   "needs " + std::to_string(bytes) + " bytes, more than the host has");
-    return allocate_block(static_cast<Bytes>(bytes));
+    const auto block = std::make_shared<const Block>(allocate_block(static_cast<Bytes>(bytes)));
+    return {block, block->get()};
   }
 
  private:

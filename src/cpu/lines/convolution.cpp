@@ -43,13 +43,12 @@ class Convolution : public Line {
         transform_(make_line(recipe.parts[0],
                              {.threads = threads_, .lanes = Lanes::dense(lanes_.count, kernels_)}, tables)) {}
 
-  // fill(table) pushes the filter's points.
+  // fill(table) sets the filter's points.
   template <class Fill>
   void set_filter(const Fill& fill) {
     const Block block = allocate_block(scratch_bytes());
     Byte* const scratch = block.get();
-    TableWriter points(in_lanes_ ? filter_ : scratch, kernels_.complex_bytes);
-    fill(points);
+    fill(TableWriter(in_lanes_ ? filter_ : scratch, kernels_.complex_bytes));
     if (!in_lanes_) return transform_->run(scratch, filter_, scratch + 2 * buffer_bytes_);
     const Element element(Format::interleaved, kernels_.real_bytes());
     const Grid table{0, element.bytes(), element.real_bytes}, first_lane{0, width_, element.real_bytes};
@@ -122,10 +121,10 @@ class RaderLine final : public Convolution {
         out_order_(tables.integers<std::uint32_t>(cycle())) {
     std::ranges::copy(generator_powers(recipe.length), in_order_.begin());
     for (std::uint32_t q = 0; q < cycle(); ++q) out_order_[in_order_[q] - 1] = q;
-    set_filter([&](TableWriter& points) {
+    set_filter([&](const TableWriter points) {
       const double factor = form.scale / static_cast<double>(cycle());
-      for_rader_filter(in_order_, form.backward, [&](std::int64_t /*index*/, std::complex<double> value) {
-        points.push(value * factor);
+      for_rader_filter(in_order_, form.backward, [&](std::int64_t index, std::complex<double> value) {
+        points.set(index, value * factor);
       });
     });
   }
@@ -173,12 +172,12 @@ class BluesteinLine : public Convolution {
     const double unweighted = outputs_ < inputs_ ? 0.5 : 1;
     const double factor = (inputs_ < outputs_ ? 2 : unweighted) * form.scale / static_cast<double>(cycle());
     const Bytes size = kernels().complex_bytes;
-    set_filter([&](TableWriter& points) {
+    set_filter([&](const TableWriter points) {
+      const TableWriter chirp(chirp_, size);
       std::memset(points.begin(), 0, cycle() * size);
       for_bluestein_filter(opposite, !form.backward, [&](std::int64_t index, std::complex<double> value) {
-        TableWriter(chirp_ + (index < inputs_ ? index : cycle() - index) * size, size)
-            .push(value * unweighted);
-        TableWriter(points.begin() + index * size, size).push(value * factor);
+        chirp.set(index < inputs_ ? index : cycle() - index, value * unweighted);
+        points.set(index, value * factor);
       });
     });
   }

@@ -27,7 +27,7 @@ Factored::Factored(const LineRecipe& recipe, const LineForm& form, std::int64_t 
           tables) {
   TableWriter twiddles = tables.complex((rows_ - 1) * row_length_);
   twiddles_ = twiddles.begin();
-  const Roots roots(recipe.length, form.backward);
+  const std::vector<std::complex<double>> roots = Roots(recipe.length, form.backward).all();
   for (std::int64_t row = 1; row < rows_; ++row) {
     for (std::int64_t k = 0; k < row_length_; ++k) twiddles.push(roots[row * k]);
   }

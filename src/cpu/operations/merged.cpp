@@ -84,14 +84,19 @@ class PairingOperation final : public Operation {
     const Roots roots(2 * half, !is_store_);
     for (std::int64_t k = 1; k <= half / 2; ++k) {
       Real* entry = table + k - 1;
-      for (const std::int64_t point : {k, half - k}) {
-        const Complex turn = imaginary_unit * roots[point];
-        const Complex own = is_store_ ? factors[point] * (1.0 - turn) / 2.0 : factors[point] * (1.0 + turn);
+      const auto write = [&](Complex factor, Complex partner, Complex turn) {
+        const Complex own = product(factor, is_store_ ? (1.0 - turn) / 2.0 : 1.0 + turn);
         const Complex other =
-            is_store_ ? factors[point] * (1.0 + turn) / 2.0 : std::conj(factors[half - point]) * (1.0 - turn);
-        for (const double part : {own.real(), own.imag(), other.real(), other.imag()})
-          *std::exchange(entry, entry + pitch) = static_cast<Real>(part);
-      }
+            is_store_ ? product(factor, (1.0 + turn) / 2.0) : product(std::conj(partner), 1.0 - turn);
+        entry[0] = static_cast<Real>(own.real());
+        entry[pitch] = static_cast<Real>(own.imag());
+        entry[2 * pitch] = static_cast<Real>(other.real());
+        entry[3 * pitch] = static_cast<Real>(other.imag());
+        entry += 4 * pitch;
+      };
+      const Complex root = roots[k], turn{-root.imag(), root.real()};
+      write(factors[k], factors[half - k], turn);
+      write(factors[half - k], factors[k], std::conj(turn));
     }
   }
 
