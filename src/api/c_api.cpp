@@ -117,7 +117,8 @@ void run(const anyfft_plan& handle, const Plan& plan, const anyfft_array& in, co
   if (plan != nullptr && out != nullptr && has_plain_resources) {
     const anyfft_array& input = in != nullptr ? *in : *out;
     if (const Plan& native = *plan->plan; native.accepts(input, *out, in == nullptr))
-      return native.take_shortcut(input, *out) ? ANYFFT_OK : run_accepted(native, input, *out, resources);
+      return native.take_shortcut(input.data, out->data) ? ANYFFT_OK
+                                                         : run_accepted(native, input, *out, resources);
   }
   return check_and_execute(plan, in, out, resources);
 }
@@ -125,6 +126,12 @@ void run(const anyfft_plan& handle, const Plan& plan, const anyfft_array& in, co
 anyfft_array untyped(const void* data, const void* imag) {
   constexpr std::uint32_t split = ANYFFT_HOLDS_F32 | ANYFFT_HOLDS_F64 | ANYFFT_HOLDS_SPLIT;
   return {data, imag, imag != nullptr ? split : holds<void>};
+}
+
+[[gnu::noinline]] anyfft_status execute_untyped(const anyfft_plan* plan, const void* in, void* out,
+                                                const anyfft_resources* resources) {
+  const anyfft_array input = untyped(in, nullptr), output = untyped(out, nullptr);
+  return execute(plan, &input, &output, resources);
 }
 
 anyfft_plan with_filter(anyfft_plan handle, const void* filter, void* memory, const resources& resources) {
@@ -254,8 +261,9 @@ void anyfft_plan_keep(const anyfft_plan* plan) try {
 
 anyfft_status anyfft_execute(const anyfft_plan* plan, const void* in, void* out,
                              const anyfft_resources* resources) {
-  const anyfft_array input = untyped(in, nullptr), output = untyped(out, nullptr);
-  return execute(plan, &input, &output, resources);
+  if (plan != nullptr && resources == nullptr && plan->plan->take_shortcut(in, out)) [[likely]]
+    return ANYFFT_OK;
+  return execute_untyped(plan, in, out, resources);
 }
 
 anyfft_status anyfft_execute_split(const anyfft_plan* plan, const void* in_real, const void* in_imag,

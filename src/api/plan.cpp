@@ -96,11 +96,11 @@ Plan::Plan(const Problem& problem, Request& request, const anyfft::options& opti
       preparation(plan_preparation(problem, options, this->sycl_device)),
       recipe(executable->recipe()),
       scratch_bytes(std::max(executable->scratch_bytes(), preparation ? preparation->scratch_bytes : 0)),
-      shortcut_(executable->shortcut()),
       checks_(rule_for(problem, false), rule_for(problem, true), problem.in_place,
               options.external_scratch ? scratch_bytes : 0),
       is_plain_(options.engine == engine::cpu && options.threads == 1 && !problem.job && !problem.split &&
-                (!options.external_scratch || scratch_bytes == 0)) {}
+                (!options.external_scratch || scratch_bytes == 0)),
+      shortcut_(is_plain_ ? executable->shortcut() : Shortcut{}) {}
 
 void Plan::execute(const anyfft_array& in, const anyfft_array& out, bool one_array,
                    const resources& resources, const void* filter) const {

@@ -33,12 +33,17 @@ class Plan {
     return is_plain_ && checks_.accepts(in, out, one_array);
   }
 
-  // These two take accepted arrays. The first returns false, having done nothing, if there is no shortcut.
-  [[nodiscard]] bool take_shortcut(const anyfft_array& in, const anyfft_array& out) const {
-    if (shortcut_.function == nullptr) return false;
-    shortcut_.function(shortcut_.context, checks_.in().real_part(in), writable(checks_.out().real_part(out)));
+  // For arrays of the right types. Returns false, having done nothing, if they or the plan need more than
+  // that.
+  [[nodiscard]] bool take_shortcut(const void* in, const void* out) const {
+    if (shortcut_.function == nullptr || !checks_.accepts(in, out)) [[unlikely]]
+      return false;
+    shortcut_.function(shortcut_.context, checks_.in().real_part({in, nullptr, 0}),
+                       writable(checks_.out().real_part({out, nullptr, 0})));
     return true;
   }
+
+  // Takes arrays that are accepted.
   void run(const anyfft_array& in, const anyfft_array& out, const resources& resources,
            const void* filter = nullptr) const {
     executable->run(
@@ -70,9 +75,9 @@ class Plan {
   // One struct serves for both sides, but the output's pointers were never const.
   static unsigned char* writable(const unsigned char* out) { return const_cast<unsigned char*>(out); }
 
-  Shortcut shortcut_;
   ArrayChecks checks_;
-  bool is_plain_;  // It runs on the calling thread alone, with no job, split side or required scratch.
+  bool is_plain_;      // It runs on the calling thread alone, with no job, split side or required scratch.
+  Shortcut shortcut_;  // Only if it is plain.
 };
 
 // The largest scratch_bytes of any GPU engine, on any device that is here.

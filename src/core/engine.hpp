@@ -19,8 +19,8 @@ struct Operands {
   void* user_data = nullptr;     // For the caller's load and store code.
 };
 
-// A transform that is one function of two pointers. The shortest take less time than a chain of virtual
-// calls.
+// A transform that is one function of two pointers, if neither side is split. The shortest take less time
+// than a chain of virtual calls.
 struct Shortcut {
   void (*function)(const void* context, const unsigned char* in, unsigned char* out) = nullptr;
   const void* context = nullptr;

@@ -14,10 +14,17 @@ target_sources(anyfft_objects PRIVATE
 # The butterflies are written as products and sums, for the compiler to fuse. Nothing is reassociated.
 set_source_files_properties(${kernels} TARGET_DIRECTORY anyfft_objects PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
-# Left to itself, GCC spills the kernels' many row pointers to vector registers, which the butterflies need.
+# Left to itself, GCC spills the kernels' many row pointers to vector registers, which the butterflies need, and to mask
+# registers, whose moves take the butterflies' ports. It would also add strides up, where an address can scale one.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86.64|amd64|AMD64)")
   set_property(SOURCE ${kernels} TARGET_DIRECTORY anyfft_objects APPEND PROPERTY COMPILE_OPTIONS
-    -mtune-ctrl=^inter_unit_moves_from_vec,^inter_unit_moves_to_vec)
+    -mtune-ctrl=^inter_unit_moves_from_vec,^inter_unit_moves_to_vec
+    -ffixed-k0 -ffixed-k3 -ffixed-k4 -ffixed-k5 -ffixed-k6 -ffixed-k7 -fno-tree-slsr)
+endif()
+
+# Without this, a cache line that is about to be written would be fetched as one to read.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86.64|amd64|AMD64)")
+  target_compile_options(anyfft_objects PRIVATE -mprfchw)
 endif()
 
 # The loops of loads and stores branch on what does not change within them. At -O3 the compiler takes that out.

@@ -15,6 +15,7 @@ struct Costs {
   std::array<double, max_radix + 1> butterfly;
   double twiddle;
   double first, first_for_each_lane;  // The twiddle and the transposition of a first pass.
+  double to_buffer, in_registers;  // Factors on moving lines to lanes. The second is for both ways together.
 };
 
 constexpr Costs narrow_costs{
@@ -22,13 +23,17 @@ constexpr Costs narrow_costs{
      7.4, 4.1, 8.5, 3.6, 4.4, 5.4, 11.5, 4.1, 5.2, 6.6, 5.9, 4.5, 16.8, 4.9, 19.4, 5.0},
     2.0,
     1.1,
-    0.1};
+    0.1,
+    1,
+    1.2};
 constexpr Costs wide_costs{
     {0,   2.0, 2.0, 2.1, 2.1, 2.4, 2.3, 2.9, 2.3, 3.4, 2.8, 3.9, 2.8, 4.4, 3.3, 3.6, 3.1,
      5.5, 3.9, 6.0, 3.4, 4.1, 4.4, 7.2, 3.6, 5.0, 5.0, 5.4, 4.1, 9.0, 4.3, 9.6, 4.3},
     1.5,
     2.2,
-    0.13};
+    0.13,
+    1.7,
+    0.8};
 
 const Costs& costs_of(const Kernels& kernels) {
   return kernels.vector_bytes() == 64 ? wide_costs : narrow_costs;
@@ -36,6 +41,15 @@ const Costs& costs_of(const Kernels& kernels) {
 
 // SSE2 has no fused multiply-add. Costs may depend on nothing of the kernels but the width of their vectors.
 double unfused_factor(const Kernels& kernels) { return kernels.vector_bytes() == 16 ? 1.3 : 1; }
+
+// Each halving of the lanes takes a shuffle, but a tile of any width takes a load from every line.
+double shuffling_cycles(const Kernels& kernels, Bytes element_bytes, std::int64_t length) {
+  const std::int64_t lanes = kernels.vector_bytes() / element_bytes,
+                     side = std::max<std::int64_t>(lanes / 2, 1);
+  const double per_tile =
+      std::max(0.8, 0.3 + 0.3 * static_cast<double>(std::bit_width(static_cast<std::uint64_t>(lanes))));
+  return static_cast<double>(ceil_div(length, side)) * per_tile * 1.3 + 0.5;
+}
 
 }  // namespace
 
@@ -52,13 +66,12 @@ double first_pass_cycles(const Kernels& kernels, int radix) {
          unfused_factor(kernels);
 }
 
-// Each halving of the lanes takes a shuffle, but a tile of any width takes a load from every line.
 double transposition_cycles(const Kernels& kernels, Bytes element_bytes, std::int64_t length) {
-  const std::int64_t lanes = kernels.vector_bytes() / element_bytes,
-                     side = std::max<std::int64_t>(lanes / 2, 1);
-  const double per_tile =
-      std::max(0.8, 0.3 + 0.3 * static_cast<double>(std::bit_width(static_cast<std::uint64_t>(lanes))));
-  return static_cast<double>(ceil_div(length, side)) * per_tile * 1.3 + 0.5;
+  return costs_of(kernels).to_buffer * shuffling_cycles(kernels, element_bytes, length);
+}
+
+double direct_transposition_cycles(const Kernels& kernels, int length) {
+  return costs_of(kernels).in_registers * shuffling_cycles(kernels, kernels.complex_bytes, length);
 }
 
 double single_cycles(int length, bool real) {

@@ -12,8 +12,10 @@ double column_pass_cycles(const Kernels& kernels, int radix, bool twiddled);
 double twiddle_cycles(const Kernels& kernels);
 double first_pass_cycles(const Kernels& kernels, int radix);
 
-// For each line: moving it to or from a lane, and a butterfly that has it alone.
+// For each line: moving it to or from a lane, both ways within a direct kernel, and a butterfly that has it
+// alone.
 double transposition_cycles(const Kernels& kernels, Bytes element_bytes, std::int64_t length);
+double direct_transposition_cycles(const Kernels& kernels, int length);
 double single_cycles(int length, bool real);
 
 // What a pass loses when its points are `distance` apart in the caller's array: they may evict each other,

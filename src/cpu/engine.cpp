@@ -19,8 +19,9 @@ class CpuExecutable final : public Executable {
  public:
   CpuExecutable(const Problem& problem, const Recipe& recipe, std::string description, bool external_scratch)
       : description_(std::move(description)),
-        tables_(2 * static_cast<Bytes>(problem.real_bytes())),
-        stage_(make_stage(recipe, static_cast<Bytes>(problem.real_bytes()), tables_)),
+        real_bytes_(static_cast<Bytes>(problem.real_bytes())),
+        tables_(2 * real_bytes_),
+        stage_(make_stage(recipe, real_bytes_, tables_)),
         scratch_bytes_(stage_->scratch_bytes()),
         on_stack_(!external_scratch && scratch_bytes_ <= max_stack_scratch) {
     if (external_scratch || on_stack_) return;
@@ -44,7 +45,7 @@ class CpuExecutable final : public Executable {
   }
 
   [[nodiscard]] Shortcut shortcut() const override {
-    if (line_ == nullptr) return {};
+    if (line_ == nullptr) return on_stack_ ? Shortcut{run_stage_on_stack, this} : Shortcut{};
     if (line_->shortcut().function != nullptr) return line_->shortcut();
     return on_stack_ ? Shortcut{run_line_on_stack, line_} : Shortcut{};
   }
@@ -73,6 +74,13 @@ class CpuExecutable final : public Executable {
     static_cast<const Line*>(line)->run(in, out, scratch.data());
   }
 
+  static void run_stage_on_stack(const void* executable, const Byte* in, Byte* out) {
+    const auto& self = *static_cast<const CpuExecutable*>(executable);
+    // NOLINTNEXTLINE(*-member-init): written before it is read.
+    alignas(cache_line) std::array<Byte, max_stack_scratch> scratch;
+    self.stage_->run({in, out, self.real_bytes_, self.real_bytes_}, scratch.data());
+  }
+
   [[gnu::noinline]] void run_with_lease(const Operands& operands) const {
     Block scratch = pool_->take();
     run_with(operands, scratch.get());
@@ -80,6 +88,7 @@ class CpuExecutable final : public Executable {
   }
 
   std::string description_;
+  Bytes real_bytes_;
   Tables tables_;
   std::unique_ptr<Stage> stage_;
   const Line* line_ = stage_->only_line();

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "cpu/cost.hpp"
+#include "cpu/thresholds.hpp"
 
 namespace anyfft::detail::cpu {
 
@@ -28,7 +29,6 @@ LaneSide::LaneSide(const Recipe& recipe, bool output)
   }
   in_parts_ = split_ || imag_ != element_.real_bytes;
 
-  vectorises_ = recipe.loops.back().length * element_.real_bytes >= 16;
   run_length_ = line_elements_;
   for (const LaneStep& step : std::span(recipe.lane_steps).subspan(1)) {
     if (runs_.size() == 1 && stride_of(step.axis) == run_length_ * stride_) {
@@ -39,12 +39,20 @@ LaneSide::LaneSide(const Recipe& recipe, bool output)
     for (std::size_t i = inner; i < inner * step.axis.length; ++i)
       runs_.push_back(runs_[i - inner] + stride_of(step.axis));
   }
+
+  // Out of place, a last bundle can overlap the one before, if there is one.
+  const std::int64_t tiles = recipe.loops.back().length;
+  const bool is_one_bundle =
+      tiles * kernels_.complex_bytes < 2 * cache_line || tiles * tile_bytes() <= usual_bundle_bytes;
+  leaves_spare_lanes_ = tiles % fewest_lanes(recipe) != 0 && (recipe.form.in_place || is_one_bundle);
+  vectorises_ =
+      tiles * element_.real_bytes >= 16 && (!leaves_spare_lanes_ || tiles * element_.bytes() >= cache_line);
 }
 
 double LaneSide::cycles() const {
   const auto runs = static_cast<double>(runs_.size()), elements = static_cast<double>(run_length_);
   const auto lanes = static_cast<double>(kernels_.vector_bytes()) / static_cast<double>(element_.bytes());
-  if (is_in_lanes()) return 0;
+  if (is_in_lanes() && !leaves_spare_lanes_) return 0;
   if (is_woven() && vectorises_) return runs * elements * row_cycles / lanes;
   if (is_contiguous()) return runs * transposition_cycles(kernels_, element_.bytes(), run_length_);
   return runs * elements * move_cycles * (in_parts_ ? 2 : 1);

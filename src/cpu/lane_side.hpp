@@ -47,7 +47,7 @@ class LaneSide {
 
   const Kernels& kernels_;
   Element element_;
-  bool split_, in_parts_, vectorises_;
+  bool split_, in_parts_, leaves_spare_lanes_, vectorises_;
   Bytes imag_;      // Unless it is split.
   Bytes distance_;  // Between tiles.
   std::int64_t line_elements_;

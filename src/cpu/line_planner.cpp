@@ -98,7 +98,9 @@ Bytes strip_width(const Kernels& kernels, std::int64_t length, const ColumnSetti
   const bool grouped = setting.groups > 1;
   const bool is_far = grouped || length * setting.row_width >= far_matrix_bytes();
   const Bytes for_caches = machine.slow_misses ? 128 : std::clamp<Bytes>(machine.l2_bytes / length, 128, 256);
-  const Bytes for_memory = std::clamp<Bytes>(8 * machine.l2_bytes / length, 128, grouped ? max_width : 512);
+  const Bytes in_second_level = std::clamp<Bytes>(machine.l2_bytes / 4 / length, 512, max_width);
+  const Bytes for_memory =
+      std::clamp<Bytes>(8 * machine.l2_bytes / length, 128, grouped ? max_width : in_second_level);
   const Bytes in_first_level = machine.l1_bytes / (machine.slow_misses ? 4 : 2) / length;
   const Bytes widest = std::clamp(in_first_level, is_far ? for_memory : for_caches, max_width);
   return even_strip_width(kernels, setting.row_width,
@@ -192,7 +194,7 @@ void LinePlanner::offer_direct(LineRecipe& best, std::int64_t count) const {
                       .cycles = single_cycles(radix, false)});
   for (const Kernels& kernels : available_) {
     if (kernels.direct[radix] == nullptr || count < kernels.lanes) continue;
-    const double cycles = 1.2 * transposition_cycles(kernels, kernels.complex_bytes, radix) +
+    const double cycles = direct_transposition_cycles(kernels, radix) +
                           column_pass_cycles(kernels, radix, false) * radix / kernels.lanes;
     keep_cheaper(
         best,
@@ -213,7 +215,7 @@ void LinePlanner::offer_mixed_radix(LineRecipe& best, const Kernels& kernels) {
   auto* end = starts.begin();
   for (const int radix : Radices(length)) {
     const std::int64_t rest = length / radix;
-    if (kernels.first[radix] == nullptr || rest < std::max(kernels.lanes, 2)) continue;
+    if (kernels.first[radix] == nullptr || rest == 1) continue;
     const double first =
         vectors(kernels, rest) * radix *
         (first_pass_cycles(kernels, radix) + stride_cycles(kernels, radix, rest * size) + memory);
@@ -231,7 +233,7 @@ void LinePlanner::offer_mixed_radix(LineRecipe& best, const Kernels& kernels) {
                           {},
                           {},
                           whole_share * (first + second)});
-    } else {
+    } else if (rest >= kernels.lanes) {
       *end++ = {
           radix, call_cycles + first,
           2 * call_cycles + first +

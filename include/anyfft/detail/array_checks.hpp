@@ -45,6 +45,10 @@ class ArrayRule {
   [[nodiscard]] bool is_empty() const { return footprint_.begin == footprint_.end; }
   [[nodiscard]] const Footprint& footprint() const { return footprint_; }
 
+  [[nodiscard]] std::int64_t real_bytes() const { return real_bytes_; }
+
+  [[nodiscard]] bool has_type(const anyfft_array& array) const { return (array.holds & holds_) == holds_; }
+
   // Of a split array, only the real parts' pointer is looked at.
   [[nodiscard]] bool accepts(const anyfft_array& array, std::uint32_t also_holds = 0) const {
     return ((array.holds | also_holds) & holds_) == holds_ && accepts(array.data);
@@ -75,7 +79,7 @@ class ArrayRule {
   [[nodiscard]] bool accepts(const void* pointer) const { return is_pointer_to_reals(pointer, real_bytes_); }
 
   [[gnu::cold]] void explain(const char* name, const anyfft_array& array) const {
-    if ((array.holds & holds_) != holds_) {
+    if (!has_type(array)) {
       const std::string real = real_bytes_ == 4 ? "float" : "double";
       throw error(
           errc::invalid_argument, name,
@@ -104,15 +108,21 @@ class ArrayChecks {
         in_place_(in_place),
         either_type_(in_place && in.is_real() != out.is_real() ? ANYFFT_HOLDS_REAL | ANYFFT_HOLDS_COMPLEX
                                                                : 0),
-        required_scratch_(required_scratch) {}
+        required_scratch_(required_scratch),
+        allowed_gaps_(in_place ? Gaps{0, 0} : colliding_gaps(in.footprint(), out.footprint()).others()) {}
 
   [[nodiscard]] const ArrayRule& in() const { return in_; }
   [[nodiscard]] const ArrayRule& out() const { return out_; }
 
-  // For a plan with no split side and no required scratch: true only if check() would pass.
+  // For a plan with one type of real, no split side and no required scratch: true only if check() would pass
+  // for arrays of the right types.
+  [[nodiscard]] bool accepts(const void* in, const void* out) const {
+    const std::uintptr_t both = reinterpret_cast<std::uintptr_t>(in) | reinterpret_cast<std::uintptr_t>(out);
+    return in != nullptr && out != nullptr && (both & (in_.real_bytes() - 1)) == 0 &&
+           allowed_gaps_.contains(gap_between(in, out));
+  }
   [[nodiscard]] bool accepts(const anyfft_array& in, const anyfft_array& out, bool one_array) const {
-    return in_.accepts(in) && out_.accepts(out) &&
-           (in_place_ ? in.data == out.data : !one_array && !shares_memory(in_, in.data, out.data));
+    return in_.has_type(in) && out_.has_type(out) && (in_place_ || !one_array) && accepts(in.data, out.data);
   }
 
   // A call with one array passes it twice, with `one_array`.
@@ -161,6 +171,7 @@ class ArrayChecks {
   bool in_place_;
   std::uint32_t either_type_;  // One array holds the reals and then the bins, so it may have either type.
   std::size_t required_scratch_;
+  Gaps allowed_gaps_;
 };
 
 }  // namespace anyfft::detail

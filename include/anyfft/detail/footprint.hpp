@@ -73,10 +73,27 @@ inline Footprint footprint(const problem& problem, bool output) {
                          (pairs ? 2 : 1));
 }
 
-// Whether two arrays certainly share memory, if the first one's pointer is `gap` bytes after the second's.
-// Strided arrays may weave through each other, so for them only a common first element counts.
+// How many bytes one array's pointer may be after another's: from `first` up to `last`, around the address
+// space.
+struct Gaps {
+  [[nodiscard]] bool contains(std::int64_t gap) const {
+    return static_cast<std::uint64_t>(gap) - first <= static_cast<std::uint64_t>(last) - first;
+  }
+  [[nodiscard]] Gaps others() const { return {last + 1, first - 1}; }
+
+  std::int64_t first, last;
+};
+
+// Those at which two arrays certainly share memory, unless one is empty. Strided arrays may weave through
+// each other, so for them only a common first element counts.
+inline Gaps colliding_gaps(const Footprint& a, const Footprint& b) {
+  return a.dense && b.dense ? Gaps{b.begin - a.end + 1, b.end - a.begin - 1}
+                            : Gaps{b.offset - a.offset, b.offset - a.offset};
+}
+
 inline bool collide(const Footprint& a, const Footprint& b, std::int64_t gap) {
-  return a.dense && b.dense ? gap < b.end - a.begin && gap > b.begin - a.end : gap == b.offset - a.offset;
+  const Gaps gaps = colliding_gaps(a, b);
+  return gap >= gaps.first && gap <= gaps.last;
 }
 
 }  // namespace anyfft::detail

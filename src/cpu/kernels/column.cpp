@@ -11,57 +11,58 @@ HWY_BEFORE_NAMESPACE();
 namespace anyfft::detail::cpu::HWY_NAMESPACE {
 namespace {
 
-// What comes before a butterfly whose data is not near. It is out of line, so that it takes no registers from
-// those whose data is. If rows are not aligned, the line that starts a strip came with the strip before.
-[[gnu::noinline]] void ask_for_lines(const ColumnPass& pass, const NextStrip* next, std::int64_t job,
-                                     Bytes column, const Byte* bins, int radix) {
+// It is out of line, so that it takes no registers from the butterflies. If rows are not aligned, the line
+// that starts a strip came with the strip before.
+[[gnu::noinline]] void fetch_next(const ColumnPass& pass, const NextStrip& next, std::int64_t job,
+                                  Bytes column) {
   if (column % cache_line != 0) return;
-  if (pass.claims_target) {
-#pragma GCC unroll 4
-    for (int k = 0; k < radix; ++k, bins += pass.target_stride) claim(bins);
-  }
-  if (next == nullptr) return;
   const std::int64_t first = pass.first_fetched + job * pass.fetched_by_job;
   const std::int64_t end = HWY_MIN(first + pass.fetched_by_job, pass.end_fetched);
   const auto fetch_rows = [&](const Byte* strip, Bytes pitch) ANYFFT_INLINE_LAMBDA {
     if (strip == nullptr) return;
     for (std::int64_t row = first; row < end; ++row) fetch(strip + row * pitch + column + (cache_line - 1));
   };
-  fetch_rows(next->source, next->source_pitch);
-  fetch_rows(next->target, next->target_pitch);
+  fetch_rows(next.source, next.source_pitch);
+  fetch_rows(next.target, next.target_pitch);
 }
 
+// Intel's cores do integer work on the ports of their widest vectors, so the loops have as little as can be.
+// What they need only once for a butterfly is read from `pass`, which leaves the registers to the addresses.
 template <class C, int Radix, bool Twiddled>
 void column_pass(const ColumnPass& pass, const Byte* source, Byte* target, Bytes width,
                  std::int64_t first_job, std::int64_t end_job, const NextStrip* next) {
-  const Bytes wrap = pass.source.wrap, in_stride = pass.source.stride, out_stride = pass.target_stride;
-  const Bytes in_triple = opaque(3 * in_stride), out_triple = opaque(3 * out_stride);
-  const Bytes last_in = pass.source_is_work ? width : width - C::bytes;
-  const Bytes last_out = pass.target_is_work ? width : width - C::bytes;
   const auto scale = static_cast<typename C::Real>(pass.scale);
-  const bool asks = pass.claims_target || next != nullptr;
   const Byte* twiddles = pass.twiddles;
 
   for (std::int64_t job = first_job; job < end_job; ++job) {
     const bool tabled = HWY_LIKELY(pass.source_rows != nullptr);
-    const Byte* const in_row = source + (tabled ? pass.source_rows[job] : job * pass.source_distance);
-    Byte* const out_row = target + (tabled ? pass.target_rows[job] : job * pass.target_distance);
-    Bytes column = 0;
-    do {
-      if (HWY_UNLIKELY(asks))
-        ask_for_lines(pass, next, job, column, out_row + HWY_MIN(column, last_out), Radix);
-      const Byte* const first = in_row + HWY_MIN(column, last_in);
-      const Strided<Radix, const Byte*> in(first + wrap, in_stride, in_triple);
-      const Strided<Radix, Byte*> out(out_row + HWY_MIN(column, last_out), out_stride, out_triple);
+    const Byte* first = source + (tabled ? pass.source_rows[job] : job * pass.source_distance);
+    Byte* bins = target + (tabled ? pass.target_rows[job] : job * pass.target_distance);
+    for (Bytes left = width;;) {
+      if (HWY_UNLIKELY(next != nullptr)) fetch_next(pass, *next, job, width - left);
+      if (HWY_UNLIKELY(pass.claims_target) && (C::bytes == cache_line || (width - left) % cache_line == 0))
+        claim_rows<Radix>(bins, pass.target_stride);
+      const Strided<Radix, const Byte*> in(first + pass.source.wrap, pass.source.stride);
+      Strided<Radix, Byte*> out;
       butterfly<Radix, C>(
           [&](int r) ANYFFT_INLINE_LAMBDA {
             if (r == 0) return Twiddled ? C::load(first) * scale : C::load(first);
-            return Twiddled ? times_one(C::load(in[r]), twiddles + (r - 1) * C::complex_bytes)
-                            : C::load(in[r]);
+            return Twiddled ? times_one(C::load_once(in[r]), twiddles + (r - 1) * C::complex_bytes)
+                            : C::load_once(in[r]);
           },
-          [&](int k, C bin) ANYFFT_INLINE_LAMBDA { bin.store(out[k]); });
-      column += C::bytes;
-    } while (column < width);
+          [&](int k, C bin) ANYFFT_INLINE_LAMBDA {
+            // Bin 0 comes first, and by then the registers of `in` are free.
+            if (k == 0) out.start(bins, reread(pass.target_stride));
+            bin.store(out[k]);
+          });
+      if ((left -= C::bytes) <= 0) break;
+      first += C::bytes;
+      bins += C::bytes;
+      if (HWY_UNLIKELY(left < C::bytes)) {
+        if (!pass.source_is_work) first -= C::bytes - left;
+        if (!pass.target_is_work) bins -= C::bytes - left;
+      }
+    }
     if constexpr (Twiddled) {
       twiddles += (Radix - 1) * C::complex_bytes;
       if (twiddles == pass.twiddles_end) twiddles = pass.twiddles;

@@ -52,9 +52,8 @@ void direct_transforms(const Direct& given, const Byte* source, Byte* target, st
                        Bytes source_distance, Bytes target_distance) {
   const Direct direct = given;
   for (std::int64_t done = 0; done < count; done += C::lanes) {
-    const Strided<C::lanes, const Byte*> in(source + done * source_distance, source_distance,
-                                            3 * source_distance);
-    const Strided<C::lanes, Byte*> out(target + done * target_distance, target_distance, 3 * target_distance);
+    const Strided<C::lanes, const Byte*> in(source + done * source_distance, source_distance);
+    const Strided<C::lanes, Byte*> out(target + done * target_distance, target_distance);
     transform_lanes<C, Length>(
         direct, [&](int l) ANYFFT_INLINE_LAMBDA { return in[l]; },
         [&](int l) ANYFFT_INLINE_LAMBDA { return out[l]; });

@@ -14,44 +14,46 @@ HWY_BEFORE_NAMESPACE();
 namespace anyfft::detail::cpu::HWY_NAMESPACE {
 namespace {
 
-// One vector of columns. row(l) is where the bins of lane l go.
-template <class C, int Radix, class Load, class Row>
+// One vector of columns, or so many as there are. row(l) is where the bins of lane l go.
+template <class C, int Radix, int Columns = C::lanes, class Load, class Row>
 ANYFFT_INLINE void transposing_butterfly(const Load& load, const Byte* twiddles, typename C::Real scale,
                                          const Row& row) {
   C bins[Radix];
   butterfly<Radix, C>(load, [&](int k, C bin) ANYFFT_INLINE_LAMBDA {
     bins[k] = k == 0 ? bin * scale : times_each(bin, twiddles + (k - 1) * C::bytes);
   });
-  Byte* rows[C::lanes];
-  unroll<C::lanes>([&](int l) ANYFFT_INLINE_LAMBDA { rows[l] = row(l); });
   unroll<tile_count<Radix, C>>([&](int t) ANYFFT_INLINE_LAMBDA {
     C tile[C::lanes];
     unroll<C::lanes>([&](int l) ANYFFT_INLINE_LAMBDA { tile[l] = bins[tile_start<Radix, C>(t) + l]; });
     transpose(tile);
-    unroll<C::lanes>([&](int l) ANYFFT_INLINE_LAMBDA { tile[l].store(rows[l] + t * C::bytes); });
+    unroll<Columns>([&](int l) ANYFFT_INLINE_LAMBDA { tile[l].store(row(l) + t * C::bytes); });
   });
 }
 
 template <class C, int Radix>
 void first_pass(const FirstPass& pass, const Byte* source, Byte* work) {
-  const Bytes wrap = pass.source.wrap, stride = pass.source.stride, triple = opaque(3 * stride);
-  const std::int64_t columns = pass.columns;
-  const Bytes* const rows = pass.target_rows;
+  const Bytes stride = pass.source.stride;
   const auto scale = static_cast<typename C::Real>(pass.scale);
+  const Bytes* rows = pass.target_rows;
   const Byte* twiddles = pass.twiddles;
-  for (std::int64_t next = 0; next < columns; next += C::lanes, twiddles += (Radix - 1) * C::bytes) {
-    const std::int64_t column = HWY_MIN(next, columns - C::lanes);
-    const Byte* const first = source + column * C::complex_bytes;
-    const Strided<Radix, const Byte*> in(first + wrap, stride, triple);
-    if (pass.claims_target) {
-      for (int l = 0; l < C::lanes; ++l) {
-        for (Bytes at = 0; at < Radix * C::complex_bytes; at += cache_line)
-          claim(work + rows[column + l] + at);
-      }
+  for (std::int64_t left = pass.columns;; twiddles += (Radix - 1) * C::bytes) {
+    if (HWY_UNLIKELY(pass.claims_target)) {
+      unroll<C::lanes>([&](int l) ANYFFT_INLINE_LAMBDA {
+        unroll<(Radix * C::complex_bytes + cache_line - 1) / cache_line>(
+            [&](int line) ANYFFT_INLINE_LAMBDA { claim(work + rows[l] + line * cache_line); });
+      });
     }
+    const Strided<Radix, const Byte*> in(source + pass.source.wrap, stride);
     transposing_butterfly<C, Radix>(
-        [&](int r) ANYFFT_INLINE_LAMBDA { return C::load(r == 0 ? first : in[r]); }, twiddles, scale,
-        [&](int l) ANYFFT_INLINE_LAMBDA { return work + rows[column + l]; });
+        [&](int r) ANYFFT_INLINE_LAMBDA { return C::load_once(r == 0 ? source : in[r]); }, twiddles, scale,
+        [&](int l) ANYFFT_INLINE_LAMBDA { return work + rows[l]; });
+    if ((left -= C::lanes) <= 0) return;
+    source += C::bytes;
+    rows += C::lanes;
+    if (HWY_UNLIKELY(left < C::lanes)) {
+      source -= (C::lanes - left) * C::complex_bytes;
+      rows -= C::lanes - left;
+    }
   }
 }
 
@@ -71,14 +73,19 @@ void whole_transform(const void* first_pass, const Byte* source, Byte* target) {
   const auto scale = static_cast<typename C::Real>(pass.scale);
   const Byte* const twiddles = pass.twiddles;
   alignas(64) Byte work[Second * pitch];
-  constexpr bool in_registers = First * Second <= 16 * C::lanes;
-  repeat<Second / C::lanes, in_registers>([&](int v) ANYFFT_INLINE_LAMBDA {
-    transposing_butterfly<C, First>(
+  constexpr bool in_registers = First * tile_count<Second, C> <= 16;
+  repeat<tile_count<Second, C>, in_registers>([&](int v) ANYFFT_INLINE_LAMBDA {
+    const int column = tile_start<Second, C>(v);
+    transposing_butterfly<C, First, std::min(Second, C::lanes)>(
         [&](int r) ANYFFT_INLINE_LAMBDA {
-          return C::load(source + v * C::bytes + (Backward ? (First - r) % First : r) * in_pitch);
+          const Byte* const points =
+              source + column * C::complex_bytes + (Backward ? (First - r) % First : r) * in_pitch;
+          if constexpr (Second >= C::lanes) return C::load_once(points);
+          return C{
+              hn::LoadN(typename C::Tag(), reinterpret_cast<const typename C::Real*>(points), 2 * Second)};
         },
         twiddles + v * ((First - 1) * C::bytes), scale,
-        [&](int l) ANYFFT_INLINE_LAMBDA { return work + (v * C::lanes + l) * pitch; });
+        [&](int l) ANYFFT_INLINE_LAMBDA { return work + (column + l) * pitch; });
   });
   repeat<First / C::lanes, in_registers>([&](int v) ANYFFT_INLINE_LAMBDA {
     const Bytes column = v * C::bytes;
@@ -90,10 +97,11 @@ void whole_transform(const void* first_pass, const Byte* source, Byte* target) {
   });
 }
 
-template <class C, int First, int Second>
+template <class C, int First, int... Second>
 void add_whole(Kernels& kernels) {
-  kernels.whole.push_back(
-      {First, Second, whole_transform<C, First, Second, false>, whole_transform<C, First, Second, true>});
+  (kernels.whole.push_back(
+       {First, Second, whole_transform<C, First, Second, false>, whole_transform<C, First, Second, true>}),
+   ...);
 }
 
 template <class T>
@@ -112,6 +120,15 @@ void add_family(Kernels& kernels) {
   if constexpr (C::bytes == 64) {
     add_whole<C, 16, 32>(kernels);
     add_whole<C, 32, 32>(kernels);
+    // The rest of their common lengths up to 240, each by the radices that fill the most lanes.
+    if constexpr (C::lanes == 8) {
+      add_whole<C, 8, 5, 6, 7, 9, 12, 14, 15>(kernels);
+      add_whole<C, 16, 5, 12, 14, 15>(kernels);
+    } else {
+      add_whole<C, 4, 6, 7, 9, 10, 15>(kernels);
+      add_whole<C, 8, 7, 10, 14, 15>(kernels);
+      add_whole<C, 12, 6, 7, 9, 15>(kernels);
+    }
   }
 }
 

@@ -19,12 +19,10 @@ ANYFFT_INLINE Split<C, T> twiddled(Split<C, T> bin, const Byte* twiddle) {
 }
 
 template <class T, int Radix, bool Backward>
-void real_pass(const RealPass& given, const Byte* source, Byte* target, std::int64_t jobs) {
+void real_pass(const RealPass& pass, const Byte* source, Byte* target, std::int64_t jobs) {
   using C = Pack<T>;
   constexpr int count = Radix / 2 + 1;
-  const RealPass pass = given;
   const auto scale = static_cast<T>(pass.scale);
-  const Bytes real_triple = opaque(3 * pass.real_pitch), bin_triple = opaque(3 * pass.bin_pitch);
   for (std::int64_t job = 0; job < jobs; ++job) {
     const auto twiddle = [&](Split<C, T>(&bins)[count]) ANYFFT_INLINE_LAMBDA {
       if (Radix % 2 == 0 || pass.twiddles == nullptr) return;
@@ -33,31 +31,35 @@ void real_pass(const RealPass& given, const Byte* source, Byte* target, std::int
         bins[i + 1] = twiddled(bins[i + 1], twiddles + i * C::complex_bytes);
       });
     };
-    for (Bytes column = 0; column < pass.real_width; column += C::bytes) {
-      const Bytes reals_at = job * pass.real_distance + column,
-                  bins_at = job * pass.bin_distance + 2 * column;
+    const Byte* from = source + job * (Backward ? pass.bin_distance : pass.real_distance);
+    Byte* to = target + job * (Backward ? pass.real_distance : pass.bin_distance);
+    for (Bytes left = pass.real_width; left > 0; left -= C::bytes) {
       C x[Radix];
       Split<C, T> bins[count];
       if constexpr (Backward) {
-        const Strided<count, const Byte*> in(source + bins_at, pass.bin_pitch, bin_triple);
-        const Strided<Radix, Byte*> out(target + reals_at, pass.real_pitch, real_triple);
-        if (pass.claims_target) unroll<Radix>([&](int j) ANYFFT_INLINE_LAMBDA { claim(out[j]); });
+        if (pass.claims_target) claim_rows<Radix>(to, pass.real_pitch);
+        const Strided<count, const Byte*> in(from, pass.bin_pitch);
         unroll<count>([&](int k) ANYFFT_INLINE_LAMBDA { load_interleaved(bins[k].re, bins[k].im, in[k]); });
         twiddle(bins);
         real_backward_dft(bins, x);
+        const Strided<Radix, Byte*> out(to, reread(pass.real_pitch));
         unroll<Radix>([&](int j) ANYFFT_INLINE_LAMBDA { (x[j] * scale).store(out[j]); });
       } else {
-        const Strided<Radix, const Byte*> in(source + reals_at, pass.real_pitch, real_triple);
-        const Strided<count, Byte*> out(target + bins_at, pass.bin_pitch, bin_triple);
-        if (pass.claims_target)
-          unroll<2 * count>([&](int i) ANYFFT_INLINE_LAMBDA { claim(out[i / 2] + i % 2 * C::bytes); });
+        if (pass.claims_target) {
+          for (Bytes line = 0; line < 2 * C::bytes; line += cache_line)
+            claim_rows<count>(to + line, pass.bin_pitch);
+        }
+        const Strided<Radix, const Byte*> in(from, pass.real_pitch);
         unroll<Radix>([&](int j) ANYFFT_INLINE_LAMBDA { x[j] = C::load(in[j]) * scale; });
         real_forward_dft(x, bins);
         bins[0].im = {hn::Zero(typename C::Tag())};
         if constexpr (Radix % 2 == 0) bins[count - 1].im = bins[0].im;
         twiddle(bins);
+        const Strided<count, Byte*> out(to, reread(pass.bin_pitch));
         unroll<count>([&](int k) ANYFFT_INLINE_LAMBDA { store_interleaved(bins[k].re, bins[k].im, out[k]); });
       }
+      from += (Backward ? 2 : 1) * C::bytes;
+      to += (Backward ? 1 : 2) * C::bytes;
     }
   }
 }

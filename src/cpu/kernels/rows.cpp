@@ -53,8 +53,7 @@ void to_lanes(const Transposition& given, const Byte* source, Byte* target, std:
               const Bytes at = opaque(start * ElementBytes);
               C tile[Side];
               load_tile<ElementBytes>(tile, [&](int l) ANYFFT_INLINE_LAMBDA { return lines[l] + at; });
-              const Strided<Side, Byte*> rows(target + start * shape.pitch + column, shape.pitch,
-                                              3 * shape.pitch);
+              const Strided<Side, Byte*> rows(target + start * shape.pitch + column, shape.pitch);
               unroll<Side>([&](int i) ANYFFT_INLINE_LAMBDA { tile[i].store(rows[i]); });
             });
       });
@@ -69,8 +68,7 @@ void from_lanes(const Transposition& given, const Byte* source, Byte* target, st
         for_each_tile<stored_side<C, ElementBytes>>(
             0, shape.length, [&]<int Side>(Index<Side>, std::int64_t start) ANYFFT_INLINE_LAMBDA {
               const Bytes at = opaque(start * ElementBytes);
-              const Strided<Side, const Byte*> rows(source + start * shape.pitch + column, shape.pitch,
-                                                    3 * shape.pitch);
+              const Strided<Side, const Byte*> rows(source + start * shape.pitch + column, shape.pitch);
               C tile[Side];
               unroll<Side>([&](int i) ANYFFT_INLINE_LAMBDA { tile[i] = C::load(rows[i]); });
               store_tile<ElementBytes>(tile, [&](int l) ANYFFT_INLINE_LAMBDA { return lines[l] + at; });
@@ -105,7 +103,7 @@ void row_product(const Rows& given, const Byte* factors, const Byte* source, Byt
   for (; count > 0;
        --count, factors += C::complex_bytes, source += rows.source_pitch, target += rows.target_pitch) {
     for (Bytes column = 0; column < rows.width; column += C::bytes) {
-      const C value = C::load(source + column);
+      const C value = C::load_once(source + column);
       times_one(Conjugate ? conjugated(value) : value, factors).store(target + column);
     }
   }

@@ -30,16 +30,15 @@ ANYFFT_INLINE void for_each_turn_tile(const Turn& turn, Byte* matrix, std::int64
       Byte* const corner = matrix + j * pitch + start * C::complex_bytes;
       for (std::int64_t next = 0; next < size; next += C::lanes) {
         const std::int64_t step = HWY_MIN(next, size - C::lanes);
-        unroll<C::lanes * PerLane>([&](int row) ANYFFT_INLINE_LAMBDA {
-          claim(corner + row * pitch + step * C::complex_bytes + cache_line);
-        });
+        const Bytes at = step * C::complex_bytes;
+        claim_rows<C::lanes * PerLane>(corner + at + cache_line, pitch);
+        const Strided<C::lanes * PerLane, Byte*> rows(corner + at, reread(pitch));
+        const Strided<C::lanes * PerLane, const Byte*> steps(step_roots + at, reread(step_pitch));
+        const Strided<C::lanes * PerLane, const Byte*> starts(block_roots, reread(block_pitch));
         tile(
-            column, start + step,
-            [&](int row) ANYFFT_INLINE_LAMBDA { return corner + row * pitch + step * C::complex_bytes; },
-            [&](int row, C value) ANYFFT_INLINE_LAMBDA {
-              return times_one(times_each(value, step_roots + row * step_pitch + step * C::complex_bytes),
-                               block_roots + row * block_pitch);
-            });
+            column, start + step, [&](int row) ANYFFT_INLINE_LAMBDA { return rows[row]; },
+            [&](int row, C value)
+                ANYFFT_INLINE_LAMBDA { return times_one(times_each(value, steps[row]), starts[row]); });
       }
     }
   }
@@ -142,17 +141,23 @@ class Pairs {
                       std::int64_t k)
       : low_at_(k * C::complex_bytes),
         high_at_((half - k - (C::lanes - 1)) * C::complex_bytes),
-        low_(C::load(source + low_at_)),
+        low_(C::load_once(source + low_at_)),
         high_(reversed(C::load(source + high_at_))) {
     pair<Gain>(low_, high_, [&](C value) ANYFFT_INLINE_LAMBDA {
       return times_each(value, factors + (k - first) * C::complex_bytes);
     });
-    high_ = reversed(high_);
   }
 
   ANYFFT_INLINE void store(Byte* target) const {
     low_.store(target + low_at_);
-    high_.store(target + high_at_);
+    reversed(high_).store(target + high_at_);
+  }
+
+  // Stores the partners `shift` places further on, where `order` takes some of those of the pairs before.
+  template <class Order>
+  ANYFFT_INLINE void store_after(const Pairs& before, const Order& order, Bytes shift, Byte* target) const {
+    low_.store(target + low_at_);
+    C{hn::TwoTablesLookupLanes(high_.v, before.high_.v, order)}.store(target + high_at_ + shift);
   }
 
  private:
@@ -160,14 +165,48 @@ class Pairs {
   C low_, high_;
 };
 
+// A vector that is a whole cache line takes twice as long to store across two. So the bins start at a line,
+// and the shuffle that reverses their partners also moves those to one.
+template <class C, class PairsAt>
+ANYFFT_INLINE void pair_in_whole_lines(const PairsAt& pairs, Byte* target, std::int64_t half,
+                                       std::int64_t first, std::int64_t end) {
+  const auto to_line = [&](std::int64_t bin) ANYFFT_INLINE_LAMBDA {
+    return static_cast<std::int64_t>((-reinterpret_cast<std::uintptr_t>(target) / C::complex_bytes - bin) %
+                                     C::lanes);
+  };
+  std::int64_t k = first + to_line(first);
+  const std::int64_t shift = to_line(half - k + 1);
+  const hn::RebindToSigned<typename C::Tag> integers;
+  const auto reversal = hn::Xor(hn::Iota(integers, 2 * shift), hn::Set(integers, 2 * C::lanes - 2));
+  const auto order = hn::IndicesFromVec(typename C::Tag(), reversal);
+
+  const auto head = pairs(first);
+  auto before = pairs(k);
+  head.store(target);
+  before.store(target);
+  for (k += C::lanes; k < end; k += C::lanes) {
+    const auto next = pairs(k);
+    next.store_after(before, order, shift * C::complex_bytes, target);
+    before = next;
+  }
+  before.store(target);
+}
+
 template <class C, int Gain>
 ANYFFT_INLINE void pair_inner_bins(const Byte* factors, const Byte* source, Byte* target, std::int64_t half,
                                    std::int64_t first, std::int64_t last) {
+  const auto pairs = [&](std::int64_t k)
+                         ANYFFT_INLINE_LAMBDA { return Pairs<C, Gain>(factors, source, half, first, k); };
   const std::int64_t end = last - (C::lanes - 1);
   // Read first: in place, its neighbour may overlap it.
-  const Pairs<C, Gain> overlapping(factors, source, half, first, end);
-  for (std::int64_t k = first; k < end; k += C::lanes)
-    Pairs<C, Gain>(factors, source, half, first, k).store(target);
+  const auto overlapping = pairs(end);
+  if constexpr (C::bytes == cache_line) {
+    if (end - first > 5 * C::lanes) {
+      pair_in_whole_lines<C>(pairs, target, half, first, end);
+      return overlapping.store(target);
+    }
+  }
+  for (std::int64_t k = first; k < end; k += C::lanes) pairs(k).store(target);
   overlapping.store(target);
 }
 
@@ -221,7 +260,7 @@ void pair_rows(const Rows& given, const Byte* factors, const Byte* source, Byte*
         claim(low_out + column);
         claim(high_out + column);
       }
-      C low = C::load(low_in + column), high = C::load(high_in + column);
+      C low = C::load_once(low_in + column), high = C::load_once(high_in + column);
       pair<Backward ? 1 : 2>(low, high,
                              [&](C value) ANYFFT_INLINE_LAMBDA { return times_one(value, factors); });
       low.store(low_out + column);
@@ -235,7 +274,7 @@ void product(const Byte* factors, const Byte* source, Byte* target, std::int64_t
   const Bytes size = count * C::complex_bytes;
   Bytes at = 0;
   for (; at + C::bytes <= size; at += C::bytes) {
-    const C value = C::load(source + at);
+    const C value = C::load_once(source + at);
     times_each(Conjugate ? conjugated(value) : value, factors + at).store(target + at);
   }
   if constexpr (C::lanes > 1) {

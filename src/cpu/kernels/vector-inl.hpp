@@ -36,6 +36,14 @@ struct Pack {
   static constexpr Bytes bytes = Lanes * complex_bytes;
 
   static ANYFFT_INLINE Pack load(const Byte* p) { return {hn::LoadU(Tag(), reinterpret_cast<const T*>(p))}; }
+  // For a value with two uses, which the compiler would otherwise load for each.
+  static ANYFFT_INLINE Pack load_once(const Byte* p) {
+    Pack loaded = load(p);
+#if HWY_ARCH_X86 && HWY_COMPILER_GCC
+    asm("" : "+v"(loaded.v.raw));
+#endif
+    return loaded;
+  }
   ANYFFT_INLINE void store(Byte* p) const { hn::StoreU(v, Tag(), reinterpret_cast<T*>(p)); }
 
   // (re, im) in every lane.
@@ -122,10 +130,22 @@ ANYFFT_INLINE typename C::Vector load_even_twice(const Byte* p) {
   return hn::DupEven(v);
 }
 
+// Of doubles, only a load that starts at the first odd one does that, although it may straddle cache lines.
+template <class C>
+ANYFFT_INLINE typename C::Vector load_odd_twice(const Byte* p) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  if constexpr (C::complex_bytes == 8 && C::bytes == 32) return {_mm256_movehdup_ps(C::load(p).v.raw)};
+#endif
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  if constexpr (C::complex_bytes == 8 && C::bytes == 64) return {_mm512_movehdup_ps(C::load(p).v.raw)};
+#endif
+  return load_even_twice<C>(p + sizeof(typename C::Real));
+}
+
 // Each lane times its own complex number. Reads one real past them.
 template <class C>
 ANYFFT_INLINE C times_each(C a, const Byte* factors) {
-  return times(a, load_even_twice<C>(factors), load_even_twice<C>(factors + sizeof(typename C::Real)));
+  return times(a, load_even_twice<C>(factors), load_odd_twice<C>(factors));
 }
 
 // Exchanges the odd groups of `Group` bytes in `a` with the even groups in `b`.
@@ -157,12 +177,30 @@ ANYFFT_INLINE void exchange_groups(C& a, C& b) {
   }
 }
 
+// Of two vectors of 64 bytes, gives `a` the even blocks of 16 and `b` the odd ones. For two steps of a
+// transposition, this needs none of the copies that exchange_groups() does.
+template <class C>
+ANYFFT_INLINE void unzip_blocks([[maybe_unused]] C& a, [[maybe_unused]] C& b) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  const hn::Repartition<double, typename C::Tag> wide;
+  using Wide = hn::Vec<decltype(wide)>;
+  const __m512d p = hn::BitCast(wide, a.v).raw, q = hn::BitCast(wide, b.v).raw;
+  a.v = hn::BitCast(typename C::Tag(), Wide{_mm512_shuffle_f64x2(p, q, 0x88)});
+  b.v = hn::BitCast(typename C::Tag(), Wide{_mm512_shuffle_f64x2(p, q, 0xDD)});
+#endif
+}
+
 // Transposes each square of `Side` elements that the vectors hold side by side.
 template <class C, int Side, int ElementBytes = C::complex_bytes, int Group = 1>
 ANYFFT_INLINE void transpose(C (&tile)[Side]) {
   if constexpr (Group < Side) {
     unroll<Side>([&](int i) ANYFFT_INLINE_LAMBDA {
-      if ((i & Group) == 0) exchange_groups<Group * ElementBytes>(tile[i], tile[i | Group]);
+      if ((i & Group) != 0) return;
+      if constexpr (Side * ElementBytes == 64 && Group * ElementBytes >= 16) {
+        unzip_blocks(tile[i], tile[i | Group]);
+      } else {
+        exchange_groups<Group * ElementBytes>(tile[i], tile[i | Group]);
+      }
     });
     transpose<C, Side, ElementBytes, 2 * Group>(tile);
   }
@@ -248,7 +286,7 @@ ANYFFT_INLINE C reversed(C a) {
 // Where tile `tile` starts when `Count` numbers are covered by vectors of which the last may overlap.
 template <int Count, class C>
 constexpr int tile_start(int tile) {
-  return tile * C::lanes < Count - C::lanes ? tile * C::lanes : Count - C::lanes;
+  return HWY_MAX(0, HWY_MIN(tile * C::lanes, Count - C::lanes));
 }
 template <int Count, class C>
 inline constexpr int tile_count = (Count + C::lanes - 1) / C::lanes;
@@ -263,11 +301,19 @@ ANYFFT_INLINE Value opaque(Value value) {
   return value;
 }
 
+// Reads it here, where the compiler might keep it in a register that the addresses need.
+ANYFFT_INLINE Bytes reread(const Bytes& value) { return static_cast<const volatile Bytes&>(value); }
+
 // Addresses a constant stride apart, from one register for every four.
 template <int Count, class Pointer>
 class Strided {
  public:
-  ANYFFT_INLINE Strided(Pointer first, Bytes stride, Bytes triple) : stride_(stride), triple_(triple) {
+  Strided() = default;
+  ANYFFT_INLINE Strided(Pointer first, Bytes stride) { start(first, stride); }
+
+  ANYFFT_INLINE void start(Pointer first, Bytes stride) {
+    stride_ = stride;
+    triple_ = opaque(3 * stride);
     unroll<groups>(
         [&](int i) ANYFFT_INLINE_LAMBDA { bases_[i] = opaque(i == 0 ? first : bases_[i - 1] + 4 * stride); });
   }
@@ -278,9 +324,15 @@ class Strided {
 
  private:
   static constexpr int groups = (Count + 3) / 4;
-  Pointer bases_[groups];
-  Bytes stride_, triple_;
+  Pointer bases_[groups]{};
+  Bytes stride_ = 0, triple_ = 0;
 };
+
+template <int Count>
+ANYFFT_INLINE void claim_rows(const Byte* first, const Bytes& pitch) {
+  const Strided<Count, const Byte*> rows(first, reread(pitch));
+  unroll<Count>([&](int i) ANYFFT_INLINE_LAMBDA { claim(rows[i]); });
+}
 
 }  // namespace anyfft::detail::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -23,9 +23,10 @@ FirstPass make_first_pass(const LineRecipe& recipe, const LineForm& form, Tables
   TableWriter twiddles = tables.complex(round_up(columns, lanes) * (radix - 1));
   const std::vector<std::complex<double>> roots = Roots(recipe.length, form.backward).all();
   for (std::int64_t next = 0; next < columns; next += lanes) {
-    const std::int64_t first = std::min(next, columns - lanes);
+    const std::int64_t first = std::max<std::int64_t>(0, std::min(next, columns - lanes));
     for (int k = 1; k < radix; ++k) {
-      for (std::int64_t j = first; j < first + lanes; ++j) twiddles.push(roots[j * k] * form.scale);
+      for (std::int64_t j = first; j < first + lanes; ++j)
+        twiddles.push(roots[std::min(j, columns - 1) * k] * form.scale);
     }
   }
   return {.source = Points(radix, columns * recipe.kernels->complex_bytes, form.backward),
@@ -34,22 +35,25 @@ FirstPass make_first_pass(const LineRecipe& recipe, const LineForm& form, Tables
           .scale = form.scale};
 }
 
-class SingleLine final : public Line {
+// A line that is one call of a kernel.
+template <class Context>
+class KernelLine final : public Line {
  public:
-  SingleLine(const LineRecipe& recipe, const LineForm& form)
-      : direct_(form.backward, form.scale),
-        kernel_((!recipe.is_real() ? recipe.kernels->single
-                 : form.backward   ? recipe.kernels->single_real_backward
-                                   : recipe.kernels->single_real_forward)[recipe.length]) {}
+  KernelLine(LineKernel kernel, const Context& context) : kernel_(kernel), context_(context) {}
 
-  void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override { kernel_(&direct_, in, out); }
+  void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override { kernel_(&context_, in, out); }
+
+  void run_many(const Byte* in, Byte* out, Byte* /*scratch*/, std::int64_t count, Bytes in_distance,
+                Bytes out_distance) const override {
+    for (; count > 0; --count, in += in_distance, out += out_distance) kernel_(&context_, in, out);
+  }
 
   [[nodiscard]] Bytes scratch_bytes() const override { return 0; }
-  [[nodiscard]] Shortcut shortcut() const override { return {kernel_, &direct_}; }
+  [[nodiscard]] Shortcut shortcut() const override { return {kernel_, &context_}; }
 
  private:
-  Direct direct_;
   LineKernel kernel_;
+  Context context_;
 };
 
 // Every line meets the same kernel: a compiler may fuse other products into sums in another.
@@ -93,26 +97,6 @@ class DirectLine final : public Line {
   DirectKernel kernel_;
   std::int64_t lanes_;
   Bytes line_bytes_;
-};
-
-class WholeLine final : public Line {
- public:
-  WholeLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
-      : pass_(make_first_pass(recipe, form, tables)) {
-    const auto kernel = std::ranges::find_if(recipe.kernels->whole, [&](const WholeKernel& each) {
-      return each.first_radix == recipe.first_radix && each.second_radix == recipe.columns.radices[0];
-    });
-    kernel_ = form.backward ? kernel->backward : kernel->forward;
-  }
-
-  void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override { kernel_(&pass_, in, out); }
-
-  [[nodiscard]] Bytes scratch_bytes() const override { return 0; }
-  [[nodiscard]] Shortcut shortcut() const override { return {kernel_, &pass_}; }
-
- private:
-  FirstPass pass_;
-  LineKernel kernel_;
 };
 
 // The rows must be whole vectors. Without padding, vectors narrower than a cache line may evict each other.
@@ -213,12 +197,20 @@ class ColumnsLine final : public Line {
 }  // namespace
 
 std::unique_ptr<Line> make_direct(const LineRecipe& recipe, const LineForm& form, Tables& /*tables*/) {
-  if (!recipe.in_lanes) return std::make_unique<SingleLine>(recipe, form);
-  return std::make_unique<DirectLine>(recipe, form);
+  if (recipe.in_lanes) return std::make_unique<DirectLine>(recipe, form);
+  const Kernels& kernels = *recipe.kernels;
+  const auto& by_length = !recipe.is_real() ? kernels.single
+                          : form.backward   ? kernels.single_real_backward
+                                            : kernels.single_real_forward;
+  return std::make_unique<KernelLine<Direct>>(by_length[recipe.length], Direct(form.backward, form.scale));
 }
 
 std::unique_ptr<Line> make_whole(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
-  return std::make_unique<WholeLine>(recipe, form, tables);
+  const auto kernel = std::ranges::find_if(recipe.kernels->whole, [&](const WholeKernel& each) {
+    return each.first_radix == recipe.first_radix && each.second_radix == recipe.columns.radices[0];
+  });
+  return std::make_unique<KernelLine<FirstPass>>(form.backward ? kernel->backward : kernel->forward,
+                                                 make_first_pass(recipe, form, tables));
 }
 
 std::unique_ptr<Line> make_columns(const LineRecipe& recipe, const LineForm& form, Tables& tables) {

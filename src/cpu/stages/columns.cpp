@@ -18,12 +18,22 @@ class ColumnsStage final : public Stage {
         pieces_(loops_.inner().length * strips_.count()),
         threads_(loops_.useful_threads(pieces_, recipe.form.threads)),
         cold_(recipe.form.cold),
+        is_one_strip_(pieces_ == 1 && !loops_.has_outer()),
         columns_(recipe.columns,
                  {strips_.widest(), axis_.in_stride, axis_.out_stride, recipe.form.is_backward(),
                   recipe.form.scale, 1, claims(recipe, real_bytes)},
                  tables) {}
 
   void run(const Arrays& arrays, Byte* scratch) const override {
+    if (is_one_strip_) return columns_.run(arrays.in, arrays.out, scratch, strips_.width(0));
+    run_loops(arrays, scratch);
+  }
+
+  [[nodiscard]] Bytes scratch_bytes() const override { return threads_ * columns_.work_bytes(); }
+
+ private:
+  // A tiny plane would feel the cost of entering this.
+  [[gnu::noinline]] void run_loops(const Arrays& arrays, Byte* scratch) const {
     const Axis& matrices = loops_.inner();
     loops_.run(arrays, pieces_, threads_,
                [&](const Arrays& start, std::int64_t begin, std::int64_t end, int slot) {
@@ -35,9 +45,6 @@ class ColumnsStage final : public Stage {
                });
   }
 
-  [[nodiscard]] Bytes scratch_bytes() const override { return threads_ * columns_.work_bytes(); }
-
- private:
   // A single pass in place has just read what it writes. Threads that keep their shares in cache gain
   // nothing.
   static bool claims(const Recipe& recipe, Bytes real_bytes) {
@@ -73,7 +80,7 @@ class ColumnsStage final : public Stage {
   Strips strips_;
   std::int64_t pieces_;
   int threads_;
-  bool cold_;
+  bool cold_, is_one_strip_;
   Columns columns_;
 };
 

@@ -48,10 +48,23 @@ class LinesStage final : public Stage {
     // The hardware follows shorter lines, and longer ones would push each other out.
     if (form.cold && !buffered && line_bytes >= min_fetched_line_bytes && line_bytes <= block_bytes())
       fetched_bytes_ = line_bytes;
+    is_one_call_ = !buffered && fetched_bytes_ == 0 && threads_ == 1 && !loops_.has_outer();
     alone_ = !buffered && recipe.loops.empty();
   }
 
   void run(const Arrays& arrays, Byte* scratch) const override {
+    const Axis& inner = loops_.inner();
+    if (is_one_call_)
+      return line_->run_many(arrays.in, arrays.out, scratch, inner.length, inner.in_stride, inner.out_stride);
+    run_loops(arrays, scratch);
+  }
+
+  [[nodiscard]] Bytes scratch_bytes() const override { return threads_ * slot_bytes_; }
+  [[nodiscard]] const Line* only_line() const override { return alone_ ? line_.get() : nullptr; }
+
+ private:
+  // A tiny plane would feel the cost of entering this.
+  [[gnu::noinline]] void run_loops(const Arrays& arrays, Byte* scratch) const {
     const Axis& inner = loops_.inner();
     loops_.run(arrays, bunches_, threads_,
                [&](const Arrays& start, std::int64_t begin, std::int64_t end, int slot) {
@@ -64,10 +77,6 @@ class LinesStage final : public Stage {
                });
   }
 
-  [[nodiscard]] Bytes scratch_bytes() const override { return threads_ * slot_bytes_; }
-  [[nodiscard]] const Line* only_line() const override { return alone_ ? line_.get() : nullptr; }
-
- private:
   void run_lines(const Arrays& arrays, std::int64_t count, Byte* buffer) const {
     const Axis& inner = loops_.inner();
     if (fetched_bytes_ != 0) {
@@ -100,7 +109,7 @@ class LinesStage final : public Stage {
   std::int64_t bunch_, bunches_;
   Bytes pitch_, buffer_bytes_, slot_bytes_, fetched_bytes_ = 0;
   int threads_;
-  bool alone_;
+  bool is_one_call_, alone_;
   std::unique_ptr<Line> line_;
 };
 

@@ -27,6 +27,8 @@ class Loops {
 
   [[nodiscard]] const Axis& inner() const { return inner_; }
 
+  [[nodiscard]] bool has_outer() const { return !outer_.empty(); }
+
   // With the innermost loop cut into `pieces`, calls body(arrays at the start of that loop, first piece,
   // end piece, slot) until all are done.
   template <class Body>
