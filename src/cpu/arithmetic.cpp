@@ -106,7 +106,7 @@ Recipe in_lanes(Recipe recipe, const Kernels& kernels, LinePlanner& line_planner
   const std::int64_t rounds = element_count(recipe.loops) / tiles;
   recipe.cycles = (tile_cycles * static_cast<double>(round_up(tiles, lanes)) +
                    passes * call_cycles * static_cast<double>(bundles)) *
-                  static_cast<double>(rounds);
+                  static_cast<double>(rounds) * (recipe.lane_steps.size() > 1 ? tile_share : 1);
   return recipe;
 }
 
@@ -146,6 +146,20 @@ class Chooser {
     }
   }
 
+  // The two steps of contiguous complex squares, as lines.
+  void offer_square(Recipe& best, std::span<const Step> steps, double scale) const {
+    if (!std::ranges::all_of(steps, [&](const Step& step) { return is_plain(step, scale); })) return;
+    Recipe recipe = outline_lanes(steps, scale);
+    const std::int64_t side = recipe.axis.length;
+    if (recipe.form.in_format != Format::interleaved || recipe.form.out_format != Format::interleaved ||
+        !is_contiguous(recipe.axis) || recipe.lane_steps[1].axis != Axis{side, 2 * side, 2 * side})
+      return;
+    recipe.action = Action::lines;
+    recipe.line = planner_.square(side);
+    recipe.cycles = recipe.line.cycles * static_cast<double>(element_count(recipe.loops));
+    keep_cheaper(best, std::move(recipe));
+  }
+
  private:
   [[nodiscard]] bool is_plain(const Step& step, double scale) const {
     return step.transform && step.loads.empty() && step.stores.empty() &&
@@ -172,7 +186,7 @@ class Chooser {
       const bool ragged = form.in_place && row_width % kernels->vector_bytes() != 0;
       cycles += ragged ? row_cycles * static_cast<double>(length) : job_cycles - call_cycles;
     }
-    best.cycles = cycles * static_cast<double>(matrices);
+    best.cycles = columns_share * cycles * static_cast<double>(matrices);
   }
 
   void offer_lines(Recipe& best, Recipe recipe, const Step& step) {
@@ -223,9 +237,10 @@ std::vector<Recipe> choose_arithmetic(const std::vector<Step>& steps, double sca
   Recipe tile{.cycles = recipes[at_end ? steps.size() - 1 : 0].cycles};
   for (std::size_t count = 2; count <= steps.size(); ++count) {
     tile.cycles += recipes[at_end ? steps.size() - count : count - 1].cycles + call_cycles;
+    if (count == 2 && !at_end) chooser.offer_square(tile, std::span(steps).first(2), scale);
     chooser.offer_lanes(tile, narrowest(std::span(steps), count, at_end), scale);
   }
-  if (tile.action != Action::lanes) return recipes;
+  if (tile.lane_steps.empty()) return recipes;
   const std::span<Recipe> replaced = narrowest(std::span(recipes), tile.lane_steps.size(), at_end);
   replaced.front() = std::move(tile);
   const auto first = recipes.begin() + (replaced.data() - recipes.data());
@@ -254,6 +269,7 @@ void set_loops(Recipe& recipe, const Step& block) {
   recipe.loops = loops_of(block, recipe.lane_steps);
   if (block.transform) recipe.axis = axis_of(block, block.transform->dimension);
   for (LaneStep& step : recipe.lane_steps) step.axis = axis_of(block, step.dimension);
+  if (recipe.line.method == Method::square) recipe.axis.length = recipe.line.length;
   if (recipe.action != Action::columns && recipe.action != Action::lanes) return;
   const auto across = std::ranges::find_if(recipe.loops, [&](const Axis& loop) {
     return recipe.action == Action::columns ? is_contiguous(loop) : is_woven(loop, recipe.form);

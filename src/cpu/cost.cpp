@@ -24,7 +24,7 @@ constexpr Costs narrow_costs{
     2.0,
     1.1,
     0.1,
-    1,
+    1.25,
     1.2};
 constexpr Costs wide_costs{
     {0,   2.0, 2.0, 2.1, 2.1, 2.4, 2.3, 2.9, 2.3, 3.4, 2.8, 3.9, 2.8, 4.4, 3.3, 3.6, 3.1,
@@ -89,7 +89,7 @@ double stride_cycles(const Kernels& kernels, int radix, Bytes distance) {
 double memory_cycles(const Kernels& kernels, Bytes working_set) {
   const Machine& machine = this_machine();
   const double per_line = working_set <= machine.l1_bytes ? 0 : working_set <= machine.l2_bytes ? 0.25 : 1.2;
-  return per_line * static_cast<double>(kernels.vector_bytes()) / 64;
+  return per_line * (machine.slow_misses ? 2.5 : 1) * static_cast<double>(kernels.vector_bytes()) / 64;
 }
 
 }  // namespace anyfft::detail::cpu

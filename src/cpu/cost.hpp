@@ -1,6 +1,7 @@
 // The cost model, in cycles of one core. For vectors of up to 32 bytes it was fitted by least squares to the
-// times of random recipes on an AMD Zen 3. The costs for 64 bytes are estimates from the instructions, which
-// random changes did not improve on an Intel Emerald Rapids. Costs are for each vector of data unless stated.
+// times of random recipes on an AMD Zen 3. The costs for 64 bytes are estimates from the instructions, each
+// adjusted until a fifth more or less gained nothing on an Intel Emerald Rapids. Costs are for each vector of
+// data unless stated.
 #pragma once
 
 #include "cpu/kernels/kernels.hpp"
@@ -27,9 +28,11 @@ double memory_cycles(const Kernels& kernels, Bytes working_set);
 
 inline constexpr double product_cycles = 2, pair_cycles = 3, turn_cycles = 5;
 inline constexpr double whole_share = 0.8;  // What is left of two passes when they meet in registers.
+// Where a step can be either, columns take less than the sum of their passes, and tiles in lanes more.
+inline constexpr double columns_share = 0.85, tile_share = 1.12;
 inline constexpr double row_cycles = 2;     // Of a pass that only moves whole vectors.
 inline constexpr double call_cycles = 22;   // For each call of a kernel.
 inline constexpr double job_cycles = 4;     // For each row of butterflies.
-inline constexpr double move_cycles = 1.3;  // For each element that is moved alone.
+inline constexpr double move_cycles = 1.1;  // For each element that is moved alone.
 
 }  // namespace anyfft::detail::cpu

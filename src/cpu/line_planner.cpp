@@ -373,6 +373,22 @@ LineRecipe LinePlanner::complex_line(std::int64_t length, std::int64_t count) {
   return best;
 }
 
+LineRecipe LinePlanner::square(std::int64_t side) const {
+  const std::int64_t length = side * side;
+  for (const Kernels& kernels : available_) {
+    if (side > max_radix || kernels.square_forward[side] == nullptr) continue;
+    const auto radix = static_cast<int>(side);
+    const double pass =
+        vectors(kernels, length) * (first_pass_cycles(kernels, radix) - twiddle_cycles(kernels));
+    return {.method = Method::square,
+            .length = length,
+            .kernels = &kernels,
+            .first_radix = radix,
+            .cycles = whole_share * 2 * pass};
+  }
+  return undecided(length);
+}
+
 LineRecipe LinePlanner::real_line(std::int64_t length, std::int64_t count) {
   const Kernels& kernels = available_[0];
   const bool even = length % 2 == 0;
@@ -393,7 +409,9 @@ LineRecipe LinePlanner::real_line(std::int64_t length, std::int64_t count) {
     offer_bluestein(best, true);
     offer_rader(complex);
   }
-  const double cycles = complex.cycles + (even ? sweep_cycles(kernels, length / 2, pair_cycles)
+  const double pairing =
+      pair_cycles * (length / 4 < kernels.lanes ? kernels.lanes : 1);  // Too few go one by one.
+  const double cycles = complex.cycles + (even ? sweep_cycles(kernels, length / 2, pairing)
                                                : 3 * call_cycles + move_cycles * static_cast<double>(length));
   keep_cheaper(best, {even ? Method::real_half : Method::real_embedded,
                       length,

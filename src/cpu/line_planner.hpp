@@ -36,6 +36,8 @@ class LinePlanner {
   // `count` lines are run together.
   LineRecipe complex_line(std::int64_t length, std::int64_t count);
   LineRecipe real_line(std::int64_t length, std::int64_t count);
+  // Both axes of a plane. It never wins if there is no kernel for that side.
+  [[nodiscard]] LineRecipe square(std::int64_t side) const;
 
   // Of a smooth length, for a row at least one vector wide.
   ColumnRecipe columns(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting);

@@ -45,6 +45,8 @@ class Description {
         return add_call("direct", length);
       case Method::whole:
         return add_call("whole", length, recipe.first_radix, "x", recipe.columns);
+      case Method::square:
+        return add_call("square", recipe.first_radix);
       case Method::mixed_radix:
         return add_call("radix", length, recipe.first_radix, "x", recipe.columns);
       case Method::columns:

@@ -24,6 +24,7 @@ struct ColumnRecipe {
 enum class Method {
   direct,       // One butterfly.
   whole,        // first_radix, then one radix of `columns`, in one kernel.
+  square,       // Not one axis: both of a plane whose side is first_radix, in one kernel.
   mixed_radix,  // A transposing pass of first_radix, then `columns`.
   columns,      // In lanes: `columns` alone.
   four_step,    // `columns`, a turn, then `second_columns`: two sweeps over memory.
@@ -107,9 +108,10 @@ struct Recipe {
   LineRecipe line{};
   std::vector<Store> stores{};
   Fusion fusion = Fusion::in_turn;
-  std::int64_t fused_length = 0;       // Of the step's transform.
-  std::vector<LaneStep> lane_steps{};  // From the narrowest axis, which is the real one if any is.
-  int line_threads = 1;                // All of the threads work on each line, or each on lines of its own.
+  std::int64_t fused_length = 0;  // Of the step's transform.
+  std::vector<LaneStep>
+      lane_steps{};  // The axes of a tile or a square, from the narrowest, which is the real one if any is.
+  int line_threads = 1;  // All of the threads work on each line, or each on lines of its own.
   ColumnRecipe columns{};
   std::int64_t buffer_reals = 0;
   Axis bins{};  // For through_output: those of a row, with their stride in the input.

@@ -47,6 +47,23 @@ TEST(Threshold, OneButterfly) {
                    [](const Recipe& recipe) { return !recipe.line.parts.empty(); });
 }
 
+TEST(Squares, AreOneKernelIfTheyAreContiguous) {
+  if (available_kernels(precision::f64)[0].lanes == 1) GTEST_SKIP() << "the vectors hold one number";
+  for (const std::int64_t side : {4, 8, 12, 16}) {
+    const problem one = dense(precision::f64, kind::forward, {side, side});
+    problem padded = one;
+    padded.axes[0].in_stride += 1;
+    expect_threshold(padded, one, uses(Method::square));
+    for (const precision each : precisions) {
+      for (const placement where : placements) {
+        problem many = dense(each, kind::backward, {3, side, side}, 5, where);
+        many.scale = -0.3;
+        EXPECT_TRUE(passes(check(Target({.threads = 1}), many))) << describe(many);
+      }
+    }
+  }
+}
+
 TEST(Threshold, OneSweep) {
   const std::int64_t length = max_one_sweep_bytes() / 16;
   expect_threshold(line(kind::backward, smooth_from(length, -1)),

@@ -14,14 +14,22 @@ HWY_BEFORE_NAMESPACE();
 namespace anyfft::detail::cpu::HWY_NAMESPACE {
 namespace {
 
-// One vector of columns, or so many as there are. row(l) is where the bins of lane l go.
-template <class C, int Radix, int Columns = C::lanes, class Load, class Row>
-ANYFFT_INLINE void transposing_butterfly(const Load& load, const Byte* twiddles, typename C::Real scale,
-                                         const Row& row) {
+// The factors of one vector of columns.
+template <class C>
+struct Twiddles {
+  ANYFFT_INLINE C operator()(int k, C bin) const {
+    return k == 0 ? bin * scale : times_each(bin, table + (k - 1) * C::bytes);
+  }
+
+  const Byte* table;
+  typename C::Real scale;
+};
+
+// One vector of columns, or so many as there are. finish(k, bin) goes to row(l) for each lane l.
+template <class C, int Radix, int Columns = C::lanes, class Load, class Finish, class Row>
+ANYFFT_INLINE void transposing_butterfly(const Load& load, const Finish& finish, const Row& row) {
   C bins[Radix];
-  butterfly<Radix, C>(load, [&](int k, C bin) ANYFFT_INLINE_LAMBDA {
-    bins[k] = k == 0 ? bin * scale : times_each(bin, twiddles + (k - 1) * C::bytes);
-  });
+  butterfly<Radix, C>(load, [&](int k, C bin) ANYFFT_INLINE_LAMBDA { bins[k] = finish(k, bin); });
   unroll<tile_count<Radix, C>>([&](int t) ANYFFT_INLINE_LAMBDA {
     C tile[C::lanes];
     unroll<C::lanes>([&](int l) ANYFFT_INLINE_LAMBDA { tile[l] = bins[tile_start<Radix, C>(t) + l]; });
@@ -45,8 +53,8 @@ void first_pass(const FirstPass& pass, const Byte* source, Byte* work) {
     }
     const Strided<Radix, const Byte*> in(source + pass.source.wrap, stride);
     transposing_butterfly<C, Radix>(
-        [&](int r) ANYFFT_INLINE_LAMBDA { return C::load_once(r == 0 ? source : in[r]); }, twiddles, scale,
-        [&](int l) ANYFFT_INLINE_LAMBDA { return work + rows[l]; });
+        [&](int r) ANYFFT_INLINE_LAMBDA { return C::load_once(r == 0 ? source : in[r]); },
+        Twiddles<C>{twiddles, scale}, [&](int l) ANYFFT_INLINE_LAMBDA { return work + rows[l]; });
     if ((left -= C::lanes) <= 0) return;
     source += C::bytes;
     rows += C::lanes;
@@ -84,7 +92,7 @@ void whole_transform(const void* first_pass, const Byte* source, Byte* target) {
           return C{
               hn::LoadN(typename C::Tag(), reinterpret_cast<const typename C::Real*>(points), 2 * Second)};
         },
-        twiddles + v * ((First - 1) * C::bytes), scale,
+        Twiddles<C>{twiddles + v * ((First - 1) * C::bytes), scale},
         [&](int l) ANYFFT_INLINE_LAMBDA { return work + (column + l) * pitch; });
   });
   repeat<First / C::lanes, in_registers>([&](int v) ANYFFT_INLINE_LAMBDA {
@@ -95,6 +103,25 @@ void whole_transform(const void* first_pass, const Byte* source, Byte* target) {
         },
         [&](int k, C bin) ANYFFT_INLINE_LAMBDA { bin.store(target + column + k * pitch); });
   });
+}
+
+// Two such passes with no twiddles transform both axes of a plane.
+template <class C, int Side, bool Backward>
+void square_transform(const void* given_scale, const Byte* source, Byte* target) {
+  constexpr Bytes pitch = Side * C::complex_bytes;
+  const auto pass = [&](const Byte* from, Byte* to, const auto& finish) ANYFFT_INLINE_LAMBDA {
+    repeat<Side / C::lanes, Side * Side <= 16 * C::lanes>([&](int v) ANYFFT_INLINE_LAMBDA {
+      transposing_butterfly<C, Side>(
+          [&](int r) ANYFFT_INLINE_LAMBDA {
+            return C::load_once(from + v * C::bytes + (Backward ? (Side - r) % Side : r) * pitch);
+          },
+          finish, [&](int l) ANYFFT_INLINE_LAMBDA { return to + (v * C::lanes + l) * pitch; });
+    });
+  };
+  const auto scale = static_cast<typename C::Real>(*static_cast<const double*>(given_scale));
+  alignas(64) Byte work[Side * pitch];
+  pass(source, work, [&](int /*k*/, C bin) ANYFFT_INLINE_LAMBDA { return bin * scale; });
+  pass(work, target, [&](int /*k*/, C bin) ANYFFT_INLINE_LAMBDA { return bin; });
 }
 
 template <class C, int First, int... Second>
@@ -115,6 +142,10 @@ void add_family(Kernels& kernels) {
   unroll<16>([&](auto index) {
     constexpr int first = decltype(index)::value / 4 * 4 + 4, second = decltype(index)::value % 4 * 4 + 4;
     if constexpr (first <= second && (first | second) % C::lanes == 0) add_whole<C, first, second>(kernels);
+    if constexpr (first == second && first % C::lanes == 0 && C::bytes > 16) {
+      kernels.square_forward[first] = square_transform<C, first, false>;
+      kernels.square_backward[first] = square_transform<C, first, true>;
+    }
   });
   // With 32 registers, constant strides still gain on the next powers of two.
   if constexpr (C::bytes == 64) {

@@ -180,6 +180,8 @@ struct Kernels {
   // One butterfly on one line, of which the context is a Direct.
   ByRadix<LineKernel> single{}, single_real_forward{}, single_real_backward{};
   std::vector<WholeKernel> whole;
+  ByRadix<LineKernel> square_forward{},
+      square_backward{};  // By their side. The context is the scale, a double.
   TurnKernel turn = nullptr, turn_real = nullptr, turn_back_real = nullptr;
   FoldKernel fold = nullptr, unfold = nullptr;
   PairKernel pair = nullptr, unpair = nullptr;

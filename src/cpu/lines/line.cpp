@@ -60,6 +60,8 @@ std::unique_ptr<Line> make_line(const LineRecipe& recipe, const LineForm& form, 
       return make_direct(recipe, form, tables);
     case Method::whole:
       return make_whole(recipe, form, tables);
+    case Method::square:
+      return make_square(recipe, form, tables);
     case Method::mixed_radix:
       return make_mixed_radix(recipe, form, tables);
     case Method::columns:

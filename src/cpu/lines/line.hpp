@@ -76,7 +76,7 @@ using MakeLine = std::unique_ptr<Line>(const LineRecipe& recipe, const LineForm&
 
 // The first chooses among the others, by the recipe's method.
 MakeLine make_line;
-MakeLine make_direct, make_whole, make_mixed_radix, make_columns;
+MakeLine make_direct, make_whole, make_square, make_mixed_radix, make_columns;
 MakeLine make_four_step;
 MakeLine make_rader, make_bluestein, make_factored;
 MakeLine make_real_half, make_real_radix, make_real_bluestein, make_real_factored, make_real_embedded;

@@ -213,6 +213,11 @@ std::unique_ptr<Line> make_whole(const LineRecipe& recipe, const LineForm& form,
                                                  make_first_pass(recipe, form, tables));
 }
 
+std::unique_ptr<Line> make_square(const LineRecipe& recipe, const LineForm& form, Tables& /*tables*/) {
+  const auto& by_side = form.backward ? recipe.kernels->square_backward : recipe.kernels->square_forward;
+  return std::make_unique<KernelLine<double>>(by_side[recipe.first_radix], form.scale);
+}
+
 std::unique_ptr<Line> make_columns(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
   return std::make_unique<ColumnsLine>(recipe, form, tables);
 }
