@@ -88,7 +88,8 @@ void whole_transform(const void* first_pass, const Byte* source, Byte* target) {
         [&](int r) ANYFFT_INLINE_LAMBDA {
           const Byte* const points =
               source + column * C::complex_bytes + (Backward ? (First - r) % First : r) * in_pitch;
-          if constexpr (Second >= C::lanes) return C::load_once(points);
+          // What is read beyond a row is dropped, so only the last row needs a mask.
+          if (Second >= C::lanes || r != (Backward ? 1 : First - 1)) return C::load_once(points);
           return C{
               hn::LoadN(typename C::Tag(), reinterpret_cast<const typename C::Real*>(points), 2 * Second)};
         },

@@ -201,7 +201,7 @@ ANYFFT_INLINE void pair_inner_bins(const Byte* factors, const Byte* source, Byte
   // Read first: in place, its neighbour may overlap it.
   const auto overlapping = pairs(end);
   if constexpr (C::bytes == cache_line) {
-    if (end - first > 5 * C::lanes) {
+    if (end - first > 12 * C::lanes) {
       pair_in_whole_lines<C>(pairs, target, half, first, end);
       return overlapping.store(target);
     }
