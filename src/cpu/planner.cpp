@@ -105,7 +105,8 @@ class Planner {
   [[nodiscard]] bool outgrows_caches(const Task& task) const {
     const Step& first = task.steps.front();
     const int arrays = first.from.buffer == task.steps.back().to.buffer ? 1 : 2;
-    return arrays * step_bytes(first) / task.threads > max_warm_bytes();
+    const bool halves = first.transform && first.transform->kind == kind::real_forward;
+    return arrays * step_bytes(first) / (halves ? 2 : 1) / task.threads > max_warm_bytes();
   }
 
   [[nodiscard]] Recipe plan(const Task& task) const {

@@ -61,9 +61,9 @@ void direct_transforms(const Direct& given, const Byte* source, Byte* target, st
 }
 
 template <class T, int Length>
-void single_transform(const void* direct, const Byte* source, Byte* target) {
+ANYFFT_INLINE void single_transform(const Lines& lines, const Byte* source, Byte* target) {
   transform_lanes<Pack<T, 1>, Length>(
-      *static_cast<const Direct*>(direct), [&](int /*lane*/) ANYFFT_INLINE_LAMBDA { return source; },
+      lines.direct, [&](int /*lane*/) ANYFFT_INLINE_LAMBDA { return source; },
       [&](int /*lane*/) ANYFFT_INLINE_LAMBDA { return target; });
 }
 
@@ -72,7 +72,7 @@ void add_family(Kernels& kernels) {
   unroll<max_radix>([&](auto index) {
     constexpr int length = decltype(index)::value + 1;
     if constexpr (full_lanes<T> > 1) kernels.direct[length] = direct_transforms<Pack<T>, length>;
-    if constexpr (has_single_kernels) kernels.single[length] = single_transform<T, length>;
+    if constexpr (has_single_kernels) kernels.single[length] = for_each_line<single_transform<T, length>>;
   });
 }
 

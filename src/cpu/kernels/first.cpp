@@ -75,11 +75,10 @@ ANYFFT_INLINE void repeat(const Body& body) {
 }
 
 template <class C, int First, int Second, bool Backward>
-void whole_transform(const void* first_pass, const Byte* source, Byte* target) {
-  const FirstPass& pass = *static_cast<const FirstPass*>(first_pass);
+ANYFFT_INLINE void whole_transform(const Lines& lines, const Byte* source, Byte* target) {
   constexpr Bytes in_pitch = Second * C::complex_bytes, pitch = First * C::complex_bytes;
-  const auto scale = static_cast<typename C::Real>(pass.scale);
-  const Byte* const twiddles = pass.twiddles;
+  const auto scale = static_cast<typename C::Real>(lines.direct.scale);
+  const Byte* const twiddles = lines.twiddles;
   alignas(64) Byte work[Second * pitch];
   constexpr bool in_registers = First * tile_count<Second, C> <= 16;
   repeat<tile_count<Second, C>, in_registers>([&](int v) ANYFFT_INLINE_LAMBDA {
@@ -108,7 +107,7 @@ void whole_transform(const void* first_pass, const Byte* source, Byte* target) {
 
 // Two such passes with no twiddles transform both axes of a plane.
 template <class C, int Side, bool Backward>
-void square_transform(const void* given_scale, const Byte* source, Byte* target) {
+ANYFFT_INLINE void square_transform(const Lines& lines, const Byte* source, Byte* target) {
   constexpr Bytes pitch = Side * C::complex_bytes;
   const auto pass = [&](const Byte* from, Byte* to, const auto& finish) ANYFFT_INLINE_LAMBDA {
     repeat<Side / C::lanes, Side * Side <= 16 * C::lanes>([&](int v) ANYFFT_INLINE_LAMBDA {
@@ -119,7 +118,7 @@ void square_transform(const void* given_scale, const Byte* source, Byte* target)
           finish, [&](int l) ANYFFT_INLINE_LAMBDA { return to + (v * C::lanes + l) * pitch; });
     });
   };
-  const auto scale = static_cast<typename C::Real>(*static_cast<const double*>(given_scale));
+  const auto scale = static_cast<typename C::Real>(lines.direct.scale);
   alignas(64) Byte work[Side * pitch];
   pass(source, work, [&](int /*k*/, C bin) ANYFFT_INLINE_LAMBDA { return bin * scale; });
   pass(work, target, [&](int /*k*/, C bin) ANYFFT_INLINE_LAMBDA { return bin; });
@@ -127,8 +126,8 @@ void square_transform(const void* given_scale, const Byte* source, Byte* target)
 
 template <class C, int First, int... Second>
 void add_whole(Kernels& kernels) {
-  (kernels.whole.push_back(
-       {First, Second, whole_transform<C, First, Second, false>, whole_transform<C, First, Second, true>}),
+  (kernels.whole.push_back({First, Second, for_each_line<whole_transform<C, First, Second, false>>,
+                            for_each_line<whole_transform<C, First, Second, true>>}),
    ...);
 }
 
@@ -144,8 +143,8 @@ void add_family(Kernels& kernels) {
     constexpr int first = decltype(index)::value / 4 * 4 + 4, second = decltype(index)::value % 4 * 4 + 4;
     if constexpr (first <= second && (first | second) % C::lanes == 0) add_whole<C, first, second>(kernels);
     if constexpr (first == second && first % C::lanes == 0 && C::bytes > 16) {
-      kernels.square_forward[first] = square_transform<C, first, false>;
-      kernels.square_backward[first] = square_transform<C, first, true>;
+      kernels.square_forward[first] = for_each_line<square_transform<C, first, false>>;
+      kernels.square_backward[first] = for_each_line<square_transform<C, first, true>>;
     }
   });
   // With 32 registers, constant strides still gain on the next powers of two.

@@ -81,10 +81,16 @@ struct Direct {
 using DirectKernel = void (*)(const Direct&, const Byte* source, Byte* target, std::int64_t count,
                               Bytes source_distance, Bytes target_distance);
 
-// One contiguous transform, with every stride a constant.
+// Contiguous transforms, one after another, each with every stride a constant. The context is a Lines.
+struct Lines {
+  Direct direct;
+  const Byte* twiddles = nullptr;  // Of a WholeKernel's FirstPass.
+  std::int64_t count = 1;          // At least.
+  Bytes source_distance = 0, target_distance = 0;
+};
 using LineKernel = void (*)(const void* context, const Byte* source, Byte* target);
 
-// A FirstPass and one ColumnPass. The context is the FirstPass, for its twiddles and scale.
+// A FirstPass and one ColumnPass.
 struct WholeKernel {
   int first_radix, second_radix;
   LineKernel forward, backward;
@@ -177,11 +183,10 @@ struct Kernels {
   ByRadix<ColumnKernel> column{}, twiddled_column{};
   ByRadix<FirstKernel> first{};
   ByRadix<DirectKernel> direct{};
-  // One butterfly on one line, of which the context is a Direct.
+  // One butterfly on each line.
   ByRadix<LineKernel> single{}, single_real_forward{}, single_real_backward{};
   std::vector<WholeKernel> whole;
-  ByRadix<LineKernel> square_forward{},
-      square_backward{};  // By their side. The context is the scale, a double.
+  ByRadix<LineKernel> square_forward{}, square_backward{};  // By their side.
   TurnKernel turn = nullptr, turn_real = nullptr, turn_back_real = nullptr;
   FoldKernel fold = nullptr, unfold = nullptr;
   PairKernel pair = nullptr, unpair = nullptr;

@@ -65,9 +65,9 @@ void real_pass(const RealPass& pass, const Byte* source, Byte* target, std::int6
 }
 
 template <class T, int Length, bool Backward>
-void single_real_transform(const void* direct, const Byte* source, Byte* target) {
+ANYFFT_INLINE void single_real_transform(const Lines& lines, const Byte* source, Byte* target) {
   constexpr int count = Length / 2 + 1;
-  const auto scale = static_cast<T>(static_cast<const Direct*>(direct)->scale);
+  const auto scale = static_cast<T>(lines.direct.scale);
   const auto* const in = reinterpret_cast<const T*>(source);
   auto* const out = reinterpret_cast<T*>(target);
   T x[Length];
@@ -95,8 +95,8 @@ void add_family(Kernels& kernels) {
       kernels.real_forward[radix] = real_pass<T, radix, false>;
       kernels.real_backward[radix] = real_pass<T, radix, true>;
       if constexpr (has_single_kernels) {
-        kernels.single_real_forward[radix] = single_real_transform<T, radix, false>;
-        kernels.single_real_backward[radix] = single_real_transform<T, radix, true>;
+        kernels.single_real_forward[radix] = for_each_line<single_real_transform<T, radix, false>>;
+        kernels.single_real_backward[radix] = for_each_line<single_real_transform<T, radix, true>>;
       }
     }
   });

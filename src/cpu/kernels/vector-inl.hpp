@@ -291,6 +291,16 @@ constexpr int tile_start(int tile) {
 template <int Count, class C>
 inline constexpr int tile_count = (Count + C::lanes - 1) / C::lanes;
 
+// Makes a LineKernel of a function for one line.
+template <auto Transform>
+void for_each_line(const void* context, const Byte* source, Byte* target) {
+  const Lines& lines = *static_cast<const Lines*>(context);
+  for (std::int64_t left = lines.count;; source += lines.source_distance, target += lines.target_distance) {
+    Transform(lines, source, target);
+    if (--left == 0) return;
+  }
+}
+
 // Hides where a value came from. Otherwise the compiler keeps an address for each point of a butterfly
 // across iterations, and they spill.
 template <class Value>

@@ -22,6 +22,7 @@ struct Lanes {
   std::int64_t count = 1;
   Bytes in_pitch = 0, out_pitch = 0;
   bool claims_out = false;
+  bool overwrites_reals = false;  // The real side is a buffer with no gaps, which is needed for nothing else.
 };
 
 // Where the line that comes next is read and written. A null side is not fetched.

@@ -36,24 +36,25 @@ FirstPass make_first_pass(const LineRecipe& recipe, const LineForm& form, Tables
 }
 
 // A line that is one call of a kernel.
-template <class Context>
 class KernelLine final : public Line {
  public:
-  KernelLine(LineKernel kernel, const Context& context) : kernel_(kernel), context_(context) {}
+  KernelLine(LineKernel kernel, const LineForm& form, const Byte* twiddles = nullptr)
+      : kernel_(kernel), one_{{form.backward, form.scale}, twiddles} {}
 
-  void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override { kernel_(&context_, in, out); }
+  void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override { kernel_(&one_, in, out); }
 
   void run_many(const Byte* in, Byte* out, Byte* /*scratch*/, std::int64_t count, Bytes in_distance,
                 Bytes out_distance) const override {
-    for (; count > 0; --count, in += in_distance, out += out_distance) kernel_(&context_, in, out);
+    const Lines many{one_.direct, one_.twiddles, count, in_distance, out_distance};
+    if (count > 0) kernel_(&many, in, out);
   }
 
   [[nodiscard]] Bytes scratch_bytes() const override { return 0; }
-  [[nodiscard]] Shortcut shortcut() const override { return {kernel_, &context_}; }
+  [[nodiscard]] Shortcut shortcut() const override { return {kernel_, &one_}; }
 
  private:
   LineKernel kernel_;
-  Context context_;
+  Lines one_;
 };
 
 // Every line meets the same kernel: a compiler may fuse other products into sums in another.
@@ -202,20 +203,20 @@ std::unique_ptr<Line> make_direct(const LineRecipe& recipe, const LineForm& form
   const auto& by_length = !recipe.is_real() ? kernels.single
                           : form.backward   ? kernels.single_real_backward
                                             : kernels.single_real_forward;
-  return std::make_unique<KernelLine<Direct>>(by_length[recipe.length], Direct(form.backward, form.scale));
+  return std::make_unique<KernelLine>(by_length[recipe.length], form);
 }
 
 std::unique_ptr<Line> make_whole(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
   const auto kernel = std::ranges::find_if(recipe.kernels->whole, [&](const WholeKernel& each) {
     return each.first_radix == recipe.first_radix && each.second_radix == recipe.columns.radices[0];
   });
-  return std::make_unique<KernelLine<FirstPass>>(form.backward ? kernel->backward : kernel->forward,
-                                                 make_first_pass(recipe, form, tables));
+  return std::make_unique<KernelLine>(form.backward ? kernel->backward : kernel->forward, form,
+                                      make_first_pass(recipe, form, tables).twiddles);
 }
 
 std::unique_ptr<Line> make_square(const LineRecipe& recipe, const LineForm& form, Tables& /*tables*/) {
   const auto& by_side = form.backward ? recipe.kernels->square_backward : recipe.kernels->square_forward;
-  return std::make_unique<KernelLine<double>>(by_side[recipe.first_radix], form.scale);
+  return std::make_unique<KernelLine>(by_side[recipe.first_radix], form);
 }
 
 std::unique_ptr<Line> make_columns(const LineRecipe& recipe, const LineForm& form, Tables& tables) {

@@ -181,36 +181,37 @@ class RealHalfLanes final : public Line {
       : backward_(form.backward),
         half_(recipe.length / 2),
         width_(form.lanes.count * recipe.kernels->complex_bytes),
+        buffer_bytes_(form.lanes.overwrites_reals ? 0 : whole_lines(half_ * width_)),
         rows_(backward_ ? Rows{form.lanes.in_pitch, width_, width_}
                         : Rows{width_, form.lanes.out_pitch, width_}),
         pair_(backward_ ? recipe.kernels->unpair_rows : recipe.kernels->pair_rows),
         factors_(recipe, backward_, tables) {
     LineForm half = form;
     half.scale = half_scale(form);
+    half.in_place = form.lanes.overwrites_reals;
     (backward_ ? half.lanes.in_pitch : half.lanes.out_pitch) = width_;
     half.lanes.claims_out &= backward_;
     complex_ = make_line(recipe.parts[0], half, tables);
   }
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
-    Byte* const rest = scratch + whole_lines(half_ * width_);
+    // NOLINTNEXTLINE(*-const-cast): Lanes::overwrites_reals allows it.
+    Byte* const middle = buffer_bytes_ != 0 ? scratch : backward_ ? out : const_cast<Byte*>(in);
     if (backward_) {
-      pair_(rows_, factors_.whole_table(), in, scratch, half_);
-      complex_->run(scratch, out, rest);
+      pair_(rows_, factors_.whole_table(), in, middle, half_);
+      complex_->run(middle, out, scratch + buffer_bytes_);
     } else {
-      complex_->run(in, scratch, rest);
-      pair_(rows_, factors_.whole_table(), scratch, out, half_);
+      complex_->run(in, middle, scratch + buffer_bytes_);
+      pair_(rows_, factors_.whole_table(), middle, out, half_);
     }
   }
 
-  [[nodiscard]] Bytes scratch_bytes() const override {
-    return whole_lines(half_ * width_) + complex_->scratch_bytes();
-  }
+  [[nodiscard]] Bytes scratch_bytes() const override { return buffer_bytes_ + complex_->scratch_bytes(); }
 
  private:
   bool backward_;
   std::int64_t half_;
-  Bytes width_;
+  Bytes width_, buffer_bytes_;
   Rows rows_;
   RowKernel pair_;
   PairFactors factors_;

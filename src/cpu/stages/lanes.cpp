@@ -10,15 +10,18 @@
 namespace anyfft::detail::cpu {
 namespace {
 
-// As many as amortise the calls. Where tiles are woven, a bundle also takes two cache lines of each row, and
-// whole pairs of vectors unless the bundles would be few.
+// As many as amortise the calls. Where tiles are woven, a bundle also takes two cache lines of each row, or
+// four if it has outgrown the first-level cache anyway, and whole pairs of vectors unless the bundles would
+// be few.
 std::int64_t bundle_lanes(const Recipe& recipe, const LaneSide& in, const LaneSide& out) {
   const Kernels& kernels = *recipe.lane_steps[0].line.kernels;
   const std::int64_t tiles = recipe.loops.back().length, pair = std::int64_t{2} * kernels.lanes;
   const Bytes tile_bytes = std::max(in.tile_bytes(), out.tile_bytes());
   std::int64_t most = usual_bundle_bytes / tile_bytes, grain = fewest_lanes(recipe);
   if (in.is_woven() || out.is_woven()) {
-    most = std::max(most, std::min(2 * cache_line / kernels.complex_bytes, max_bundle_bytes() / tile_bytes));
+    const std::int64_t two_lines = 2 * cache_line / kernels.complex_bytes;
+    const std::int64_t wanted = two_lines * tile_bytes > this_machine().l1_bytes ? 2 * two_lines : two_lines;
+    most = std::max(most, std::min(wanted, max_bundle_bytes() / tile_bytes));
     if (most >= pair && tiles >= 4 * most) grain = pair;
   }
   most = std::max(grain, most - most % grain);
@@ -81,7 +84,8 @@ class LanesStage final : public Stage {
                  inner = bins.line_bytes() / kernels.complex_bytes;
     const Lanes narrowest{lanes_, loads_ ? lanes_ * in_.element_bytes() : in_.pitch(),
                           stores_ ? lanes_ * out_.element_bytes() : out_.pitch(),
-                          !stores_ && loops_.inner().length * out_.tile_bytes() > max_unclaimed_bytes()};
+                          !stores_ && loops_.inner().length * out_.tile_bytes() > max_unclaimed_bytes(),
+                          real_ && (form.is_backward() ? stores_ : loads_)};
     passes_.push_back(
         {make_line(recipe.lane_steps[0].line, {form.is_backward(), form.scale, !real_, 1, narrowest}, tables),
          count, lanes_ * in_.line_bytes(), lanes_ * out_.line_bytes(), real_});
