@@ -55,6 +55,7 @@ Columns::Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables)
       length_(recipe.length()),
       phases_(shape.phases),
       uses_work_(recipe.radices.size() > 1 || !shape.source_pitch || !shape.target_pitch),
+      fetches_(!crowds_caches(shape.source_pitch)),
       ragged_mask_(uses_work_ ? 0 : kernels_.vector_bytes() - 1),
       levels_(lay_out(recipe, shape)),
       work_bytes_(whole_lines(uses_work_ ? levels_.back().radix * levels_.back().pitch
@@ -151,7 +152,7 @@ void Columns::run_phase(const Byte* source, Byte* target, Byte* work, Bytes widt
     pass.twiddles += shift;
     pass.twiddles_end += shift;
     if (overlaps_itself(source, target, width)) return run_ragged(pass, target, work, width, 1);
-    call.run(pass, source, target, work, width, next);
+    call.run(pass, source, target, work, width, fetches_ ? next : nullptr);
   }
 }
 

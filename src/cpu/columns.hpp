@@ -56,7 +56,8 @@ class Columns {
   // The width is at least one vector. Source and target may be the same.
   void run(const Byte* source, Byte* target, Byte* work, Bytes width, const NextStrip* next = nullptr) const {
     if (overlaps_itself(source, target, width)) return run_ragged(passes_[0], target, work, width, 1);
-    for (const Call& call : calls_) call.run(passes_[call.level], source, target, work, width, next);
+    for (const Call& call : calls_)
+      call.run(passes_[call.level], source, target, work, width, fetches_ ? next : nullptr);
   }
   void run_phase(const Byte* source, Byte* target, Byte* work, Bytes width, std::int64_t phase,
                  const NextStrip* next = nullptr) const;
@@ -105,7 +106,7 @@ class Columns {
 
   const Kernels& kernels_;
   std::int64_t length_, phases_;
-  bool uses_work_;
+  bool uses_work_, fetches_;
   Bytes ragged_mask_;
   std::vector<Level> levels_;
   std::vector<ColumnPass> passes_;

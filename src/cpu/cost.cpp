@@ -82,7 +82,7 @@ double stride_cycles(const Kernels& kernels, int radix, Bytes distance) {
   const std::int64_t lines = lines_per_cache_set(radix, distance);
   if (distance % kernels.vector_bytes() != 0) return 0.2;
   // A vector that is a whole cache line never comes back for more of it.
-  if (kernels.vector_bytes() >= 64) return lines > 16 ? 2 : lines > 8 ? 1.2 : 0;
+  if (kernels.vector_bytes() >= 64) return lines > 8 ? 2 : 0;
   return lines > 8 ? 3.8 : lines == 8 ? 0.6 : 0;
 }
 

@@ -30,6 +30,9 @@ inline constexpr double product_cycles = 2, pair_cycles = 3, turn_cycles = 5;
 inline constexpr double whole_share = 0.8;  // What is left of two passes when they meet in registers.
 // Where a step can be either, columns take less than the sum of their passes, and tiles in lanes more.
 inline constexpr double columns_share = 0.85, tile_share = 1.12;
+// What stride_cycles() comes to for the wide strips of a matrix in cache, and what more than 8 rows at once
+// lose in a long one that is not.
+inline constexpr double warm_conflict_cycles = 0.6, cold_rows_cycles = 4;
 inline constexpr double row_cycles = 2;     // Of a pass that only moves whole vectors.
 inline constexpr double call_cycles = 22;   // For each call of a kernel.
 inline constexpr double job_cycles = 4;     // For each row of butterflies.

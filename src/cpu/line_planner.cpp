@@ -89,6 +89,21 @@ std::vector<std::int64_t> divisors_near_root(std::int64_t length, int degree, st
   return nearest;
 }
 
+bool is_cold(std::int64_t length, const ColumnSetting& setting) {
+  return setting.groups * length * setting.row_width > max_warm_bytes();
+}
+
+// What the first or the last pass of a transform of columns loses on the caller's side.
+double end_cycles(const Kernels& kernels, std::int64_t length, const ColumnSetting& setting, int radix,
+                  std::optional<Bytes> pitch) {
+  if (!pitch) return 0;
+  const double conflict = stride_cycles(kernels, radix, length / radix * *pitch);
+  if (is_cold(length, setting)) return radix > 8 && length > 256 ? cold_rows_cycles : conflict;
+  const bool is_mild =
+      kernels.vector_bytes() == cache_line && setting.source_pitch && setting.target_pitch && radix <= 16;
+  return is_mild ? std::min(conflict, warm_conflict_cycles) : conflict;
+}
+
 // As wide as stays in the first-level cache. But the outer caches want several lines from each row, and main
 // memory so many that it pays to let the strip spill from the second-level cache into the third. The groups
 // of a three-sweep transform are short enough for the widest strips.
@@ -97,7 +112,10 @@ Bytes strip_width(const Kernels& kernels, std::int64_t length, const ColumnSetti
   const Machine& machine = this_machine();
   const bool grouped = setting.groups > 1;
   const bool is_far = grouped || length * setting.row_width >= far_matrix_bytes();
-  const Bytes for_caches = machine.slow_misses ? 128 : std::clamp<Bytes>(machine.l2_bytes / length, 128, 256);
+  const Bytes for_caches = !machine.slow_misses ? std::clamp<Bytes>(machine.l2_bytes / length, 128, 256)
+                           : is_cold(length, setting) && crowds_caches(setting.source_pitch)
+                               ? std::clamp<Bytes>(machine.l2_bytes / 16 / length, 256, 512)
+                               : 128;
   const Bytes in_second_level = std::clamp<Bytes>(machine.l2_bytes / 4 / length, 512, max_width);
   const Bytes for_memory =
       std::clamp<Bytes>(8 * machine.l2_bytes / length, 128, grouped ? max_width : in_second_level);
@@ -144,7 +162,7 @@ LinePlanner::Ends LinePlanner::choose_ends(const Kernels& kernels, std::int64_t 
                                            const ColumnSetting& setting) {
   if (length == 1) return {1, 1, least_cycles(kernels, length)};
   const auto conflict = [&](int radix, std::optional<Bytes> pitch) {
-    return pitch ? stride_cycles(kernels, radix, length / radix * *pitch) : 0;
+    return end_cycles(kernels, length, setting, radix, pitch);
   };
   Ends best{1, 1, never};
   const auto offer = [&](int first, int last, double cycles) {

@@ -34,10 +34,11 @@ inline const Machine& this_machine() {
   return machine;
 }
 
-// How many of `count` addresses, `distance` apart, compete for one set of the first-level cache.
-// It has 8 to 12 ways of 4 KB on every current core.
+// The first-level cache has 8 to 12 of these on every current core.
+inline constexpr Bytes way_bytes = 4096;
+
+// How many of `count` addresses, `distance` apart, compete for one of its sets.
 constexpr std::int64_t lines_per_cache_set(int count, Bytes distance) {
-  constexpr Bytes way_bytes = 4096;
   return (Bytes{count} << std::countr_zero(static_cast<std::uint64_t>(distance | way_bytes))) / way_bytes;
 }
 

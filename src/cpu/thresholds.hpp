@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include "cpu/machine.hpp"
 
@@ -63,6 +64,12 @@ inline Bytes min_shared_line_bytes(int threads) {
 // next.
 inline Bytes max_warm_bytes() {
   return this_machine().slow_misses ? this_machine().l2_bytes * 3 / 4 : unlimited;
+}
+
+// Rows this far apart share few sets of the second-level cache too, so a strip that was fetched ahead would
+// not stay there. Wider strips, which the hardware follows, take its place.
+inline bool crowds_caches(std::optional<Bytes> pitch) {
+  return this_machine().slow_misses && pitch && *pitch % way_bytes == 0;
 }
 
 // Stores to more than this miss the first-level cache, so their lines are claimed beforehand.
