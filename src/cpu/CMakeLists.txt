@@ -3,7 +3,7 @@ list(TRANSFORM kernels REPLACE .+ kernels/\\0.cpp)
 target_sources(anyfft_objects PRIVATE
   ${kernels} kernels/kernels.cpp
   lines/convolution.cpp lines/factored.cpp lines/four_step.cpp lines/fused.cpp lines/line.cpp lines/matrix.cpp
-  lines/mixed_radix.cpp lines/real.cpp lines/real_factored.cpp lines/real_radix.cpp lines/turns.cpp
+  lines/mixed_radix.cpp lines/real.cpp lines/real_factored.cpp lines/real_radix.cpp lines/shared.cpp lines/turns.cpp
   stages/columns.cpp stages/lanes.cpp stages/lines.cpp stages/stage.cpp stages/through_output.cpp
   operations/magnitude.cpp operations/merged.cpp operations/moves.cpp operations/multiply.cpp operations/operation.cpp
   operations/window.cpp

@@ -87,6 +87,8 @@ class Tables {
             static_cast<std::size_t>(count)};
   }
 
+  // Adds to bytes() those of tables that are shared with other plans.
+  void count(const Tables& shared) { bytes_ += shared.bytes_; }
   [[nodiscard]] Bytes bytes() const { return bytes_; }
 
  private:

@@ -28,6 +28,9 @@ inline Bytes max_dense_work_bytes() {
 // Up to this, the halves of an even real line meet in a buffer rather than in the output.
 inline constexpr Bytes max_buffered_real_bytes = Bytes{16} << 10;
 
+// Up to this, such a line takes longer to wait for its own stores than to store its bins across cache lines.
+inline constexpr Bytes max_short_real_bytes = Bytes{2} << 10;
+
 // Above this, the strips of two sweeps have more rows than the TLB has pages, and three sweeps are faster.
 inline constexpr Bytes max_two_sweep_bytes = Bytes{48} << 20;
 

@@ -50,6 +50,18 @@ LineRecipe mixed_radix(const Kernels& kernels, int first, const std::vector<int>
   return {Method::mixed_radix, first * columns.length(), &kernels, first, columns};
 }
 
+TEST(Kernels, EveryWholeOneInARealLine) {
+  for_each_table([](const Kernels& kernels) {
+    for (const WholeKernel& each : kernels.whole) {
+      LineRecipe half = mixed_radix(kernels, each.first_radix, {each.second_radix});
+      half.method = Method::whole;
+      expect_right(
+          {.method = Method::real_half, .length = 2 * half.length, .kernels = &kernels, .parts = {half}},
+          true, 3);
+    }
+  });
+}
+
 TEST(Kernels, EveryRadixInEveryRole) {
   for_each_table([](const Kernels& kernels) {
     for (int radix = 2; radix <= max_radix; ++radix) {

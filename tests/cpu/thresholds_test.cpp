@@ -64,6 +64,21 @@ TEST(Squares, AreOneKernelIfTheyAreContiguous) {
   }
 }
 
+TEST(SharedLines, OutliveThePlanThatMadeThem) {
+  const problem first = line(kind::forward, 1019), second = line(kind::backward, 1019);
+  ASSERT_TRUE(uses(Method::bluestein)(recipe_of(first)));
+  auto maker = build(detail::validated(first), {.threads = 1});
+  const std::size_t bytes = maker->held_bytes();
+  const auto user = build(detail::validated(second), {.threads = 1});
+  maker.reset();
+  EXPECT_EQ(user->held_bytes(), bytes);
+  const auto run = [&](const Call& call) {
+    auto* const block = reinterpret_cast<Byte*>(call.block.data());
+    user->run({block + call.in, block + call.in + 8, block + call.out, block + call.out + 8}, {});
+  };
+  EXPECT_TRUE(passes(check(run, second, {Position::before_protected})));
+}
+
 TEST(Threshold, OneSweep) {
   const std::int64_t length = max_one_sweep_bytes() / 16;
   expect_threshold(line(kind::backward, smooth_from(length, -1)),

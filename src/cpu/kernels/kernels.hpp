@@ -127,6 +127,16 @@ using FoldKernel = void (*)(const Fold&, Byte* strip, Byte* spectrum, std::int64
 using PairKernel = void (*)(const Byte* factors, const Byte* source, Byte* target, std::int64_t half,
                             std::int64_t first, std::int64_t last);
 
+// The same for all the bins of `count` short lines, where `half` is an even number of vectors. The side of
+// the complex transform is met only in those vectors, so that no load has to wait for two stores. The factors
+// start at k = 0.
+struct ShortPairing {
+  const Byte* factors;
+  std::int64_t half;
+};
+using ShortPairKernel = void (*)(const ShortPairing&, const Byte* source, Byte* target, std::int64_t count,
+                                 Bytes source_distance, Bytes target_distance);
+
 // target[i] = source[i] * factors[i]
 using ProductKernel = void (*)(const Byte* factors, const Byte* source, Byte* target, std::int64_t count);
 
@@ -190,6 +200,7 @@ struct Kernels {
   TurnKernel turn = nullptr, turn_real = nullptr, turn_back_real = nullptr;
   FoldKernel fold = nullptr, unfold = nullptr;
   PairKernel pair = nullptr, unpair = nullptr;
+  ShortPairKernel pair_short = nullptr, unpair_short = nullptr;
   ProductKernel product = nullptr, conjugate_product = nullptr;  // The second conjugates its source.
 
   ByRadix<RealKernel> real_forward{}, real_backward{};

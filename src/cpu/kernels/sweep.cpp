@@ -233,6 +233,74 @@ void pair_bins(const Byte* factors, const Byte* source, Byte* target, std::int64
   }
 }
 
+// Lane 0 of `after`, and then the other lanes of `own` in reverse. That turns a vector of bins into the
+// partners of another, and back.
+template <class C>
+ANYFFT_INLINE C mirrored(C own, C after) {
+  const typename C::Tag tag;
+  if constexpr (C::lanes == 1) {
+    return after;
+  } else {
+    const hn::RebindToSigned<typename C::Tag> integers;
+    const auto reals = hn::Iota(integers, 0);
+    const auto order = hn::Add(hn::Sub(hn::Set(integers, 2 * C::lanes), reals),
+                               hn::ShiftLeft<1>(hn::And(reals, hn::Set(integers, 1))));
+    if constexpr (C::bytes == cache_line)
+      return {hn::TwoTablesLookupLanes(own.v, after.v, hn::IndicesFromVec(tag, order))};
+    const C mixed{hn::IfThenElse(hn::FirstN(tag, 2), after.v, own.v)};
+    if constexpr (C::lanes == 2) return mixed;
+    return {hn::TableLookupLanes(
+        mixed.v, hn::IndicesFromVec(tag, hn::And(order, hn::Set(integers, 2 * C::lanes - 1))))};
+  }
+}
+
+template <class C, bool Backward>
+void pair_short(const ShortPairing& pairing, const Byte* source, Byte* target, std::int64_t count,
+                Bytes source_distance, Bytes target_distance) {
+  using One = Pack<typename C::Real, 1>;
+  const typename C::Tag tag;
+  const Byte* const factors = pairing.factors;
+  const Bytes end = pairing.half * C::complex_bytes, middle = end / 2;
+  const auto is_first_imag = hn::AndNot(hn::FirstN(tag, 1), hn::FirstN(tag, 2));
+  for (; count > 0; --count, source += source_distance, target += target_distance) {
+    // Gives the partners of the vector of bins that starts `at`, and stores those.
+    C after = C::load(source);
+    const auto partners = [&](Bytes at, bool is_first) ANYFFT_INLINE_LAMBDA {
+      C low = C::load_once(source + at), high;
+      if constexpr (Backward) {
+        high = reversed(C::load(source + end - at - C::bytes + C::complex_bytes));
+        if (is_first) {
+          low.v = hn::IfThenZeroElse(is_first_imag, low.v);
+          high.v = hn::IfThenZeroElse(is_first_imag, high.v);
+        }
+      } else {
+        const C own = C::load(source + end - at - C::bytes);
+        high = mirrored(own, after);
+        after = own;
+      }
+      pair<Backward ? 1 : 2>(low, high,
+                             [&](C value) ANYFFT_INLINE_LAMBDA { return times_each(value, factors + at); });
+      if (!Backward && is_first) {
+        low.v = hn::IfThenZeroElse(is_first_imag, low.v);
+        high.v = hn::IfThenZeroElse(is_first_imag, high.v);
+      }
+      low.store(target + at);
+      return high;
+    };
+    C before = partners(0, true);
+    if constexpr (!Backward) One{hn::ResizeBitCast(typename One::Tag(), before.v)}.store(target + end);
+    for (Bytes at = C::bytes; at < middle; at += C::bytes) {
+      const C next = partners(at, false);
+      mirrored(before, next).store(target + end - at);
+      before = next;
+    }
+    // The bin in the middle is its own partner.
+    constexpr int gain = Backward ? 1 : 2;
+    const C last{hn::Mul(Backward ? C::load(source + middle).v : after.v, C::parts(gain, -gain))};
+    mirrored(before, last).store(target + middle);
+  }
+}
+
 template <class C, bool Backward>
 void pair_rows(const Rows& given, const Byte* factors, const Byte* source, Byte* target, std::int64_t half) {
   using Real = typename C::Real;
@@ -293,6 +361,8 @@ void add_family(Kernels& kernels) {
   kernels.unfold = fold<C, true>;
   kernels.pair = pair_bins<T, false>;
   kernels.unpair = pair_bins<T, true>;
+  kernels.pair_short = pair_short<C, false>;
+  kernels.unpair_short = pair_short<C, true>;
   kernels.pair_rows = pair_rows<C, false>;
   kernels.unpair_rows = pair_rows<C, true>;
   kernels.product = product<C, false>;

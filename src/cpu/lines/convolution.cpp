@@ -40,8 +40,10 @@ class Convolution : public Line {
         width_(lanes_.count * kernels_.complex_bytes),
         buffer_bytes_(odd_lines(cycle_ * width_)),
         filter_(tables.complex(cycle_).begin()),
-        transform_(make_line(recipe.parts[0],
-                             {.threads = threads_, .lanes = Lanes::dense(lanes_.count, kernels_)}, tables)) {}
+        transform_(share_line(
+            recipe.parts[0],
+            {.threads = threads_, .lanes = in_lanes_ ? Lanes::dense(lanes_.count, kernels_) : Lanes{}},
+            tables)) {}
 
   // fill(table) sets the filter's points.
   template <class Fill>
@@ -108,7 +110,7 @@ class Convolution : public Line {
   std::int64_t cycle_;
   Bytes width_, buffer_bytes_;
   Byte* filter_;
-  std::unique_ptr<Line> transform_;
+  std::shared_ptr<const Line> transform_;
 };
 
 // The convolution gives bin g^-q at entry q. The second forward transform reverses it, so that is bin g^q.

@@ -19,6 +19,8 @@ struct Lanes {
     return {count, count * kernels.complex_bytes, count * kernels.complex_bytes};
   }
 
+  bool operator==(const Lanes&) const = default;
+
   std::int64_t count = 1;
   Bytes in_pitch = 0, out_pitch = 0;
   bool claims_out = false;
@@ -32,6 +34,8 @@ struct NextLine {
 };
 
 struct LineForm {
+  bool operator==(const LineForm&) const = default;
+
   bool backward = false;
   double scale = 1;
   bool in_place = false;  // Whether input and output may be the same. Otherwise they never share memory.
@@ -81,6 +85,9 @@ MakeLine make_direct, make_whole, make_square, make_mixed_radix, make_columns;
 MakeLine make_four_step;
 MakeLine make_rader, make_bluestein, make_factored;
 MakeLine make_real_half, make_real_radix, make_real_bluestein, make_real_factored, make_real_embedded;
+
+// The same as make_line(), but a plain forward line may be one that another plan has.
+std::shared_ptr<const Line> share_line(const LineRecipe& recipe, const LineForm& form, Tables& tables);
 
 // The line of a recipe for Action::lines, with its loads and stores if it has any.
 std::unique_ptr<Line> make_fused(const Recipe& recipe, const LineForm& form, Tables& tables);

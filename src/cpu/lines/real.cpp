@@ -12,7 +12,16 @@
 namespace anyfft::detail::cpu {
 namespace {
 
-// The factors of a PairKernel, c - i c w^k. Those of a long line are made a block at a time, as they
+// Short lines go together, so that they can share vectors, and stay in the first-level cache.
+constexpr Bytes chunk_bytes = 4096;
+
+// The factors of a PairKernel are c - i c w^k. These are its two terms.
+double pair_gain(bool backward) { return backward ? 0.5 : 1; }
+std::complex<double> pair_term(std::complex<double> root, bool backward) {
+  return std::complex(root.imag(), -root.real()) * (backward ? -pair_gain(backward) : pair_gain(backward));
+}
+
+// Those of a long line are made a block at a time, as they
 // are needed: they are bin 0 of the butterflies of two rows, one of c and one of the first block's
 // second terms, with the block's root as the twiddle.
 class PairFactors {
@@ -26,11 +35,8 @@ class PairFactors {
       for (std::int64_t i = 0; i < entries; ++i) writer.push(entry(i));
       return writer.begin();
     };
-    const double c = backward ? 0.5 : 1;
-    const auto term = [&](std::int64_t k) {
-      const std::complex<double> root = roots[k];
-      return std::complex(root.imag(), -root.real()) * (backward ? -c : c);
-    };
+    const double c = pair_gain(backward);
+    const auto term = [&](std::int64_t k) { return pair_term(roots[k], backward); };
     if (recipe.length * recipe.kernels->real_bytes() <= max_tabled_bytes()) {
       stored_ = table(count, [&](std::int64_t i) { return c + term(i + 1); });
     } else {
@@ -126,9 +132,6 @@ class RealHalfLine final : public Line {
   [[nodiscard]] Bytes scratch_bytes() const override { return buffer_bytes_ + complex_->scratch_bytes(); }
 
  private:
-  // Short lines go together, so that they can share vectors, and stay in the first-level cache.
-  static constexpr Bytes chunk_bytes = 4096;
-
   template <class Transform>
   void around(const Byte* in, Byte* out, Byte* buffer, const Transform& transform) const {
     Byte* const middle = prefers_output_ && (!buffered_ || starts_cache_line(out)) ? out : buffer;
@@ -172,6 +175,72 @@ class RealHalfLine final : public Line {
   PairKernel pair_;
   std::unique_ptr<Line> complex_;
   PairFactors factors_;
+};
+
+// The same where the complex transform is one kernel, and its length an even number of that kernel's vectors.
+class ShortRealLine final : public Line {
+ public:
+  static bool suits(const LineRecipe& recipe) {
+    const LineRecipe& half = recipe.parts[0];
+    return half.method == Method::whole && half.length % (std::int64_t{2} * half.kernels->lanes) == 0 &&
+           half.length * half.kernels->complex_bytes <= max_short_real_bytes;
+  }
+
+  ShortRealLine(const LineRecipe& recipe, const LineForm& form, Tables& tables)
+      : backward_(form.backward),
+        size_(recipe.parts[0].length * recipe.kernels->complex_bytes),
+        lines_at_once_(lines_within(chunk_bytes, size_)),
+        complex_(make_whole(recipe.parts[0], {backward_, half_scale(form)}, tables)),
+        transform_(complex_->shortcut()),
+        pair_(backward_ ? recipe.parts[0].kernels->unpair_short : recipe.parts[0].kernels->pair_short) {
+    const Roots roots(recipe.length, backward_);
+    TableWriter factors = tables.complex(recipe.length / 4);
+    for (std::int64_t k = 0; k < recipe.length / 4; ++k)
+      factors.push(pair_gain(backward_) + pair_term(roots[k], backward_));
+    pairing_ = {factors.begin(), recipe.length / 2};
+  }
+
+  void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override { run_one(this, in, out); }
+
+  void run_many(const Byte* in, Byte* out, Byte* scratch, std::int64_t count, Bytes in_distance,
+                Bytes out_distance) const override {
+    for (; count > 0;
+         count -= lines_at_once_, in += lines_at_once_ * in_distance, out += lines_at_once_ * out_distance) {
+      const std::int64_t lines = std::min(lines_at_once_, count);
+      if (backward_) {
+        pair_(pairing_, in, scratch, lines, in_distance, size_);
+        complex_->run_many(scratch, out, nullptr, lines, size_, out_distance);
+      } else {
+        complex_->run_many(in, scratch, nullptr, lines, in_distance, size_);
+        pair_(pairing_, scratch, out, lines, size_, out_distance);
+      }
+    }
+  }
+
+  [[nodiscard]] Bytes scratch_bytes() const override { return whole_lines(lines_at_once_ * size_); }
+  [[nodiscard]] Shortcut shortcut() const override { return {run_one, this}; }
+
+ private:
+  static void run_one(const void* line, const Byte* in, Byte* out) {
+    const auto& self = *static_cast<const ShortRealLine*>(line);
+    // NOLINTNEXTLINE(*-member-init): written before it is read.
+    alignas(cache_line) std::array<Byte, max_short_real_bytes> middle;
+    if (self.backward_) {
+      self.pair_(self.pairing_, in, middle.data(), 1, 0, 0);
+      self.transform_.function(self.transform_.context, middle.data(), out);
+    } else {
+      self.transform_.function(self.transform_.context, in, middle.data());
+      self.pair_(self.pairing_, middle.data(), out, 1, 0, 0);
+    }
+  }
+
+  bool backward_;
+  Bytes size_;
+  std::int64_t lines_at_once_;
+  std::unique_ptr<Line> complex_;
+  Shortcut transform_;
+  ShortPairKernel pair_;
+  ShortPairing pairing_{};
 };
 
 // The same in lanes.
@@ -259,6 +328,7 @@ class RealEmbeddedLine final : public Line {
 
 std::unique_ptr<Line> make_real_half(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
   if (recipe.in_lanes) return std::make_unique<RealHalfLanes>(recipe, form, tables);
+  if (ShortRealLine::suits(recipe)) return std::make_unique<ShortRealLine>(recipe, form, tables);
   return std::make_unique<RealHalfLine>(recipe, form, tables);
 }
 

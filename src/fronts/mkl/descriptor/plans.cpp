@@ -110,7 +110,9 @@ const Transform& Plans::make(Direction direction, bool in_place) const {
   auto made = std::make_unique<const Transform>(configuration_,
                                                 resolve_layout(configuration_, direction, in_place), options);
   const Transform* earlier = nullptr;
-  return slot(direction, in_place).compare_exchange_strong(earlier, made.get()) ? *made.release() : *earlier;
+  if (!slot(direction, in_place).compare_exchange_strong(earlier, made.get())) return *earlier;
+  if (made->is_plain()) plain_plans_[index(direction, in_place)] = made->native().handle();
+  return *made.release();
 }
 
 std::size_t Plans::workspace_bytes() const {

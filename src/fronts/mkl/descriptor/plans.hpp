@@ -67,8 +67,7 @@ class Plans {
   }
   // That transform's native plan if it has been made and is plain, else null.
   [[nodiscard]] const anyfft_plan* plain_plan(Direction direction, bool in_place) const {
-    const Transform* made = slot(direction, in_place).load(std::memory_order_acquire);
-    return made != nullptr && made->is_plain() ? made->native().handle() : nullptr;
+    return plain_plans_[index(direction, in_place)].load(std::memory_order_acquire);
   }
   [[nodiscard]] const Transform& first() const { return *first_; }
 
@@ -79,14 +78,18 @@ class Plans {
   [[nodiscard]] const anyfft::options& options() const { return options_; }
 
  private:
+  static std::size_t index(Direction direction, bool in_place) {
+    return 2 * static_cast<std::size_t>(direction) + (in_place ? 1 : 0);
+  }
   std::atomic<const Transform*>& slot(Direction direction, bool in_place) const {
-    return transforms_[2 * static_cast<std::size_t>(direction) + (in_place ? 1 : 0)];
+    return transforms_[index(direction, in_place)];
   }
   const Transform& make(Direction direction, bool in_place) const;
 
   Configuration configuration_;
   anyfft::options options_;
   mutable std::array<std::atomic<const Transform*>, 4> transforms_{};
+  mutable std::array<std::atomic<const anyfft_plan*>, 4> plain_plans_{};
   const Transform* first_ = nullptr;
 };
 
