@@ -30,6 +30,54 @@ class Roots {
 
   // For 0 <= k < n.
   std::complex<double> operator[](std::int64_t k) const {
+    const auto [high, low] = unrounded(k);
+    return std::bit_cast<std::complex<double>>(high + low);
+  }
+
+  // Calls visit(i, root) for the powers first + i * step, with each i below `count` in order. Both are from 0
+  // to below n. Most roots are then a product of two others, which is several times as quick.
+  template <class Visit>
+  void for_each(std::int64_t first, std::int64_t step, std::int64_t count, const Visit& visit) const {
+    constexpr std::int64_t max_block = 32;
+    const std::int64_t block = count < 32 ? 1 : count < 128 ? 8 : count < 512 ? 16 : max_block;
+    const auto sum = [&](std::int64_t a, std::int64_t b) { return a + b < n_ ? a + b : a + b - n_; };
+    std::array<Sum, max_block> turns;  // NOLINT(*-member-init): written before it is read.
+    std::int64_t block_step = 0;
+    for (std::int64_t i = 0; i < block; ++i, block_step = sum(block_step, step))
+      turns[i] = halved(unrounded(block_step));
+    for (std::int64_t start = 0; start < count; start += block, first = sum(first, block_step)) {
+      const auto [high, low] = halved(unrounded(first));
+      for (std::int64_t i = 0; i < std::min(block, count - start); ++i) {
+        const Sum& turn = turns[i];
+        const Parts rest = times(high + low, turn.low) + times(low, turn.high);
+        visit(start + i, std::bit_cast<std::complex<double>>(times(high, turn.high) + rest));
+      }
+    }
+  }
+
+  // Every one, most of them by symmetry.
+  [[nodiscard]] std::vector<std::complex<double>> all() const;
+
+ private:
+  using Parts = double __attribute__((vector_size(16)));  // The real and the imaginary.
+
+  // A root as the sum of two, good to 59 bits or more.
+  struct Sum {
+    Parts high, low;
+  };
+
+  static Parts times(Parts a, Parts b) {
+    return Parts{a[0], a[0]} * b + Parts{-a[1], a[1]} * Parts{b[1], b[0]};
+  }
+
+  // With 26 bits in the high part, so that the product of two of those is exact.
+  static Sum halved(Sum root) {
+    constexpr double shift = 0x1.8p26;
+    const Parts high = (root.high + root.low + shift) - shift;
+    return {high, root.high - high + root.low};
+  }
+
+  [[nodiscard]] Sum unrounded(std::int64_t k) const {
     const std::int64_t power = std::min(k, n_ - k);
     // NOLINTNEXTLINE(*-incorrect-roundings): at a tie, either mark will do.
     const auto nearest = static_cast<std::int64_t>(static_cast<double>(power) * marks_per_power_ + 0.5);
@@ -37,32 +85,19 @@ class Roots {
     const auto units = static_cast<std::int64_t>(static_cast<std::uint64_t>(power) * marks -
                                                  static_cast<std::uint64_t>(nearest) * n_);
     const double angle = static_cast<double>(units) * unit_angle_, square = angle * angle;
-    // cos - 1, and sin / angle.
-    const Parts series =
-        Parts{0, 1} + square * (Parts{-1.0 / 2, -1.0 / 6} + square * Parts{1.0 / 24, 1.0 / 120});
+    const double cos_less_one = square * (square * (1.0 / 24) - 0.5);
+    const double sin = angle + angle * square * (square * (1.0 / 120) - 1.0 / 6);
     const auto& [high, low] = half_circle[nearest];
-    const Parts root =
-        high + (low + (high * series[0] + Parts{high[1], high[0]} * Parts{-1, 1} * angle * series[1]));
-    return std::bit_cast<std::complex<double>>(root * signs_[power == k ? 0 : 1]);
+    const Parts signs = signs_[power == k ? 0 : 1];
+    return {high * signs, (low + times(Parts{cos_less_one, sin}, high)) * signs};
   }
 
-  // The same for every k, most of them by symmetry.
-  [[nodiscard]] std::vector<std::complex<double>> all() const;
-
- private:
   static constexpr int marks = 1024;
-
-  using Parts = double __attribute__((vector_size(16)));  // The real and the imaginary.
-
-  // A root as the sum of two, good to 63 bits.
-  struct Mark {
-    Parts high, low;
-  };
-  static const std::array<Mark, marks / 2 + 1> half_circle;
+  static const std::array<Sum, marks / 2 + 1> half_circle;
 
   std::int64_t n_;
   double marks_per_power_, unit_angle_;
-  Parts signs_[2];  // In the first half of the circle, and in the second.
+  std::array<Parts, 2> signs_;  // In the first half of the circle, and in the second.
 };
 
 }  // namespace anyfft::detail

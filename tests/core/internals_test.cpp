@@ -101,6 +101,21 @@ TEST(Roots, AreRoundedAboutOnce) {
   }
 }
 
+TEST(Roots, OfAProgressionAreAsGood) {
+  verify::Random random(2);
+  for (const std::int64_t n : Lengths{1, 2, 7, 48, 1000, 65537, std::int64_t{1} << 32}) {
+    for (const std::int64_t count : {0, 31, 100, 500, 3000}) {
+      const std::int64_t first = random.between(0, n - 1), step = random.between(0, n - 1);
+      std::int64_t visited = 0;
+      Roots(n).for_each(first, step, count, [&](std::int64_t i, std::complex<double> root) {
+        EXPECT_EQ(i, visited++);
+        EXPECT_LE(miss(root, verify::root((first + i * step) % n, n)), 0.55) << i << " of " << n;
+      });
+      EXPECT_EQ(visited, count);
+    }
+  }
+}
+
 TEST(Roots, AllAreTheSameAsEach) {
   for (std::int64_t n = 1; n <= 50; ++n) {
     const Roots roots(n, n % 3 == 0);

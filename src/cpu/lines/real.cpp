@@ -21,6 +21,15 @@ std::complex<double> pair_term(std::complex<double> root, bool backward) {
   return std::complex(root.imag(), -root.real()) * (backward ? -pair_gain(backward) : pair_gain(backward));
 }
 
+// A quarter of `length` of them, from k = first on.
+const Byte* pair_factors(std::int64_t length, std::int64_t first, bool backward, Tables& tables) {
+  TableWriter table = tables.complex(length / 4);
+  Roots(length, backward).for_each(first, 1, length / 4, [&](std::int64_t /*i*/, std::complex<double> root) {
+    table.push(pair_gain(backward) + pair_term(root, backward));
+  });
+  return table.begin();
+}
+
 // Those of a long line are made a block at a time, as they
 // are needed: they are bin 0 of the butterflies of two rows, one of c and one of the first block's
 // second terms, with the block's root as the twiddle.
@@ -38,7 +47,7 @@ class PairFactors {
     const double c = pair_gain(backward);
     const auto term = [&](std::int64_t k) { return pair_term(roots[k], backward); };
     if (recipe.length * recipe.kernels->real_bytes() <= max_tabled_bytes()) {
-      stored_ = table(count, [&](std::int64_t i) { return c + term(i + 1); });
+      stored_ = pair_factors(recipe.length, 1, backward, tables);
     } else {
       stored_ = table(2 * block, [&](std::int64_t i) { return i < block ? c : term(i - block + 1); });
       block_roots_ = table(ceil_div(count, block), [&](std::int64_t i) { return roots[i * block]; });
@@ -192,13 +201,8 @@ class ShortRealLine final : public Line {
         lines_at_once_(lines_within(chunk_bytes, size_)),
         complex_(make_whole(recipe.parts[0], {backward_, half_scale(form)}, tables)),
         transform_(complex_->shortcut()),
-        pair_(backward_ ? recipe.parts[0].kernels->unpair_short : recipe.parts[0].kernels->pair_short) {
-    const Roots roots(recipe.length, backward_);
-    TableWriter factors = tables.complex(recipe.length / 4);
-    for (std::int64_t k = 0; k < recipe.length / 4; ++k)
-      factors.push(pair_gain(backward_) + pair_term(roots[k], backward_));
-    pairing_ = {factors.begin(), recipe.length / 2};
-  }
+        pair_(backward_ ? recipe.parts[0].kernels->unpair_short : recipe.parts[0].kernels->pair_short),
+        pairing_{pair_factors(recipe.length, 0, backward_, tables), recipe.length / 2} {}
 
   void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override { run_one(this, in, out); }
 
@@ -240,7 +244,7 @@ class ShortRealLine final : public Line {
   std::unique_ptr<Line> complex_;
   Shortcut transform_;
   ShortPairKernel pair_;
-  ShortPairing pairing_{};
+  ShortPairing pairing_;
 };
 
 // The same in lanes.

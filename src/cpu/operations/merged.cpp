@@ -81,9 +81,9 @@ class PairingOperation final : public Operation {
     const std::int64_t pitch = pairing_.pitch = odd_lines(half / 2 * sizeof(Real)) / sizeof(Real);
     auto* const table = reinterpret_cast<Real*>(tables.complex(4 * pitch).begin());
     pairing_.table = reinterpret_cast<const Byte*>(table);
-    const Roots roots(2 * half, !is_store_);
-    for (std::int64_t k = 1; k <= half / 2; ++k) {
-      Real* entry = table + k - 1;
+    Roots(2 * half, !is_store_).for_each(1, 1, half / 2, [&](std::int64_t i, Complex root) {
+      const std::int64_t k = i + 1;
+      Real* entry = table + i;
       const auto write = [&](Complex factor, Complex partner, Complex turn) {
         const Complex own = product(factor, is_store_ ? (1.0 - turn) / 2.0 : 1.0 + turn);
         const Complex other =
@@ -94,10 +94,10 @@ class PairingOperation final : public Operation {
         entry[3 * pitch] = static_cast<Real>(other.imag());
         entry += 4 * pitch;
       };
-      const Complex root = roots[k], turn{-root.imag(), root.real()};
+      const Complex turn{-root.imag(), root.real()};
       write(factors[k], factors[half - k], turn);
       write(factors[half - k], factors[k], std::conj(turn));
-    }
+    });
   }
 
   void add_end(const Segment& segment, std::int64_t point, Complex factor) {
