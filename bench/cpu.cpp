@@ -132,7 +132,25 @@ void measure(const Options& options, const Case& each, Table& table) {
   table.add(each, best_seconds(timers, options.rounds), commit_seconds, recipe);
 }
 
+// As in a program that keeps meeting new lengths, in no order.
+void time_first_plans() {
+  constexpr int lengths = 1998, coprime_step = 733;
+  for (const kind each : {kind::forward, kind::real_forward}) {
+    for (const precision real : verify::precisions) {
+      std::vector<double> seconds;
+      for (int i = 0; i < lengths; ++i) {
+        const problem request = dense(real, each, {2 + i * coprime_step % lengths});
+        seconds.push_back(host_timer([&] { const plan made(request); })(1));
+      }
+      std::ranges::sort(seconds);
+      std::cout << (each == kind::forward ? "c2c," : "r2c,") << (real == precision::f32 ? "f32" : "f64")
+                << ": the median first plan takes " << seconds[lengths / 2] * 1e6 << " microseconds\n";
+    }
+  }
+}
+
 void run(const Options& options) {
+  if (options.first_plans) return time_first_plans();
   setenv("MKL_NUM_THREADS", std::to_string(options.threads).c_str(), 1);
   if (options.threads == 1) setenv("MKL_THREADING_LAYER", "SEQUENTIAL", 0);
   setenv("KMP_BLOCKTIME", "1", 0);  // Milliseconds that idle OpenMP threads spin.

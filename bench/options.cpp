@@ -44,6 +44,8 @@ int run_suite(int argc, char** argv, const Suite& suite, const std::function<voi
         ->excludes("--peers");
     app.add_flag("--through-fftw", options.through_fftw, "Call AnyFFT through FFTW's interface, not DFTI")
         ->excludes("--one-shot", "--threads");
+    app.add_flag("--first-plans", options.first_plans,
+                 "Instead of the list: plan every length below 2,000 once");
     app.add_option("--mkl", options.mkl, "The library that exports Intel's Dfti functions");
     app.add_option("--wisdom", options.wisdom, "Where FFTW's plans are kept: the start of the files' paths");
   }

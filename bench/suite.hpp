@@ -34,6 +34,7 @@ struct Options {
   bool recipes = false;
   bool one_shot = false;      // Each call creates, commits, computes and frees a DFTI descriptor.
   bool through_fftw = false;  // AnyFFT is called through FFTW's interface.
+  bool first_plans = false;   // In place of the cases.
   std::string csv;            // Where to write the results.
   std::string mkl = "libmkl_rt.so.2";
   std::string wisdom;

@@ -177,6 +177,10 @@ class Job:
 
 
 def host_window(window: Any) -> NDArray[np.float64]:
+    if isinstance(window, str):
+        raise ValueError(
+            f"window must be one row of reals: for a name, use scipy.signal.get_window({window!r}, length)"
+        )
     values = np.asarray(window if library_of(type(window)) is NUMPY else window.tolist())
     if values.ndim != 1 or values.dtype.kind not in "biuf":
         raise ValueError(f"window must be one row of reals, but it is {values.shape} {values.dtype}")

@@ -116,9 +116,11 @@ void run(const anyfft_plan& handle, const Plan& plan, const anyfft_array& in, co
       resources == nullptr || (resources->size == sizeof(*resources) && resources->submission == nullptr);
   if (plan != nullptr && out != nullptr && has_plain_resources) {
     const anyfft_array& input = in != nullptr ? *in : *out;
-    if (const Plan& native = *plan->plan; native.accepts(input, *out, in == nullptr))
-      return native.take_shortcut(input.data, out->data) ? ANYFFT_OK
-                                                         : run_accepted(native, input, *out, resources);
+    if (const Plan& native = *plan->plan; native.accepts(input, *out, in == nullptr)) {
+      const bool brings_scratch = resources != nullptr && resources->scratch != nullptr;
+      if (!brings_scratch && native.take_shortcut(input.data, out->data)) return ANYFFT_OK;
+      return run_accepted(native, input, *out, resources);
+    }
   }
   return check_and_execute(plan, in, out, resources);
 }

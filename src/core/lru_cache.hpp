@@ -38,12 +38,12 @@ class LruCache {
     if (bytes > room) return;
     std::vector<Entry> evicted;  // Destroyed after the lock is released.
     const std::lock_guard lock(os::fork_safe_mutex());
-    entries_.push_back({std::move(value), bytes, hint});
-    bytes_ += bytes;
-    while (entries_.size() > max_entries_ || bytes_ > room) {
+    while (!entries_.empty() && (entries_.size() >= max_entries_ || bytes_ + bytes > room)) {
       bytes_ -= evicted.emplace_back(std::move(entries_.front())).bytes;
       entries_.erase(entries_.begin());
     }
+    entries_.push_back({std::move(value), bytes, hint});
+    bytes_ += bytes;
   }
 
   void clear() {

@@ -1,4 +1,4 @@
-// Roots of unity for twiddle tables, in a few nanoseconds each and within 0.55 ulp of a double.
+// Roots of unity for twiddle tables, in a few nanoseconds each and with each part within 0.55 * 2^-53.
 #pragma once
 
 #include <algorithm>
@@ -17,8 +17,7 @@ inline std::complex<double> product(std::complex<double> a, std::complex<double>
 }
 
 // A root is the nearest of some fixed marks on the circle, turned by the angle that remains. Integers give
-// that angle exactly, so conjugates and quarter turns are exact. It is small, so only the last sum rounds
-// visibly.
+// that angle exactly, and it is small, so only the last sum rounds visibly.
 class Roots {
  public:
   // Powers of exp(-2 pi i / n), or of exp(+2 pi i / n) if `backward`.
@@ -28,7 +27,7 @@ class Roots {
         unit_angle_(2 * std::numbers::pi / marks / static_cast<double>(n)),
         signs_{Parts{1, backward ? 1.0 : -1.0}, Parts{1, backward ? -1.0 : 1.0}} {}
 
-  // For 0 <= k < n.
+  // For 0 <= k < n. Conjugates and quarter turns are exact.
   std::complex<double> operator[](std::int64_t k) const {
     const auto [high, low] = unrounded(k);
     return std::bit_cast<std::complex<double>>(high + low);

@@ -156,6 +156,7 @@ class Chooser {
       return;
     recipe.action = Action::lines;
     recipe.line = planner_.square(side);
+    set_loops(recipe, joined(steps));  // Its axis is now the whole square.
     recipe.cycles = recipe.line.cycles * static_cast<double>(element_count(recipe.loops));
     keep_cheaper(best, std::move(recipe));
   }

@@ -45,6 +45,7 @@ class CpuExecutable final : public Executable {
   }
 
   [[nodiscard]] Shortcut shortcut() const override {
+    if (line_ == nullptr && scratch_bytes_ == 0) return {run_stage, this};
     if (line_ == nullptr) return on_stack_ ? Shortcut{run_stage_on_stack, this} : Shortcut{};
     if (line_->shortcut().function != nullptr) return line_->shortcut();
     return on_stack_ ? Shortcut{run_line_on_stack, line_} : Shortcut{};
@@ -72,6 +73,11 @@ class CpuExecutable final : public Executable {
     // NOLINTNEXTLINE(*-member-init): written before it is read.
     alignas(cache_line) std::array<Byte, max_stack_scratch> scratch;
     static_cast<const Line*>(line)->run(in, out, scratch.data());
+  }
+
+  static void run_stage(const void* executable, const Byte* in, Byte* out) {
+    const auto& self = *static_cast<const CpuExecutable*>(executable);
+    self.stage_->run({in, out, self.real_bytes_, self.real_bytes_}, nullptr);
   }
 
   static void run_stage_on_stack(const void* executable, const Byte* in, Byte* out) {

@@ -88,7 +88,7 @@ class Tables {
   }
 
   // Adds to bytes() those of tables that are shared with other plans.
-  void count(const Tables& shared) { bytes_ += shared.bytes_; }
+  void add_shared(const Tables& shared) { bytes_ += shared.bytes_; }
   [[nodiscard]] Bytes bytes() const { return bytes_; }
 
  private:

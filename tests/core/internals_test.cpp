@@ -116,8 +116,8 @@ TEST(Roots, OfAProgressionAreAsGood) {
   }
 }
 
-TEST(Roots, AllAreTheSameAsEach) {
-  for (std::int64_t n = 1; n <= 50; ++n) {
+TEST(Roots, AllAreWithinARoundingOfEach) {
+  for (std::int64_t n = 1; n <= 6000; n += n < 50 ? 1 : 397) {
     const Roots roots(n, n % 3 == 0);
     const std::vector<std::complex<double>> all = roots.all();
     for (std::int64_t k = 0; k < n; ++k)

@@ -48,6 +48,28 @@ static void real_batch(void) {
   REQUIRE(bins[0] == 0 && fabs(bins[2 * 201 * 1000 - 2] - 3.0) < 1e-5);
 }
 
+// The manual's sample of strides.
+static void channels(void) {
+  enum { n = 48000, bin_count = n / 2 + 1 };
+  static float samples[3 * n], bins[2 * 3 * bin_count];
+  for (int i = 0; i < 3 * n; ++i) samples[i] = (float)(i % 3);
+
+  const anyfft_axis time = {n, 3, 1}, channel = {3, 1, bin_count};  // Length, input stride, output stride.
+  anyfft_problem problem = ANYFFT_PROBLEM_INIT;
+  problem.precision = ANYFFT_F32;
+  problem.kind = ANYFFT_REAL_FORWARD;
+  problem.rank = 1;
+  problem.axes = &time;
+  problem.batch_rank = 1;
+  problem.batch = &channel;
+
+  anyfft_plan* plan = NULL;
+  REQUIRE(anyfft_plan_create(&problem, NULL, &plan) == ANYFFT_OK);
+  REQUIRE(anyfft_execute(plan, samples, bins, NULL) == ANYFFT_OK);
+  for (int i = 0; i < 3; ++i) REQUIRE(fabs(bins[2 * i * bin_count] - (double)i * n) < 0.1);
+  anyfft_plan_destroy(plan);
+}
+
 static const anyfft_axis four = {4, 1, 1};
 
 static anyfft_problem line_of_four(anyfft_kind kind) {
@@ -205,6 +227,7 @@ static void host(void) {
 
 int main(void) {
   real_batch();
+  channels();
   cosine_in_place();
   split_bins();
   bad_arguments();

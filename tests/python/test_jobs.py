@@ -186,6 +186,7 @@ X = np.ones((3, 32))
         (lambda: anyfft.Stft(X, "hann", 2), ValueError, "window must be one row of reals"),
         (lambda: anyfft.Stft(X, np.ones(8), 2, pairs=True), ValueError, "pairs"),
         (lambda: anyfft.InverseStft(X, np.hanning(62), 62), ValueError, "window: cannot be inverted"),
+        (lambda: anyfft.Stft(X, "hann", 8), ValueError, "get_window"),
         (lambda: anyfft.FusedTransform("rfft", X + 1j), TypeError, "x must be real"),
         (lambda: anyfft.FusedTransform("fft", X, 16), ValueError, "would cut"),
         (lambda: anyfft.FusedTransform("rfft", X, crop=18), ValueError, "crop"),

@@ -37,7 +37,7 @@ ANYFFT_INLINE void transform_lanes(const Direct& direct, const In& in, const Out
                        [&](int k, C bin) ANYFFT_INLINE_LAMBDA { x[k] = bin; });
   if (direct.conjugates_or_scales) {
     const C signs{direct.backward ? C::parts(1, -1) : C::parts(1, 1)};
-    const C factors = signs * static_cast<typename C::Real>(direct.scale);
+    const C factors = signs * direct.scale<typename C::Real>();
     unroll<Length>([&](int i) ANYFFT_INLINE_LAMBDA { x[i].v = hn::Mul(x[i].v, factors.v); });
   }
   for_each_tile<Length, stored_side<C, size>>([&]<int Side>(Index<Side>, int start) ANYFFT_INLINE_LAMBDA {

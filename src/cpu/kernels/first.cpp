@@ -77,7 +77,7 @@ ANYFFT_INLINE void repeat(const Body& body) {
 template <class C, int First, int Second, bool Backward>
 ANYFFT_INLINE void whole_transform(const Lines& lines, const Byte* source, Byte* target) {
   constexpr Bytes in_pitch = Second * C::complex_bytes, pitch = First * C::complex_bytes;
-  const auto scale = static_cast<typename C::Real>(lines.direct.scale);
+  const auto scale = lines.direct.scale<typename C::Real>();
   const Byte* const twiddles = lines.twiddles;
   alignas(64) Byte work[Second * pitch];
   constexpr bool in_registers = First * tile_count<Second, C> <= 16;
@@ -118,7 +118,7 @@ ANYFFT_INLINE void square_transform(const Lines& lines, const Byte* source, Byte
           finish, [&](int l) ANYFFT_INLINE_LAMBDA { return to + (v * C::lanes + l) * pitch; });
     });
   };
-  const auto scale = static_cast<typename C::Real>(lines.direct.scale);
+  const auto scale = lines.direct.scale<typename C::Real>();
   alignas(64) Byte work[Side * pitch];
   pass(source, work, [&](int /*k*/, C bin) ANYFFT_INLINE_LAMBDA { return bin * scale; });
   pass(work, target, [&](int /*k*/, C bin) ANYFFT_INLINE_LAMBDA { return bin; });

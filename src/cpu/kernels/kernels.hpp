@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace anyfft::detail::cpu {
@@ -73,10 +74,18 @@ using FirstKernel = void (*)(const FirstPass&, const Byte* source, Byte* work);
 // Whole contiguous transforms, each a single butterfly. `count` is a multiple of the kernel's lanes.
 struct Direct {
   Direct(bool backward, double scale)
-      : backward(backward), conjugates_or_scales(backward || scale != 1), scale(scale) {}
+      : backward(backward),
+        conjugates_or_scales(backward || scale != 1),
+        scales(static_cast<float>(scale), scale) {}
+
+  // Converting it would be a visible part of the shortest transforms.
+  template <class Real>
+  [[nodiscard]] Real scale() const {
+    return std::get<Real>(scales);
+  }
 
   bool backward, conjugates_or_scales;
-  double scale;
+  std::pair<float, double> scales;
 };
 using DirectKernel = void (*)(const Direct&, const Byte* source, Byte* target, std::int64_t count,
                               Bytes source_distance, Bytes target_distance);
@@ -85,7 +94,7 @@ using DirectKernel = void (*)(const Direct&, const Byte* source, Byte* target, s
 struct Lines {
   Direct direct;
   const Byte* twiddles = nullptr;  // Of a WholeKernel's FirstPass.
-  std::int64_t count = 1;          // At least.
+  std::int64_t count = 1;          // At least 1.
   Bytes source_distance = 0, target_distance = 0;
 };
 using LineKernel = void (*)(const void* context, const Byte* source, Byte* target);

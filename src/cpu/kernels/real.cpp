@@ -67,7 +67,7 @@ void real_pass(const RealPass& pass, const Byte* source, Byte* target, std::int6
 template <class T, int Length, bool Backward>
 ANYFFT_INLINE void single_real_transform(const Lines& lines, const Byte* source, Byte* target) {
   constexpr int count = Length / 2 + 1;
-  const auto scale = static_cast<T>(lines.direct.scale);
+  const auto scale = lines.direct.scale<T>();
   const auto* const in = reinterpret_cast<const T*>(source);
   auto* const out = reinterpret_cast<T*>(target);
   T x[Length];

@@ -81,7 +81,8 @@ ANYFFT_INLINE void half_shifted_dft(const P (&x)[Count], const Store& store) {
   }
 }
 
-// Calls load(j) once for every point, and after that store(Index<k>, bin) for one of k and N - k.
+// Calls load(j) once for every point, and after that store(Index<k>, bin) for one of k and N - k, bin 0
+// first.
 template <int N, class P, class T, class Load, class Store>
 ANYFFT_INLINE void real_forward_dft(const Load& load, const Store& store) {
   using C = Split<P, T>;

@@ -263,8 +263,8 @@ void pair_short(const ShortPairing& pairing, const Byte* source, Byte* target, s
   const Bytes end = pairing.half * C::complex_bytes, middle = end / 2;
   const auto is_first_imag = hn::AndNot(hn::FirstN(tag, 1), hn::FirstN(tag, 2));
   for (; count > 0; --count, source += source_distance, target += target_distance) {
-    // Gives the partners of the vector of bins that starts `at`, and stores those.
     C after = C::load(source);
+    // Finishes the vector of bins that starts `at`, and returns their finished partners.
     const auto partners = [&](Bytes at, bool is_first) ANYFFT_INLINE_LAMBDA {
       C low = C::load_once(source + at), high;
       if constexpr (Backward) {

@@ -77,9 +77,9 @@ ANYFFT_INLINE Pack<T, L> turned(Pack<T, L> a, T real) {
 
 #include "cpu/kernels/real_butterflies-inl.hpp"
 
-// The same as dft(). The butterfly of reals is linear, so it can take complex numbers as its reals. Then only
-// its last sums have a factor of i, which is a shuffle here, and there are a third to a half as many as in
-// dft().
+// The same as dft(), and bin 0 is stored first. The butterfly of reals is linear, so it can take complex
+// numbers as its reals. Then only its last sums have a factor of i, which is a shuffle here, and there are a
+// third to a half as many as in dft().
 template <int N, class C, class Load, class Store>
 ANYFFT_INLINE void butterfly(const Load& load, const Store& store) {
   using Real = typename C::Real;
@@ -130,14 +130,16 @@ ANYFFT_INLINE typename C::Vector load_even_twice(const Byte* p) {
   return hn::DupEven(v);
 }
 
-// Of doubles, only a load that starts at the first odd one does that, although it may straddle cache lines.
+// The compiler might share that load and shuffle after all. Doubles take a load that starts at the first odd
+// one, although it may straddle cache lines.
 template <class C>
 ANYFFT_INLINE typename C::Vector load_odd_twice(const Byte* p) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
-  if constexpr (C::complex_bytes == 8 && C::bytes == 32) return {_mm256_movehdup_ps(C::load(p).v.raw)};
-#endif
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  if constexpr (C::complex_bytes == 8 && C::bytes == 64) return {_mm512_movehdup_ps(C::load(p).v.raw)};
+  if constexpr (C::complex_bytes == 8 && C::bytes >= 32) {
+    typename C::Vector odd;
+    asm("vmovshdup %1, %0" : "=v"(odd.raw) : "m"(*reinterpret_cast<const Byte(*)[C::bytes]>(p)));
+    return odd;
+  }
 #endif
   return load_even_twice<C>(p + sizeof(typename C::Real));
 }

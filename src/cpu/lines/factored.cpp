@@ -27,9 +27,17 @@ Factored::Factored(const LineRecipe& recipe, const LineForm& form, std::int64_t 
           tables) {
   TableWriter twiddles = tables.complex((rows_ - 1) * row_length_);
   twiddles_ = twiddles.begin();
-  const std::vector<std::complex<double>> roots = Roots(recipe.length, form.backward).all();
+  // A table of every root is quicker for short rows, but would triple the memory of a long line.
+  constexpr std::int64_t max_tabled_length = 8192;
+  const Roots roots(recipe.length, form.backward);
+  const auto all = recipe.length <= max_tabled_length ? roots.all() : std::vector<std::complex<double>>();
   for (std::int64_t row = 1; row < rows_; ++row) {
-    for (std::int64_t k = 0; k < row_length_; ++k) twiddles.push(roots[row * k]);
+    if (all.empty()) {
+      roots.for_each(0, row, row_length_,
+                     [&](std::int64_t /*k*/, std::complex<double> root) { twiddles.push(root); });
+    } else {
+      for (std::int64_t k = 0; k < row_length_; ++k) twiddles.push(all[row * k]);
+    }
   }
 }
 

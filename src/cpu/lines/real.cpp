@@ -30,7 +30,7 @@ const Byte* pair_factors(std::int64_t length, std::int64_t first, bool backward,
   return table.begin();
 }
 
-// Those of a long line are made a block at a time, as they
+// All of them for one line. Those of a long one are made a block at a time, as they
 // are needed: they are bin 0 of the butterflies of two rows, one of c and one of the first block's
 // second terms, with the block's root as the twiddle.
 class PairFactors {

@@ -13,7 +13,8 @@ struct WithTables {
   std::unique_ptr<Line> line;
 };
 
-// It keeps nothing alive.
+// All that a recipe of Method::mixed_radix says of its line. It keeps nothing alive, and so counts as no
+// bytes.
 struct Known {
   const Kernels* kernels;
   int first_radix;
@@ -41,7 +42,7 @@ std::shared_ptr<const Line> share_line(const LineRecipe& recipe, const LineForm&
                       Known{recipe.kernels, recipe.first_radix, recipe.columns.radices, made}),
                   0, 0, recipe.length);
   }
-  tables.count(made->tables);
+  tables.add_shared(made->tables);
   return {made, made->line.get()};
 }
 

@@ -46,7 +46,9 @@ class LanesStage final : public Stage {
         out_bytes_(real_ && stores_ ? odd_lines(lanes_ * out_.tile_bytes()) : 0) {
     add_passes(recipe, tables);
     const Bytes span = loops_.inner().in_stride * lanes_;
-    fetches_ = recipe.form.cold && !in_.is_woven() && span > 0 && span <= max_fetched_bundle_bytes;
+    // The hardware does better with tiles, whose bundles would ask for too much at once.
+    fetches_ = recipe.form.cold && recipe.lane_steps.size() == 1 && !in_.is_woven() && span > 0 &&
+               span <= max_fetched_bundle_bytes;
   }
 
   // The last bundle takes the remainder too, so no two threads write the same tile.

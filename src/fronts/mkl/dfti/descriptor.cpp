@@ -69,12 +69,8 @@ template <Direction direction>
 
 // The shortest transforms take a few nanoseconds, so a call that is one of a native plan goes straight there.
 template <Direction direction>
-[[gnu::always_inline]] inline MKL_LONG compute(DFTI_DESCRIPTOR_HANDLE handle, void* first, va_list others) {
-  // These travel in registers, or on Windows the last in the caller's frame, so it does no harm to read those
-  // that the caller left out.
-  void* const second = va_arg(others, void*);
-  void* const third = va_arg(others, void*);
-  void* const fourth = va_arg(others, void*);
+[[gnu::always_inline]] inline MKL_LONG compute(DFTI_DESCRIPTOR_HANDLE handle, void* first, void* second,
+                                               void* third, void* fourth) {
   const Descriptor* const descriptor = descriptor_of(handle);
   if (descriptor != nullptr && descriptor->plans != nullptr) [[likely]] {
     void* const out = descriptor->configuration.in_place() ? first : second;
@@ -131,20 +127,22 @@ MKL_LONG DftiCreateDescriptor_d_md(DFTI_DESCRIPTOR_HANDLE* handle, DFTI_CONFIG_V
   return status;
 }
 
-MKL_LONG DftiComputeForward(DFTI_DESCRIPTOR_HANDLE handle, void* data, ...) {
-  va_list arguments;
-  va_start(arguments, data);
-  const MKL_LONG status = compute<Direction::forward>(handle, data, arguments);
-  va_end(arguments);
-  return status;
+// To their callers these two are variadic, but a va_list would be a visible part of the shortest transforms.
+// The pointers travel in the same registers either way, or on Windows the last in the caller's frame, so it
+// does no harm to read those that the caller left out.
+ANYFFT_API MKL_LONG compute_forward(DFTI_DESCRIPTOR_HANDLE handle, void* first, void* second, void* third,
+                                    void* fourth) asm("DftiComputeForward");
+ANYFFT_API MKL_LONG compute_backward(DFTI_DESCRIPTOR_HANDLE handle, void* first, void* second, void* third,
+                                     void* fourth) asm("DftiComputeBackward");
+
+MKL_LONG compute_forward(DFTI_DESCRIPTOR_HANDLE handle, void* first, void* second, void* third,
+                         void* fourth) {
+  return compute<Direction::forward>(handle, first, second, third, fourth);
 }
 
-MKL_LONG DftiComputeBackward(DFTI_DESCRIPTOR_HANDLE handle, void* data, ...) {
-  va_list arguments;
-  va_start(arguments, data);
-  const MKL_LONG status = compute<Direction::backward>(handle, data, arguments);
-  va_end(arguments);
-  return status;
+MKL_LONG compute_backward(DFTI_DESCRIPTOR_HANDLE handle, void* first, void* second, void* third,
+                          void* fourth) {
+  return compute<Direction::backward>(handle, first, second, third, fourth);
 }
 
 MKL_LONG DftiCommitDescriptor(DFTI_DESCRIPTOR_HANDLE handle) {
