@@ -55,7 +55,8 @@ void column_pass(const ColumnPass& pass, const Byte* source, Byte* target, Bytes
             if (k == 0) out.start(bins, reread(pass.target_stride));
             bin.store(out[k]);
           });
-      if ((left -= C::bytes) <= 0) break;
+      left -= C::bytes;
+      if (left <= 0) break;
       first += C::bytes;
       bins += C::bytes;
       if (HWY_UNLIKELY(left < C::bytes)) {

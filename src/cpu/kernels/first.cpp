@@ -55,7 +55,8 @@ void first_pass(const FirstPass& pass, const Byte* source, Byte* work) {
     transposing_butterfly<C, Radix>(
         [&](int r) ANYFFT_INLINE_LAMBDA { return C::load_once(r == 0 ? source : in[r]); },
         Twiddles<C>{twiddles, scale}, [&](int l) ANYFFT_INLINE_LAMBDA { return work + rows[l]; });
-    if ((left -= C::lanes) <= 0) return;
+    left -= C::lanes;
+    if (left <= 0) return;
     source += C::bytes;
     rows += C::lanes;
     if (HWY_UNLIKELY(left < C::lanes)) {
