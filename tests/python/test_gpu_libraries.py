@@ -103,7 +103,7 @@ def test_torch_plan_keeps_to_its_device():
 
 
 @needs_cuda
-@pytest.mark.filterwarnings("ignore::DeprecationWarning:torch")
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:torch", "ignore::FutureWarning:torch")
 def test_torch_compile():
     x = torch.arange(64.0, device="cuda")
     function = torch.compile(lambda x: anyfft.rfft(x + 1) * 2, backend="aot_eager", fullgraph=True)

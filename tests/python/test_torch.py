@@ -17,7 +17,7 @@ from torch_uses import Module, X, Y, compiled, tangent
 import anyfft
 
 # PyTorch warns of its own use of torch.jit.
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:torch")
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:torch", "ignore::FutureWarning:torch")
 
 
 @pytest.fixture(params=["plan", "plan argument", "new plan"])

@@ -15,7 +15,7 @@ import anyfft
 import anyfft.torch_operator
 
 # PyTorch warns of its own use of torch.jit.
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:torch")
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:torch", "ignore::FutureWarning:torch")
 
 
 @pytest.fixture(params=["cpu", "cuda"])
