@@ -174,7 +174,7 @@ ANYFFT_INLINE void exchange_groups(C& a, C& b) {
     a.v = hn::BitCast(tag, Wide{_mm512_mask_shuffle_f64x2(p, 0xCC, q, q, 0xA0)});
     b.v = hn::BitCast(tag, Wide{_mm512_mask_shuffle_f64x2(q, 0x33, p, p, 0xF5)});
 #else
-    static_assert(Group != Group, "Only vectors of 64 bytes have more than two blocks");
+    static_assert(2 * Group == C::bytes, "Only vectors of 64 bytes have more than two blocks");
 #endif
   }
 }
