@@ -288,6 +288,7 @@ TEST(Lifetime, OneMathWaitsForTheOldQueue) {
   EXPECT_TRUE(is_complete(done));
 }
 
+// Commits run beside waits, which deadlocks Intel's CPU device if a commit waits for a queue of its own.
 TEST(Threads, WithTheirOwnDescriptorsAndASharedOne) {
   ComplexF32 common = committed(10007);
   std::vector<std::jthread> threads;
@@ -295,7 +296,7 @@ TEST(Threads, WithTheirOwnDescriptorsAndASharedOne) {
   for (int seed = 0; seed < 4; ++seed) {
     threads.emplace_back([&common, seed] {
       Random random(seed);
-      for (int i = 0; i < 20; ++i) {
+      for (int i = 0; i < 100; ++i) {
         const std::int64_t length = random.between(1000, 2000);
         RealF32 own(length);
         own.commit(queue());

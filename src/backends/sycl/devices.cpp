@@ -134,6 +134,9 @@ std::shared_ptr<std::byte> SyclDevice::allocate(std::size_t bytes, const char* p
 }
 
 void SyclDevice::upload(std::byte* to, std::span<const std::byte> bytes) const try {
+  // A CPU device's USM is host memory. Its runtime can deadlock if one thread waits for our in-order queue
+  // while others wait for the program's out-of-order one.
+  if (uploads_.get_device().is_cpu()) return void(std::ranges::copy(bytes, to));
   uploads_.memcpy(to, bytes.data(), bytes.size()).wait_and_throw();
 } catch (const sycl::exception& failure) {
   throw error(errc::device_failure, "queue", std::string("could not upload the tables: ") + failure.what());
