@@ -38,3 +38,8 @@ def samples(*languages):
 def topic_samples(*languages):
     """Those that stand alone. A tutorial's follow on from each other."""
     return [each for each in samples(*languages) if each.page not in TUTORIALS]
+
+
+def commands(sample):
+    """Each command of a console block, with what the page shows it to print."""
+    return [step.split("\n", 1) for step in re.split(r"^\$ ", sample.text, flags=re.MULTILINE)[1:]]

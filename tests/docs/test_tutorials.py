@@ -1,12 +1,11 @@
 """Follows each tutorial as a reader would: saves its files, types its commands and checks what they print."""
 
-import os
 import re
 import subprocess
 import sys
 
 import pytest
-from manual import ROOT, TUTORIALS, samples
+from manual import TUTORIALS, commands, samples
 
 END = "The command has ended"
 
@@ -17,24 +16,6 @@ def assert_shows(expected, actual, sample):
     assert re.search(pattern, " ".join(actual.split())), f"{sample} shows:\n{expected}\nbut got:\n{actual}"
 
 
-@pytest.fixture(scope="module")
-def environment(tmp_path_factory):
-    """AnyFFT is installed, and the toolchain stands for a system that has FFTW and oneMKL."""
-    prefix, tools = tmp_path_factory.mktemp("prefix"), tmp_path_factory.mktemp("tools")
-    build = ROOT / os.environ["PYTHONPATH"] / ".."
-    subprocess.run(["cmake", "--install", build, "--prefix", prefix], check=True, capture_output=True)
-    system = os.environ["CONDA_PREFIX"]
-    compiler = f"{system}/bin/x86_64-conda-linux-gnu-"
-    (tools / "cc").write_text(f'#!/bin/sh\nexec {compiler}cc "$@" -idirafter {system}/include -L{system}/lib')
-    (tools / "cc").chmod(0o755)
-    return os.environ | {
-        "PREFIX": str(prefix),
-        "PATH": f"{tools}:{os.environ['PATH']}",
-        "CXX": compiler + "c++",
-        "CMAKE_GENERATOR": "Ninja",
-    }
-
-
 @pytest.mark.parametrize("page", TUTORIALS, ids=lambda page: page.name)
 def test_tutorial(page, tmp_path, request):
     blocks = [each for each in samples() if each.page == page]
@@ -43,9 +24,7 @@ def test_tutorial(page, tmp_path, request):
         if sample.language == "python":
             steps.append((sample.text, following.text, following))
         elif sample.language == "console":
-            steps += [
-                (*step.split("\n", 1), sample) for step in re.split(r"^\$ ", sample.text, flags=re.M)[1:]
-            ]
+            steps += [(command, shown, sample) for command, shown in commands(sample)]
         elif sample.language not in ("sh", "text"):
             (tmp_path / re.findall(r"`(\S+)`:$", sample.introduction)[0]).write_text(sample.text)
 
