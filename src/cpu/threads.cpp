@@ -30,7 +30,8 @@ constexpr Clock::duration spin_time = 50us;
 constexpr Clock::duration idle_life = 500ms;
 
 // Data that moves to another core's cache costs more than a short wait for its own thread. So a thread whose
-// share took less than this leaves the others' alone, and the caller first waits a little for them.
+// share took less than this leaves the others' alone, and the caller first waits a little for them. But
+// nobody waits for a thread that was absent from the last job, since it has probably lost its core.
 constexpr Clock::duration long_share = 40us, usual_delay = 5us;
 
 // The CPUs that workers run on.
@@ -101,11 +102,17 @@ void wake(std::atomic<int>& presence) {
   if (presence == asleep && change(presence, asleep, awake)) os::wake_all(presence);
 }
 
+// Slots whose indices are 64 apart have the same bit.
+using SlotSet = std::uint64_t;
+constexpr SlotSet all_slots = ~SlotSet{0};
+
 class Pool;
 
 // A thread's place in the pool. It has the same share of every job, so the same data meets the same cache.
 struct Slot {
   Slot(Pool& pool, int index) : pool(pool), index(index) {}
+
+  [[nodiscard]] SlotSet bit() const { return SlotSet{1} << (index % 64); }
 
   Share share;
   std::atomic<int> presence{vacant};
@@ -148,14 +155,18 @@ class Pool {
     const Notice notice{Notice::read(board_.notice.load(std::memory_order_relaxed)).job + 1,
                         make_slots(threads)};
     board_.job = {function, context, count, os::FloatingPointMode::of_this_thread()};
+    const SlotSet were_absent = absent_.load(std::memory_order_relaxed);
+    absent_.store(0, std::memory_order_relaxed);
+    board_.were_absent.store(were_absent, std::memory_order_relaxed);
     board_.notice = notice.word();
     const bool were_awake = call_workers(notice.threads);
 
     work_on(first_, first_, notice);
+    help(were_absent, first_, notice);
     const Clock::time_point worked = Clock::now();
     const bool waits_first = were_awake && worked - now < long_share;
     if (!waits_first || !all_finish_by(worked + (worked - now) / 2 + usual_delay, notice)) {
-      help_others(first_, notice);
+      help(all_slots, first_, notice);
       for_each_slot(notice.threads, [&](const Slot& slot) {
         while (!slot.share.is_finished(notice.job))
           wait(first_, [&] { return slot.share.is_finished(notice.job); });
@@ -190,6 +201,7 @@ class Pool {
   // One store tells every worker that is awake. The job may be read only by a thread that has a piece of it.
   struct alignas(128) Board {
     std::atomic<std::uint64_t> notice{0};
+    std::atomic<SlotSet> were_absent{0};
     Job job{};
   };
 
@@ -272,15 +284,17 @@ class Pool {
         slot.placement_version = placement.version();
         if (const auto cpus = placement.cpus()) cpus->for_thread(slot.index).bind_this_thread();
       }
+      const SlotSet were_absent = board_.were_absent.load(std::memory_order_relaxed);
       const Clock::time_point start = Clock::now();
       work_on(slot, slot, notice);
-      if (Clock::now() - start >= long_share) help_others(slot, notice);
+      help(Clock::now() - start >= long_share ? all_slots : were_absent, slot, notice);
     }
   }
 
   void work_on(Slot& owner, const Slot& own, Notice notice) {
     bool has_mode = &own == &first_;
     while (const std::optional<int> piece = owner.share.take(notice.job)) {
+      if (*piece == 0 && &owner != &own) absent_.fetch_or(owner.bit(), std::memory_order_relaxed);
       const Job& job = board_.job;
       if (!std::exchange(has_mode, true)) job.mode.give_to_this_thread();
       const std::int64_t index = owner.index * Share::pieces + *piece,
@@ -292,11 +306,14 @@ class Pool {
     }
   }
 
-  void help_others(const Slot& own, Notice notice) {
+  void help(SlotSet others, const Slot& own, Notice notice) {
+    if (others == 0) return;
     const auto after = [&](const Slot& slot) {
       return slot.index + 1 < notice.threads ? slot.next : &first_;
     };
-    for (Slot* other = after(own); other != &own; other = after(*other)) work_on(*other, own, notice);
+    for (Slot* other = after(own); other != &own; other = after(*other)) {
+      if ((others & other->bit()) != 0) work_on(*other, own, notice);
+    }
   }
 
   bool all_finish_by(Clock::time_point deadline, Notice notice) {
@@ -336,6 +353,7 @@ class Pool {
   Slot& first_ = slots_.emplace_back(*this, 0);  // The caller's.
   Board board_;
   alignas(128) std::atomic<bool> busy_{false};
+  std::atomic<SlotSet> absent_{0};  // Those whose share of this job another thread has begun.
   Patience patience_{os::openmp::waiting_time()};
 };
 

@@ -53,6 +53,11 @@ TEST(Pool, ServesManyCallers) {
   }
 }
 
+// With more threads than cores, some are absent from each job, and others come back in the middle of one.
+TEST(Pool, CoversTheSharesOfAbsentWorkers) {
+  for (int round = 0; round < 50; ++round) expect_every_index_once(round % 5 == 0 ? 70 : 9, 300);
+}
+
 TEST(Pool, WakesItsWorkers) {
   int jobs = 0;
   for (int round = 1; round <= 3; ++round) {
