@@ -7,7 +7,7 @@ import importlib
 from typing import Any, NamedTuple
 
 from ._arrays import Shape, library_of
-from ._request import Name, Norm, Request, checked_axes, checked_form, checked_request
+from ._request import Name, Norm, Request, checked_axes, checked_form, checked_request, new_form
 from ._torch import untraced
 from ._transform import call_for
 
@@ -43,7 +43,8 @@ class _Arguments(NamedTuple):
     workers: int
 
     def request(self, shape: Shape) -> Request:
-        return checked_request(checked_form(*self[:4]), shape, self.s, self.axes, self.norm)
+        # torch.compile may trace this, and would warn of checked_form's cache.
+        return checked_request(new_form(*self[:4]), shape, self.s, self.axes, self.norm)
 
 
 @untraced

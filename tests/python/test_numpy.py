@@ -103,6 +103,7 @@ ROWS = np.arange(12.0).reshape(3, 4)
         lambda fft: fft.fft(ROWS, out=np.empty((3, 4), "complex64")),
     ],
 )
+@pytest.mark.filterwarnings("ignore:N-D transforms with no axes:DeprecationWarning")
 def test_the_rest_is_left_to_numpy(call):
     expected = call(np.fft)
     with anyfft.numpy.patch():

@@ -12,7 +12,7 @@ from torch._subclasses import FakeTensorMode
 from torch.autograd import forward_ad
 from torch.fx.experimental.proxy_tensor import make_fx
 from torch.testing._internal.two_tensor import TwoTensor
-from torch_uses import Module, X, Y, compiled, tangent
+from torch_uses import Module, X, Y, compiled, jit_traced, tangent
 
 import anyfft
 
@@ -46,7 +46,7 @@ REFUSALS = {
     "make_fx": (lambda f: make_fx(Module(f))(X), "make_fx"),
     "make_fx, symbolic": (lambda f: make_fx(Module(f), tracing_mode="symbolic")(X), "make_fx"),
     "make_fx, pre_dispatch": (lambda f: make_fx(Module(f), pre_dispatch=True)(X), "make_fx"),
-    "jit.trace": (lambda f: torch.jit.trace(Module(f), X, check_trace=False), "jit.trace"),
+    "jit.trace": (lambda f: jit_traced(f, check_trace=False), "jit.trace"),
     "symbolic_trace": (lambda f: torch.fx.symbolic_trace(Module(f)), "torch.fx"),
     "export": (lambda f: torch.export.export(Module(f), (X,), strict=False), "export"),
     "strict export": (lambda f: torch.export.export(Module(f), (X,), strict=True), "export"),

@@ -9,7 +9,7 @@ from expect import NAMES, REAL_TO_REAL_NAMES
 from torch._subclasses import FakeTensorMode
 from torch.fx.experimental.proxy_tensor import make_fx
 from torch.testing._internal.two_tensor import TwoTensor
-from torch_uses import Module, X, Y, compiled, tangent
+from torch_uses import Module, X, Y, compiled, jit_traced, tangent
 
 import anyfft
 import anyfft.torch_operator
@@ -68,6 +68,7 @@ def test_derivatives_of_cosine_and_sine_transforms(name, type, device):
         ("dct", 1, X, [2, 20]),
     ],
 )
+@pytest.mark.filterwarnings("ignore:The .grad attribute:UserWarning:torch")  # The checker itself reads it.
 def test_opcheck(name, type, x, s, device):
     arguments = x.to(device).clone().requires_grad_(), name, True, type, None, s, None, None, 1
     torch.library.opcheck(torch.ops.anyfft.transform.default, arguments)
@@ -124,7 +125,7 @@ USES = {
     "make_fx": lambda f: make_fx(Module(f))(X)(Y),
     "make_fx, symbolic": lambda f: make_fx(Module(f), tracing_mode="symbolic")(X)(Y),
     "make_fx, pre_dispatch": lambda f: make_fx(Module(f), pre_dispatch=True)(X)(Y),
-    "jit.trace": lambda f: torch.jit.trace(Module(f), X)(Y[:2, :11]),
+    "jit.trace": lambda f: jit_traced(f)(Y[:2, :11]),
     "export": lambda f: exported(f, strict=False),
     "strict export": lambda f: exported(f, strict=True),
     "fullgraph": lambda f: compiled(lambda x: f(x + 1), fullgraph=True)(X),

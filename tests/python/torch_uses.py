@@ -1,5 +1,6 @@
 """What both kinds of PyTorch's tests use."""
 
+import pytest
 import torch
 from torch.autograd import forward_ad
 
@@ -23,3 +24,9 @@ def tangent(function):
 def compiled(function, **options):
     torch.compiler.reset()
     return torch.compile(function, backend="aot_eager", **options)
+
+
+def jit_traced(function, **options):
+    if not hasattr(torch.jit, "trace"):
+        pytest.skip("this PyTorch no longer has torch.jit.trace")
+    return torch.jit.trace(Module(function), X, **options)
