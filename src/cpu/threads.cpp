@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "cpu/patience.hpp"
+#include "cpu/placement.hpp"
 #include "os/floating_point.hpp"
 #include "os/fork.hpp"
 #include "os/openmp.hpp"
@@ -33,33 +34,6 @@ constexpr Clock::duration idle_life = 500ms;
 // share took less than this leaves the others' alone, and the caller first waits a little for them. But
 // nobody waits for a thread that was absent from the last job, since it has probably lost its core.
 constexpr Clock::duration long_share = 40us, usual_delay = 5us;
-
-// The CPUs that workers run on.
-class Placement {
- public:
-  void set(const os::CpuSet& cpus) {
-    const std::lock_guard lock(os::fork_safe_mutex());
-    if (cpus == cpus_ && generation_ == os::fork_generation()) return;
-    cpus_ = cpus;
-    generation_ = os::fork_generation();
-    ++version_;
-  }
-
-  // Changes when they do.
-  [[nodiscard]] unsigned version() const { return version_.load(std::memory_order_relaxed); }
-
-  // A forked child may have been given other CPUs, so what its parent set does not count.
-  [[nodiscard]] std::optional<os::CpuSet> cpus() const {
-    const std::lock_guard lock(os::fork_safe_mutex());
-    if (version() == 0 || generation_ != os::fork_generation()) return std::nullopt;
-    return cpus_;
-  }
-
- private:
-  os::CpuSet cpus_;
-  unsigned generation_ = 0;
-  std::atomic<unsigned> version_{0};
-};
 
 constinit Placement placement;
 
@@ -114,8 +88,17 @@ struct Slot {
 
   [[nodiscard]] SlotSet bit() const { return SlotSet{1} << (index % 64); }
 
+  // For its own thread. Returns whether that has moved.
+  bool note_cpu() {
+    const int now = os::current_cpu();
+    if (now == cpu.load(std::memory_order_relaxed)) return false;
+    cpu.store(now, std::memory_order_relaxed);
+    return true;
+  }
+
   Share share;
   std::atomic<int> presence{vacant};
+  std::atomic<int> cpu{-1};  // Where its thread last began a job.
   Slot* next = nullptr;
   Pool& pool;
   const int index;
@@ -158,6 +141,7 @@ class Pool {
     const SlotSet were_absent = absent_.load(std::memory_order_relaxed);
     absent_.store(0, std::memory_order_relaxed);
     board_.were_absent.store(were_absent, std::memory_order_relaxed);
+    first_.note_cpu();
     board_.notice = notice.word();
     const bool were_awake = call_workers(notice.threads);
 
@@ -285,10 +269,21 @@ class Pool {
         if (const auto cpus = placement.cpus()) cpus->for_thread(slot.index).bind_this_thread();
       }
       const SlotSet were_absent = board_.were_absent.load(std::memory_order_relaxed);
+      if (slot.note_cpu() || (were_absent & slot.bit()) != 0) leave_shared_cpu(slot, notice);
       const Clock::time_point start = Clock::now();
       work_on(slot, slot, notice);
       help(Clock::now() - start >= long_share ? all_slots : were_absent, slot, notice);
     }
+  }
+
+  // The system may wake two threads on one CPU though others are idle, and then tends to do so every time.
+  // It takes milliseconds of work to part them, which short loops of calls do not last.
+  void leave_shared_cpu(Slot& own, Notice notice) {
+    os::CpuSet taken;
+    for_each_slot(notice.threads, [&](const Slot& slot) {
+      if (&slot != &own) taken.add(slot.cpu.load(std::memory_order_relaxed));
+    });
+    if (taken.has(own.cpu)) own.cpu = os::move_this_thread_off(taken, own.index);
   }
 
   void work_on(Slot& owner, const Slot& own, Notice notice) {

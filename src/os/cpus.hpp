@@ -21,6 +21,8 @@ class CpuSet {
   [[nodiscard]] CpuSet group_of_thread(int index, std::size_t first_group) const;
 
   void add(int cpu);
+  [[nodiscard]] bool has(int cpu) const;
+  [[nodiscard]] CpuSet without(const CpuSet& others) const;
   [[nodiscard]] int count() const;
 
   // Equal for equal sets on one host.
@@ -34,6 +36,13 @@ class CpuSet {
  private:
   std::array<std::uint64_t, 128> words_{};  // The kernel's limit is 8192 CPUs.
 };
+
+// The one that the calling thread is on, or -1 if that is unknown.
+int current_cpu();
+
+// Moves the calling thread to one of its CPUs that is not taken, if it has one, and says where it is then. It
+// keeps them all, so the system may move it again.
+int move_this_thread_off(const CpuSet& taken, int index_in_team);
 
 std::string host_name();
 

@@ -90,6 +90,20 @@ TEST(Pool, WorkersFollowTheCallersRoundingAndBlockSignals) {
   }
 }
 
+TEST(Pool, AThreadMovesOffTakenCpusAndKeepsAllItsOwn) {
+  std::jthread([] {
+    const os::CpuSet all = os::CpuSet::of_this_thread(), own = all.for_thread(0);
+    os::CpuSet taken;
+    taken.add(os::current_cpu());
+    const int cpu = os::move_this_thread_off(taken, 0);
+    EXPECT_TRUE(own.has(cpu));
+    EXPECT_EQ(taken.has(cpu), own.count() == 1);
+    EXPECT_TRUE(os::CpuSet::of_this_thread() == all);
+    EXPECT_TRUE(own.has(os::move_this_thread_off(own, 0)));
+    EXPECT_TRUE(os::CpuSet::of_this_thread() == all);
+  }).join();
+}
+
 // Windows has such groups on a machine with more than 64 CPUs.
 TEST(Pool, FillsProcessorGroupsInTurn) {
   os::CpuSet all, first, third;

@@ -19,6 +19,8 @@ void CpuSet::bind_this_thread() const {
 
 CpuSet CpuSet::for_thread(int /*index*/) const { return *this; }
 
+int current_cpu() { return sched_getcpu(); }
+
 std::string host_name() {
   std::string name(256, '\0');
   gethostname(name.data(), name.size());

@@ -38,6 +38,12 @@ void CpuSet::bind_this_thread() const { bind_thread(GetCurrentThread(), *this); 
 
 CpuSet CpuSet::for_thread(int index) const { return group_of_thread(index, first_group); }
 
+int current_cpu() {
+  PROCESSOR_NUMBER cpu{};
+  GetCurrentProcessorNumberEx(&cpu);
+  return 64 * cpu.Group + cpu.Number;
+}
+
 std::string host_name() {
   std::string name(MAX_COMPUTERNAME_LENGTH + 1, '\0');
   auto size = static_cast<DWORD>(name.size());
