@@ -15,6 +15,13 @@
 namespace anyfft::detail::cpu {
 namespace {
 
+template <class Run>
+[[gnu::always_inline]] inline void with_stack_scratch(const Run& run) {
+  // NOLINTNEXTLINE(*-member-init): written before it is read.
+  alignas(cache_line) std::array<Byte, max_stack_scratch> scratch;
+  run(scratch.data());
+}
+
 class CpuExecutable final : public Executable {
  public:
   CpuExecutable(const Problem& problem, const Recipe& recipe, std::string description, bool external_scratch)
@@ -64,15 +71,11 @@ class CpuExecutable final : public Executable {
   }
 
   [[gnu::noinline]] void run_on_stack(const Operands& operands) const {
-    // NOLINTNEXTLINE(*-member-init): written before it is read.
-    alignas(cache_line) std::array<Byte, max_stack_scratch> scratch;
-    run_with(operands, scratch.data());
+    with_stack_scratch([&](Byte* scratch) { run_with(operands, scratch); });
   }
 
   static void run_line_on_stack(const void* line, const Byte* in, Byte* out) {
-    // NOLINTNEXTLINE(*-member-init): written before it is read.
-    alignas(cache_line) std::array<Byte, max_stack_scratch> scratch;
-    static_cast<const Line*>(line)->run(in, out, scratch.data());
+    with_stack_scratch([&](Byte* scratch) { static_cast<const Line*>(line)->run(in, out, scratch); });
   }
 
   static void run_stage(const void* executable, const Byte* in, Byte* out) {
@@ -82,9 +85,8 @@ class CpuExecutable final : public Executable {
 
   static void run_stage_on_stack(const void* executable, const Byte* in, Byte* out) {
     const auto& self = *static_cast<const CpuExecutable*>(executable);
-    // NOLINTNEXTLINE(*-member-init): written before it is read.
-    alignas(cache_line) std::array<Byte, max_stack_scratch> scratch;
-    self.stage_->run({in, out, self.real_bytes_, self.real_bytes_}, scratch.data());
+    with_stack_scratch(
+        [&](Byte* scratch) { self.stage_->run({in, out, self.real_bytes_, self.real_bytes_}, scratch); });
   }
 
   [[gnu::noinline]] void run_with_lease(const Operands& operands) const {
