@@ -42,6 +42,7 @@ std::vector<std::int64_t> divisors(std::int64_t n) {
 
 std::int64_t rough_part(std::int64_t n, int limit) {
   for (int p = 2; p <= limit && n > 1; p += p == 2 ? 1 : 2) {
+    if (p * p > n) return n <= limit ? 1 : n;  // It is a prime.
     while (n % p == 0) n /= p;
   }
   return n;
@@ -56,13 +57,15 @@ std::vector<std::uint32_t> generator_powers(std::int64_t prime) {
   while (std::ranges::any_of(factors, has_short_cycle)) ++generator;
 
   std::vector<std::uint32_t> powers(prime - 1);
-  // Half of the cycle on, a power is its own negative.
   const std::size_t half = powers.size() / 2;
   powers[0] = 1;
-  for (std::uint64_t q = 0, power = 1; q < half; ++q, power = power * generator % prime) {
-    powers[q] = static_cast<std::uint32_t>(power);
-    powers[half + q] = static_cast<std::uint32_t>(prime - power);
+  // By doubling, so that no division waits for the one before.
+  for (std::uint64_t known = 1, step = generator; known < half; known *= 2, step = step * step % prime) {
+    for (std::size_t q = known; q < std::min<std::size_t>(2 * known, half); ++q)
+      powers[q] = static_cast<std::uint32_t>(powers[q - known] * step % prime);
   }
+  // Half of the cycle on, a power is its own negative.
+  for (std::size_t q = 0; q < half; ++q) powers[half + q] = static_cast<std::uint32_t>(prime - powers[q]);
   return powers;
 }
 

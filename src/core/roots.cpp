@@ -1,5 +1,7 @@
 #include "core/roots.hpp"
 
+#include <iterator>
+
 namespace anyfft::detail {
 
 constinit const std::array<Roots::Sum, Roots::marks / 2 + 1> Roots::half_circle = [] {
@@ -25,16 +27,23 @@ constinit const std::array<Roots::Sum, Roots::marks / 2 + 1> Roots::half_circle 
   return table;
 }();
 
-std::vector<std::complex<double>> Roots::all() const {
-  std::vector<std::complex<double>> roots(n_);
-  const std::int64_t symmetries = n_ % 4 == 0 ? 8 : n_ % 2 == 0 ? 4 : 2;
-  const double sign = signs_[0][1];
-  std::int64_t k = n_ / symmetries + 1;
-  for_each(0, 1 % n_, k, [&](std::int64_t i, std::complex<double> root) { roots[i] = root; });
-  for (; 4 * k <= n_; ++k) roots[k] = {sign * roots[n_ / 4 - k].imag(), sign * roots[n_ / 4 - k].real()};
-  for (; 2 * k <= n_; ++k) roots[k] = -std::conj(roots[n_ / 2 - k]);
-  for (; k < n_; ++k) roots[k] = std::conj(roots[n_ - k]);
-  return roots;
+RootTable::RootTable(const Roots& roots) : roots_(new Roots::Parts[roots.n_]) {
+  using Parts = Roots::Parts;
+  Parts* const table = roots_.get();
+  const std::int64_t n = roots.n_;
+  std::int64_t known = (n % 4 == 0 ? n / 8 : n % 2 == 0 ? n / 4 : n / 2) + 1;
+  roots.for_each(0, n > 1 ? 1 : 0, known,
+                 [=](std::int64_t k, std::complex<double> root) { table[k] = std::bit_cast<Parts>(root); });
+  const auto mirror = [&](std::int64_t last, const auto& image) {
+    const std::int64_t end = std::min(last + 1, n);
+    if (known >= end) return;
+    std::transform(std::reverse_iterator(table + last + 1 - known),
+                   std::reverse_iterator(table + last + 1 - end), table + known, image);
+    known = end;
+  };
+  mirror(n / 4, [sign = roots.signs_[0][1]](Parts root) { return sign * Parts{root[1], root[0]}; });
+  mirror(n / 2, [](Parts root) { return root * Parts{-1, 1}; });
+  mirror(n, [](Parts root) { return root * Parts{1, -1}; });
 }
 
 }  // namespace anyfft::detail

@@ -6,8 +6,8 @@
 #include <bit>
 #include <complex>
 #include <cstdint>
+#include <memory>
 #include <numbers>
-#include <vector>
 
 namespace anyfft::detail {
 
@@ -33,31 +33,39 @@ class Roots {
     return std::bit_cast<std::complex<double>>(high + low);
   }
 
-  // Calls visit(i, root) for the powers first + i * step, with each i below `count` in order. Both are from 0
-  // to below n. Most roots are then a product of two others, which is several times as quick.
+  // Calls visit(i, root) for the powers first + i * step, with each i below `count`, in no order. Both are
+  // from 0 to below n. Most roots are a centre's, turned either way by the same products, which is several
+  // times as quick.
   template <class Visit>
   void for_each(std::int64_t first, std::int64_t step, std::int64_t count, const Visit& visit) const {
-    constexpr std::int64_t max_block = 32;
-    const std::int64_t block = count < 32 ? 1 : count < 128 ? 8 : count < 512 ? 16 : max_block;
+    constexpr std::int64_t max_reach = 16;
+    const std::int64_t reach = count < 8 ? 0 : count < 64 ? 3 : count < 400 ? 8 : max_reach;
     const auto sum = [&](std::int64_t a, std::int64_t b) { return a + b < n_ ? a + b : a + b - n_; };
-    std::array<Sum, max_block> turns;  // NOLINT(*-member-init): written before it is read.
-    std::int64_t block_step = 0;
-    for (std::int64_t i = 0; i < block; ++i, block_step = sum(block_step, step))
-      turns[i] = halved(unrounded(block_step));
-    for (std::int64_t start = 0; start < count; start += block, first = sum(first, block_step)) {
-      const auto [high, low] = halved(unrounded(first));
-      for (std::int64_t i = 0; i < std::min(block, count - start); ++i) {
-        const Sum& turn = turns[i];
-        const Parts rest = times(high + low, turn.low) + times(low, turn.high);
-        visit(start + i, std::bit_cast<std::complex<double>>(times(high, turn.high) + rest));
+    const auto offer = [&](std::int64_t i, Parts root) {
+      if (i >= 0 && i < count) visit(i, std::bit_cast<std::complex<double>>(root));
+    };
+    std::array<Turn, max_reach> turns;  // NOLINT(*-member-init): written before it is read.
+    std::int64_t reach_step = 0;
+    for (std::int64_t i = 0; i < reach; ++i) {
+      reach_step = sum(reach_step, step);
+      turns[i] = turn_of(halved(unrounded(reach_step)));
+    }
+    const std::int64_t centre_step = sum(sum(reach_step, reach_step), step);
+    for (std::int64_t centre = 0; centre - reach < count; centre += 2 * reach + 1) {
+      const Sum root = halved(unrounded(first)), across{times_i(root.high), times_i(root.low)};
+      offer(centre, root.high + root.low);
+      for (std::int64_t i = 0; i < reach; ++i) {
+        const Sum along = each_times(root, turns[i].cos), aside = each_times(across, turns[i].sin);
+        offer(centre + i + 1, (along.high + aside.high) + (along.low + aside.low));
+        offer(centre - i - 1, (along.high - aside.high) + (along.low - aside.low));
       }
+      first = sum(first, centre_step);
     }
   }
 
-  // Every one, most of them by symmetry.
-  [[nodiscard]] std::vector<std::complex<double>> all() const;
-
  private:
+  friend class RootTable;
+
   using Parts = double __attribute__((vector_size(16)));  // The real and the imaginary.
 
   // A root as the sum of two, good to 59 bits or more.
@@ -65,9 +73,22 @@ class Roots {
     Parts high, low;
   };
 
-  static Parts times(Parts a, Parts b) {
-    return Parts{a[0], a[0]} * b + Parts{-a[1], a[1]} * Parts{b[1], b[0]};
+  // A root with each of its parts twice.
+  struct Turn {
+    Sum cos, sin;
+  };
+
+  static Turn turn_of(Sum root) {
+    const auto twice = [&](int part) {
+      return Sum{Parts{root.high[part], root.high[part]}, Parts{root.low[part], root.low[part]}};
+    };
+    return {twice(0), twice(1)};
   }
+
+  static Parts times_i(Parts a) { return Parts{a[1], a[0]} * Parts{-1, 1}; }
+
+  // Part by part.
+  static Sum each_times(Sum a, Sum b) { return {a.high * b.high, (a.high + a.low) * b.low + a.low * b.high}; }
 
   // With 26 bits in the high part, so that the product of two of those is exact.
   static Sum halved(Sum root) {
@@ -88,7 +109,7 @@ class Roots {
     const double sin = angle + angle * square * (square * (1.0 / 120) - 1.0 / 6);
     const auto& [high, low] = half_circle[nearest];
     const Parts signs = signs_[power == k ? 0 : 1];
-    return {high * signs, (low + times(Parts{cos_less_one, sin}, high)) * signs};
+    return {high * signs, (low + (cos_less_one * high + sin * times_i(high))) * signs};
   }
 
   static constexpr int marks = 1024;
@@ -97,6 +118,19 @@ class Roots {
   std::int64_t n_;
   double marks_per_power_, unit_angle_;
   std::array<Parts, 2> signs_;  // In the first half of the circle, and in the second.
+};
+
+// Every one of them, most by symmetry. That is quicker for a table that takes about as many as there are.
+class RootTable {
+ public:
+  explicit RootTable(const Roots& roots);
+
+  std::complex<double> operator[](std::int64_t k) const {
+    return std::bit_cast<std::complex<double>>(roots_[k]);
+  }
+
+ private:
+  std::unique_ptr<Roots::Parts[]> roots_;  // NOLINT(*-c-arrays): a vector would be cleared first.
 };
 
 }  // namespace anyfft::detail

@@ -81,6 +81,7 @@ Columns::Columns(const ColumnRecipe& recipe, const Shape& shape, Tables& tables)
   for (Level& level : levels_) add_pass(level, shape, inputs, tables);
   if (levels_.size() > 1 || shape.phases > 1 || shape.scale != 1) add_twiddles(shape, tables);
   share_out_fetches();
+  calls_.reserve(levels_.size());
   schedule(levels_.size() - 1, 0);
 }
 

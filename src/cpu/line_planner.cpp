@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <bit>
 #include <cmath>
 #include <limits>
 #include <span>
 
 #include "core/factors.hpp"
+#include "cpu/choices.hpp"
 #include "cpu/columns.hpp"
 #include "cpu/cost.hpp"
 #include "cpu/memory.hpp"
@@ -41,31 +41,22 @@ class Radices {
   std::size_t count_ = 0;
 };
 
-// The cheapest twiddled passes for a smooth length: one radix of them, and their cost for each vector.
-struct alignas(8) Chain {
-  std::uint32_t key : 26 = 0, radix : 6 = 1;
-  float cycles = 0;
-};
-
-// Some radix has the largest prime factor, and the order makes no difference. Every plan asks for many of
-// these, so the process remembers the latest for each remainder of the key.
-Chain twiddled_chain(const Kernels& kernels, std::int64_t length) {
-  static constinit std::array<std::atomic<Chain>, 2039> known{};
+// The cheapest twiddled passes for a smooth length: one radix of them, and their cost for each vector. Some
+// radix has the largest prime factor, and the order makes no difference.
+Choice twiddled_chain(const Kernels& kernels, std::int64_t length) {
+  static constinit Choices chains;
   if (length == 1) return {};
-  const std::int64_t key = 4 * length + kernels.vector_bytes() / 32;
-  std::atomic<Chain>& slot = known[key % std::ssize(known)];
-  if (const Chain chain = slot.load(std::memory_order_relaxed); chain.key == key) return chain;
-  Chain best{.cycles = HUGE_VALF};
-  const auto prime = static_cast<int>(prime_factors(length).back());
-  for (int radix = prime; radix <= max_radix; radix += prime) {
-    if (length % radix != 0) continue;
-    const auto cycles = static_cast<float>(later_pass_cycles(kernels, radix) +
-                                           twiddled_chain(kernels, length / radix).cycles);
-    if (cycles < best.cycles)
-      best = {static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(radix), cycles};
-  }
-  if (best.key == key) slot.store(best, std::memory_order_relaxed);
-  return best;
+  return chains.find_or_make(4 * length + kernels.vector_bytes() / 32, [&] {
+    Choice best{.cycles = HUGE_VALF};
+    const auto prime = static_cast<int>(prime_factors(length).back());
+    for (int radix = prime; radix <= max_radix; radix += prime) {
+      if (length % radix != 0) continue;
+      const auto cycles = static_cast<float>(later_pass_cycles(kernels, radix) +
+                                             twiddled_chain(kernels, length / radix).cycles);
+      if (cycles < best.cycles) best = {cycles, radix};
+    }
+    return best;
+  });
 }
 
 double vectors(const Kernels& kernels, std::int64_t count) {
@@ -229,7 +220,7 @@ void LinePlanner::offer_mixed_radix(LineRecipe& best, const Kernels& kernels) {
   const std::int64_t length = best.length;
   const Bytes size = kernels.complex_bytes;
   const double memory = memory_cycles(kernels, 4 * length * size);
-  std::array<Start, max_radix> starts{};
+  std::array<Start, max_radix> starts;  // NOLINT(*-member-init): written before it is read.
   auto* end = starts.begin();
   for (const int radix : Radices(length)) {
     const std::int64_t rest = length / radix;
@@ -324,14 +315,28 @@ LineRecipe LinePlanner::smooth_line(std::int64_t length, std::int64_t count) {
   return best;
 }
 
+double LinePlanner::smooth_cycles(std::int64_t length) {
+  static constinit Choices lines;
+  const Kernels& widest = available_[0];
+  const auto choose = [&] { return Choice{static_cast<float>(smooth_line(length, 1).cycles)}; };
+  return lines.find_or_make(8 * length + widest.vector_bytes() / 32 * 2 + widest.complex_bytes / 16, choose)
+      .cycles;
+}
+
+void LinePlanner::offer_around(LineRecipe& best, Method method, LineRecipe&& part, double cycles,
+                               ColumnRecipe columns) const {
+  if (!(cycles < best.cycles)) return;
+  best = {method, best.length, available_.data(), 0, std::move(columns), {}, {}, cycles};
+  best.parts.push_back(std::move(part));
+}
+
 void LinePlanner::offer_rader(LineRecipe& best) {
   const std::int64_t length = best.length;
   if (!suits_rader(length)) return;
   const Kernels& kernels = available_[0];
-  LineRecipe cycle = smooth_line(length - 1, 1);
-  const double cycles = 2 * cycle.cycles + sweep_cycles(kernels, length, product_cycles) +
+  const double cycles = 2 * smooth_cycles(length - 1) + sweep_cycles(kernels, length, product_cycles) +
                         2 * sweep_cycles(kernels, length, move_cycles * kernels.lanes);
-  keep_cheaper(best, {Method::rader, length, &kernels, 0, {}, {}, {std::move(cycle)}, cycles});
+  offer_around(best, Method::rader, undecided(length - 1), cycles);
 }
 
 void LinePlanner::offer_bluestein(LineRecipe& best, bool real) {
@@ -347,17 +352,9 @@ void LinePlanner::offer_bluestein(LineRecipe& best, bool real) {
   estimates.resize(std::min<std::size_t>(estimates.size(), length < 200 ? 3 : 2));
   for (const auto& [least, padded] : estimates) {
     if (least >= best.cycles) break;
-    LineRecipe cycle = smooth_line(padded, 1);
-    const double cycles = 2 * cycle.cycles + sweep_cycles(kernels, padded, product_cycles) +
+    const double cycles = 2 * smooth_cycles(padded) + sweep_cycles(kernels, padded, product_cycles) +
                           (real ? 4 : 3) * sweep_cycles(kernels, length, product_cycles);
-    keep_cheaper(best, {real ? Method::real_bluestein : Method::bluestein,
-                        length,
-                        &kernels,
-                        0,
-                        {},
-                        {},
-                        {std::move(cycle)},
-                        cycles});
+    offer_around(best, real ? Method::real_bluestein : Method::bluestein, undecided(padded), cycles);
   }
 }
 
@@ -366,28 +363,35 @@ void LinePlanner::offer_factored(LineRecipe& best, bool real) {
   if (rows == 1) return;
   const Kernels& kernels = available_[0];
   const Bytes width = row_length * kernels.complex_bytes;
-  LineRecipe row = complex_line(row_length, 1);
+  LineRecipe row = rough_outline(row_length);
   ColumnRecipe down = columns(kernels, rows, {width, odd_lines(width), width});
   const std::int64_t convolutions = real ? rows / 2 + 1 : rows;
   const double cycles =
       static_cast<double>(convolutions) * (row.cycles + call_cycles) + down.cycles +
       sweep_cycles(kernels, length, product_cycles + (real ? 2 : 1) * move_cycles * kernels.lanes);
-  keep_cheaper(best, {real ? Method::real_factored : Method::factored,
-                      length,
-                      &kernels,
-                      0,
-                      std::move(down),
-                      {},
-                      {std::move(row)},
-                      cycles});
+  offer_around(best, real ? Method::real_factored : Method::factored, std::move(row), cycles,
+               std::move(down));
 }
 
-LineRecipe LinePlanner::complex_line(std::int64_t length, std::int64_t count) {
-  if (is_smooth(length)) return smooth_line(length, count);
+LineRecipe LinePlanner::rough_outline(std::int64_t length) {
   LineRecipe best = undecided(length);
   offer_rader(best);
   offer_factored(best, false);
   offer_bluestein(best, false);
+  return best;
+}
+
+void LinePlanner::complete(LineRecipe& outline) {
+  for (LineRecipe& part : outline.parts) {
+    if (part.cycles == never) part = smooth_line(part.length, 1);
+    complete(part);
+  }
+}
+
+LineRecipe LinePlanner::complex_line(std::int64_t length, std::int64_t count) {
+  if (is_smooth(length)) return smooth_line(length, count);
+  LineRecipe best = rough_outline(length);
+  complete(best);
   return best;
 }
 
@@ -431,14 +435,8 @@ LineRecipe LinePlanner::real_line(std::int64_t length, std::int64_t count) {
       pair_cycles * (length / 4 < kernels.lanes ? kernels.lanes : 1);  // Too few go one by one.
   const double cycles = complex.cycles + (even ? sweep_cycles(kernels, length / 2, pairing)
                                                : 3 * call_cycles + move_cycles * static_cast<double>(length));
-  keep_cheaper(best, {even ? Method::real_half : Method::real_embedded,
-                      length,
-                      &kernels,
-                      0,
-                      {},
-                      {},
-                      {std::move(complex)},
-                      cycles});
+  offer_around(best, even ? Method::real_half : Method::real_embedded, std::move(complex), cycles);
+  complete(best);
   return best;
 }
 

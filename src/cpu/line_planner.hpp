@@ -60,6 +60,14 @@ class LinePlanner {
   void offer_mixed_radix(LineRecipe& best, const Kernels& kernels);
   void offer_sweeps(LineRecipe& best, bool real, std::int64_t height, std::int64_t layers);
   void offer_four_step(LineRecipe& best, bool real);
+
+  // A length that is not smooth has many ways, each around a smooth line. So they are compared in outline,
+  // with that line undecided, and only the winner's is planned.
+  LineRecipe rough_outline(std::int64_t length);
+  void complete(LineRecipe& outline);
+  double smooth_cycles(std::int64_t length);
+  void offer_around(LineRecipe& best, Method method, LineRecipe&& part, double cycles,
+                    ColumnRecipe columns = {}) const;
   void offer_rader(LineRecipe& best);
   void offer_bluestein(LineRecipe& best, bool real);
   void offer_factored(LineRecipe& best, bool real);

@@ -59,6 +59,17 @@ class TableWriter {
 
   void push(std::complex<double> value) { set(count_++, value); }
 
+  // Pushes value(i) for each i below `count`, several times as quickly.
+  template <class Value>
+  void push_each(std::int64_t count, const Value& value) {
+    const auto fill = [&]<class Complex>(Complex* entries) {
+      for (std::int64_t i = 0; i < count; ++i) entries[i] = Complex(value(i));
+    };
+    single_ ? fill(reinterpret_cast<std::complex<float>*>(begin_) + count_)
+            : fill(reinterpret_cast<std::complex<double>*>(begin_) + count_);
+    count_ += count;
+  }
+
   void set(std::int64_t index, std::complex<double> value) const {
     if (single_) {
       reinterpret_cast<std::complex<float>*>(begin_)[index] = std::complex<float>(value);

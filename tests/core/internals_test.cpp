@@ -104,14 +104,14 @@ TEST(Roots, AreRoundedAboutOnce) {
 TEST(Roots, OfAProgressionAreAsGood) {
   verify::Random random(2);
   for (const std::int64_t n : Lengths{1, 2, 7, 48, 1000, 65537, std::int64_t{1} << 32}) {
-    for (const std::int64_t count : {0, 31, 100, 500, 3000}) {
+    for (const std::int64_t count : {0, 7, 31, 100, 500, 3000}) {
       const std::int64_t first = random.between(0, n - 1), step = random.between(0, n - 1);
-      std::int64_t visited = 0;
+      std::vector<int> visits(count);
       Roots(n).for_each(first, step, count, [&](std::int64_t i, std::complex<double> root) {
-        EXPECT_EQ(i, visited++);
+        ++visits.at(i);
         EXPECT_LE(miss(root, verify::root((first + i * step) % n, n)), 0.55) << i << " of " << n;
       });
-      EXPECT_EQ(visited, count);
+      EXPECT_EQ(std::ranges::count(visits, 1), count);
     }
   }
 }
@@ -119,9 +119,8 @@ TEST(Roots, OfAProgressionAreAsGood) {
 TEST(Roots, AllAreWithinARoundingOfEach) {
   for (std::int64_t n = 1; n <= 6000; n += n < 50 ? 1 : 397) {
     const Roots roots(n, n % 3 == 0);
-    const std::vector<std::complex<double>> all = roots.all();
-    for (std::int64_t k = 0; k < n; ++k)
-      ASSERT_LE(std::abs(all.at(k) - roots[k]), 0x1p-52) << k << " of " << n;
+    const RootTable all(roots);
+    for (std::int64_t k = 0; k < n; ++k) ASSERT_LE(std::abs(all[k] - roots[k]), 0x1p-52) << k << " of " << n;
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <anyfft/anyfft.hpp>
 
+#include "cpu/choices.hpp"
 #include "cpu/kernels/available.hpp"
 #include "cpu/line_planner.hpp"
 #include "cpu/lines/line.hpp"
@@ -130,6 +131,27 @@ TEST(Kernels, EveryMethodForLargePrimes) {
     expect_right({Method::factored, 109 * 21, &kernels, 0, {&kernels, {21}, cache_line}, {}, {rader}});
     expect_right({Method::factored, 41 * 6, &kernels, 0, {&kernels, {2, 3}, cache_line}, {}, {tight}});
   });
+}
+
+// Or else a plan, and its bits, would depend on the plans before it.
+TEST(Planner, RemembersEachChoiceUnderItsOwnKeyAlone) {
+  Choices choices;
+  int made = 0;
+  const auto expect_its_own = [&](std::uint64_t key) {
+    const Choice own{static_cast<float>(key), static_cast<int>(key % max_radix) + 1};
+    const Choice found = choices.find_or_make(key, [&] {
+      ++made;
+      return own;
+    });
+    EXPECT_EQ(found.cycles, own.cycles);
+    EXPECT_EQ(found.radix, own.radix);
+  };
+  expect_its_own(31);
+  expect_its_own(31);
+  EXPECT_EQ(made, 1);
+  for (std::uint64_t key = 1; key < 10000; ++key) {
+    for (const int bit : {0, 26, 32, 40}) expect_its_own(key + (std::uint64_t{1} << bit));
+  }
 }
 
 // No length falls back on a quadratic method: the modelled work per N log N stays within a small factor.

@@ -168,20 +168,8 @@ class BluesteinLine : public Convolution {
         inputs_(recipe.is_real() && form.backward ? recipe.length / 2 + 1 : recipe.length),
         outputs_(recipe.is_real() && !form.backward ? recipe.length / 2 + 1 : recipe.length),
         chirp_(tables.complex(recipe.length).begin()) {
-    // The chirp is even, so the conjugate of the filter's spectrum is that of the opposite direction's
-    // filter, whose sides are swapped. The weight of half a spectrum stays with our own inputs.
-    const Bluestein opposite{recipe.length, cycle(), outputs_, inputs_};
-    const double unweighted = outputs_ < inputs_ ? 0.5 : 1;
-    const double factor = (inputs_ < outputs_ ? 2 : unweighted) * form.scale / static_cast<double>(cycle());
-    const Bytes size = kernels().complex_bytes;
-    set_filter([&](const TableWriter points) {
-      const TableWriter chirp(chirp_, size);
-      std::memset(points.begin(), 0, cycle() * size);
-      for_bluestein_filter(opposite, !form.backward, [&](std::int64_t index, std::complex<double> value) {
-        chirp.set(index < inputs_ ? index : cycle() - index, value * unweighted);
-        points.set(index, value * factor);
-      });
-    });
+    kernels().complex_bytes == 8 ? fill_tables<float>(recipe.length, form)
+                                 : fill_tables<double>(recipe.length, form);
   }
 
   void run(const Byte* in, Byte* out, Byte* scratch) const override {
@@ -203,6 +191,25 @@ class BluesteinLine : public Convolution {
   [[nodiscard]] std::int64_t outputs() const { return outputs_; }
 
  private:
+  // The chirp is even, so the conjugate of the filter's spectrum is that of the chirp itself, with the sides
+  // swapped. Copying it from its table is much quicker than visiting the filter's points.
+  template <class Real>
+  void fill_tables(std::int64_t length, const LineForm& form) {
+    using Complex = std::complex<Real>;
+    auto* const chirp = reinterpret_cast<Complex*>(chirp_);
+    for_each_chirp(length, form.backward,
+                   [=](std::int64_t k, std::complex<double> value) { chirp[k] = Complex(value); });
+    const double weight = inputs_ < outputs_ ? 2 : 1;  // For the mirrored bins, which are not read.
+    const double factor = weight * form.scale / static_cast<double>(cycle());
+    const auto scaled = [=](Complex value) { return Complex(std::complex<double>(value) * factor); };
+    set_filter([&](const TableWriter table) {
+      const std::span points(reinterpret_cast<Complex*>(table.begin()), cycle());
+      std::memset(table.begin(), 0, points.size_bytes());
+      std::transform(chirp, chirp + inputs_, points.begin(), scaled);
+      std::transform(chirp + 1, chirp + outputs_, points.rbegin(), scaled);
+    });
+  }
+
   std::int64_t inputs_, outputs_;
   Byte* chirp_;
 };

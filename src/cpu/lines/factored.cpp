@@ -30,14 +30,16 @@ Factored::Factored(const LineRecipe& recipe, const LineForm& form, std::int64_t 
   // A table of every root is quicker for short rows, but would triple the memory of a long line.
   constexpr std::int64_t max_tabled_length = 8192;
   const Roots roots(recipe.length, form.backward);
-  const auto all = recipe.length <= max_tabled_length ? roots.all() : std::vector<std::complex<double>>();
+  if (recipe.length <= max_tabled_length) {
+    const RootTable all(roots);
+    for (std::int64_t row = 1; row < rows_; ++row)
+      twiddles.push_each(row_length_, [&](std::int64_t k) { return all[row * k]; });
+    return;
+  }
   for (std::int64_t row = 1; row < rows_; ++row) {
-    if (all.empty()) {
-      roots.for_each(0, row, row_length_,
-                     [&](std::int64_t /*k*/, std::complex<double> root) { twiddles.push(root); });
-    } else {
-      for (std::int64_t k = 0; k < row_length_; ++k) twiddles.push(all[row * k]);
-    }
+    roots.for_each(0, row, row_length_, [&](std::int64_t k, std::complex<double> root) {
+      twiddles.set((row - 1) * row_length_ + k, root);
+    });
   }
 }
 

@@ -21,12 +21,13 @@ FirstPass make_first_pass(const LineRecipe& recipe, const LineForm& form, Tables
   const int radix = recipe.first_radix, lanes = recipe.kernels->lanes;
   const std::int64_t columns = recipe.length / radix;
   TableWriter twiddles = tables.complex(round_up(columns, lanes) * (radix - 1));
-  const std::vector<std::complex<double>> roots = Roots(recipe.length, form.backward).all();
+  const RootTable roots(Roots(recipe.length, form.backward));
   for (std::int64_t next = 0; next < columns; next += lanes) {
     const std::int64_t first = std::max<std::int64_t>(0, std::min(next, columns - lanes));
     for (int k = 1; k < radix; ++k) {
-      for (std::int64_t j = first; j < first + lanes; ++j)
-        twiddles.push(roots[std::min(j, columns - 1) * k] * form.scale);
+      twiddles.push_each(lanes, [&, scale = form.scale](std::int64_t lane) {
+        return roots[std::min(first + lane, columns - 1) * k] * scale;
+      });
     }
   }
   return {.source = Points(radix, columns * recipe.kernels->complex_bytes, form.backward),

@@ -23,9 +23,9 @@ std::complex<double> pair_term(std::complex<double> root, bool backward) {
 
 // A quarter of `length` of them, from k = first on.
 const Byte* pair_factors(std::int64_t length, std::int64_t first, bool backward, Tables& tables) {
-  TableWriter table = tables.complex(length / 4);
-  Roots(length, backward).for_each(first, 1, length / 4, [&](std::int64_t /*i*/, std::complex<double> root) {
-    table.push(pair_gain(backward) + pair_term(root, backward));
+  const TableWriter table = tables.complex(length / 4);
+  Roots(length, backward).for_each(first, 1, length / 4, [=](std::int64_t i, std::complex<double> root) {
+    table.set(i, pair_gain(backward) + pair_term(root, backward));
   });
   return table.begin();
 }
@@ -41,7 +41,7 @@ class PairFactors {
     const Roots roots(recipe.length, backward);
     const auto table = [&](std::int64_t entries, const auto& entry) {
       TableWriter writer = tables.complex(entries);
-      for (std::int64_t i = 0; i < entries; ++i) writer.push(entry(i));
+      writer.push_each(entries, entry);
       return writer.begin();
     };
     const double c = pair_gain(backward);
