@@ -32,12 +32,16 @@ void copy_pieces(const Byte* source, Grid from, Byte* target, Grid to, std::int6
     std::swap(from.row_stride, from.column_stride);
     std::swap(to.row_stride, to.column_stride);
   }
-  for (std::int64_t row = 0; row < rows; ++row) {
-    const Byte* const in = source + row * from.row_stride;
-    Byte* const out = target + row * to.row_stride;
+  // It cannot do so for fewer rows, which take turns while those lines are in cache.
+  const std::int64_t turn = rows < 4 ? 128 : columns;
+  for (std::int64_t first = 0; first < columns; first += turn) {
+    const std::int64_t end = std::min(first + turn, columns);
+    for (std::int64_t row = 0; row < rows; ++row) {
+      const Byte* const in = source + row * from.row_stride;
+      Byte* const out = target + row * to.row_stride;
 #pragma GCC unroll 4
-    for (std::int64_t column = 0; column < columns; ++column) {
-      std::memcpy(out + column * to.column_stride, in + column * from.column_stride, Size);
+      for (std::int64_t column = first; column < end; ++column)
+        std::memcpy(out + column * to.column_stride, in + column * from.column_stride, Size);
     }
   }
 }

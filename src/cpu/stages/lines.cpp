@@ -1,5 +1,6 @@
 // A step along lines, which are copied to a buffer if they are strided or split.
 #include <algorithm>
+#include <cstdlib>
 
 #include "cpu/copies.hpp"
 #include "cpu/stages/loops.hpp"
@@ -33,9 +34,8 @@ class LinesStage final : public Stage {
     const Form& form = recipe.form;
     const Bytes line_bytes = std::max(in_.count * in_.element.bytes(), out_.count * out_.element.bytes());
     const bool buffered = !in_.contiguous || !out_.contiguous;
-    const Bytes bunch_bytes =
-        buffered ? std::clamp(16 * line_bytes, Bytes{4096}, this_machine().l2_bytes / 2) : 4096;
-    bunch_ = std::min(lines_within(bunch_bytes, line_bytes), loops_.inner().length);
+    bunch_ = std::min(lines_within(buffered ? buffer_room(line_bytes, form.threads) : 4096, line_bytes),
+                      loops_.inner().length);
     bunches_ = ceil_div(loops_.inner().length, bunch_);
     pitch_ = buffer_pitch(line_bytes);
     buffer_bytes_ = buffered ? whole_lines(bunch_ * pitch_) : 0;
@@ -63,6 +63,17 @@ class LinesStage final : public Stage {
   [[nodiscard]] const Line* only_line() const override { return alone_ ? line_.get() : nullptr; }
 
  private:
+  // Lines that share cache lines pass over all of their array for each bunch. That costs more than a buffer
+  // beyond the second-level cache, as long as every thread still has a bunch.
+  [[nodiscard]] Bytes buffer_room(Bytes line_bytes, int threads) const {
+    const Axis& inner = loops_.inner();
+    const bool is_woven = std::min(std::abs(inner.in_stride), std::abs(inner.out_stride)) < cache_line;
+    const std::int64_t lines = threads == 1 ? 16 : inner.length / threads;
+    const Bytes most = is_woven ? std::clamp(lines * line_bytes, max_bunch_bytes(), max_woven_bunch_bytes())
+                                : max_bunch_bytes();
+    return std::clamp(16 * line_bytes, Bytes{4096}, most);
+  }
+
   // A tiny plane would feel the cost of entering this.
   [[gnu::noinline]] void run_loops(const Arrays& arrays, Byte* scratch) const {
     const Axis& inner = loops_.inner();
