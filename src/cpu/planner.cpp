@@ -106,7 +106,9 @@ class Planner {
     const Step& first = task.steps.front();
     const int arrays = first.from.buffer == task.steps.back().to.buffer ? 1 : 2;
     const bool halves = first.transform && first.transform->kind == kind::real_forward;
-    return arrays * step_bytes(first) / (halves ? 2 : 1) / task.threads > max_warm_bytes();
+    const bool is_lines = task.steps.size() == 1 && task.arithmetic[0].action != Action::columns;
+    return arrays * step_bytes(first) / (halves ? 2 : 1) / task.threads >
+           (is_lines ? max_warm_lines_bytes() : max_warm_bytes());
   }
 
   [[nodiscard]] Recipe plan(const Task& task) const {

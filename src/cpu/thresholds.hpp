@@ -25,8 +25,11 @@ inline Bytes max_dense_work_bytes() {
   return this_machine().slow_misses ? unlimited : this_machine().l2_bytes / 4;
 }
 
-// Up to this, the halves of an even real line meet in a buffer rather than in the output.
-inline constexpr Bytes max_buffered_real_bytes = Bytes{16} << 10;
+// Up to this, the halves of an even real line meet in a buffer rather than in the output. Going forward
+// out of place, the buffer is only used for an output that is not aligned.
+inline Bytes max_buffered_real_bytes(bool forward_out_of_place) {
+  return Bytes{forward_out_of_place || !this_machine().slow_misses ? 16 : 8} << 10;
+}
 
 // Up to this, such a line takes longer to wait for its own stores than to store its bins across cache lines.
 inline constexpr Bytes max_short_real_bytes = Bytes{2} << 10;
@@ -68,6 +71,9 @@ inline Bytes min_shared_line_bytes(int threads) {
 inline Bytes max_warm_bytes() {
   return this_machine().slow_misses ? this_machine().l2_bytes * 3 / 4 : unlimited;
 }
+
+// The same for a lone step along lines, which goes through its data in order and once.
+inline Bytes max_warm_lines_bytes() { return max_warm_bytes() * 3 / 2; }
 
 // Rows this far apart share few sets of the second-level cache too, so a strip that was fetched ahead would
 // not stay there. Wider strips, which the hardware follows, take its place.

@@ -164,6 +164,20 @@ TEST(Threshold, ColumnLengthAndWidth) {
                    interleaved(precision::f32, kind::forward, 60, 1), gathers);
 }
 
+// The last bunch has three lines, which are too few to be transposed.
+TEST(Threshold, WovenLinesTakeLargerBunchesThatThreadsStillShare) {
+  const std::int64_t length = smooth_from(max_bunch_bytes() / 8 * 3 / 4, -1);
+  for (const kind each : {kind::real_forward, kind::real_backward}) {
+    const problem request = interleaved(precision::f64, each, length, 7);
+    const auto scratch = [&](int threads) {
+      return static_cast<Bytes>(build(detail::validated(request), {.threads = threads})->scratch_bytes());
+    };
+    EXPECT_GT(scratch(1), 4 * 8 * length);
+    EXPECT_GT(scratch(7), 7 * 8 * length);
+    for (const int threads : {1, 3}) EXPECT_TRUE(passes(check(Target({.threads = threads}), request)));
+  }
+}
+
 TEST(Threshold, SharedLine) {
   for (const int threads : {2, 4}) {
     const std::int64_t length = detail::ceil_div(min_shared_line_bytes(threads), 16);

@@ -19,7 +19,11 @@ namespace anyfft::detail::cpu {
   asm volatile("");
 }
 
-// All of those, unless the data is null.
+inline void claim_all(const Byte* data, Bytes size) {
+  for (Bytes at = 0; at < size; at += cache_line) claim(data + at);
+}
+
+// It does nothing if the data is null.
 inline void fetch_all(const Byte* data, Bytes size) {
   for (Bytes at = 0; data != nullptr && at < size; at += cache_line) fetch(data + at);
 }

@@ -98,7 +98,7 @@ class RealHalfLine final : public Line {
         threads_(form.threads),
         half_(recipe.length / 2),
         size_(half_ * recipe.kernels->complex_bytes),
-        buffered_(size_ <= max_buffered_real_bytes),
+        buffered_(size_ <= max_buffered_real_bytes(!backward_ && !form.in_place)),
         prefers_output_(!buffered_ || (!backward_ && !form.in_place && size_ > chunk_bytes)),
         lines_at_once_(lines_within(chunk_bytes, size_)),
         buffer_bytes_(buffered_ ? odd_lines(lines_at_once_ * whole_lines(size_)) : 0),

@@ -45,10 +45,15 @@ class LanesStage final : public Stage {
         in_bytes_(loads_ || (!real_ && stores_) ? odd_lines(lanes_ * in_.tile_bytes()) : 0),
         out_bytes_(real_ && stores_ ? odd_lines(lanes_ * out_.tile_bytes()) : 0) {
     add_passes(recipe, tables);
-    const Bytes span = loops_.inner().in_stride * lanes_;
     // The hardware does better with tiles, whose bundles would ask for too much at once.
-    fetches_ = recipe.form.cold && recipe.lane_steps.size() == 1 && !in_.is_woven() && span > 0 &&
-               span <= max_fetched_bundle_bytes;
+    const auto can_ask_for = [&](const LaneSide& side, Bytes distance) {
+      return recipe.lane_steps.size() == 1 && !side.is_woven() && distance > 0 &&
+             distance * lanes_ <= max_fetched_bundle_bytes;
+    };
+    const Axis& tiles = loops_.inner();
+    fetches_ = recipe.form.cold && can_ask_for(in_, tiles.in_stride);
+    claims_ = !recipe.form.in_place && can_ask_for(out_, tiles.out_stride) &&
+              (recipe.form.cold || element_count(recipe.loops) * out_.tile_bytes() > max_unclaimed_bytes());
   }
 
   // The last bundle takes the remainder too, so no two threads write the same tile.
@@ -107,10 +112,8 @@ class LanesStage final : public Stage {
   void run_bundle(const Arrays& arrays, std::int64_t count, Byte* scratch) const {
     Byte* buffer = scratch;
     if (loads_) in_.load(arrays.in, arrays.in_imag, buffer, lanes_, count);
-    if (fetches_) {
-      fetch_all(arrays.in + lanes_ * loops_.inner().in_stride, lanes_ * loops_.inner().in_stride);
-      if (arrays.in != arrays.out) fetch_all(arrays.out, lanes_ * out_.tile_bytes());
-    }
+    if (fetches_) fetch_all(arrays.in + lanes_ * loops_.inner().in_stride, lanes_ * loops_.inner().in_stride);
+    if (claims_) claim_all(arrays.out, count * loops_.inner().out_stride);
     const Byte* source = loads_ ? buffer : arrays.in;
     for (const Pass& pass : passes_) {
       if (pass.changes_buffer) buffer += in_bytes_;
@@ -128,7 +131,7 @@ class LanesStage final : public Stage {
   bool loads_, stores_;
   std::int64_t bundles_;
   int threads_;
-  bool real_, fetches_ = false;
+  bool real_, fetches_ = false, claims_ = false;
   Bytes in_bytes_, out_bytes_, line_scratch_bytes_ = 0;
   std::vector<Pass> passes_;
 };
