@@ -89,6 +89,9 @@ inline Bytes max_unclaimed_bytes() {
 // A shorter line is over before a prefetch of the next could help. A wider bundle's would evict its own data.
 inline constexpr Bytes min_fetched_line_bytes = 1024, max_fetched_bundle_bytes = Bytes{32} << 10;
 
+// How far ahead the kernel of a short line asks for cold data: what it goes through while memory answers.
+inline constexpr Bytes fetched_ahead_bytes = 4096;
+
 // Of the lines that are copied to a buffer together, and of those among them that share cache lines.
 inline Bytes max_bunch_bytes() { return this_machine().l2_bytes / 2; }
 inline Bytes max_woven_bunch_bytes() { return 2 * this_machine().l2_bytes; }

@@ -26,7 +26,10 @@ void expect_right(const LineRecipe& recipe, bool real = false, std::int64_t coun
       const detail::Problem problem = detail::validated(request);
       const axis batch = count > 1 ? problem.batch[0] : axis{};
       Tables tables(2 * real_bytes);
-      const auto line = make_line(recipe, {backward, request.scale, problem.in_place}, tables);
+      const auto line = make_line(
+          recipe,
+          {.backward = backward, .scale = request.scale, .in_place = problem.in_place, .cold = count > 1},
+          tables);
       const Block scratch = allocate_block(line->scratch_bytes());
       const auto run = [&](const Call& call) {
         auto* const block = reinterpret_cast<Byte*>(call.block.data());

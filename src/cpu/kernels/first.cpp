@@ -127,8 +127,10 @@ ANYFFT_INLINE void square_transform(const Lines& lines, const Byte* source, Byte
 
 template <class C, int First, int... Second>
 void add_whole(Kernels& kernels) {
-  (kernels.whole.push_back({First, Second, for_each_line<whole_transform<C, First, Second, false>>,
-                            for_each_line<whole_transform<C, First, Second, true>>}),
+  (kernels.whole.push_back(
+       {First, Second,
+        for_each_line<whole_transform<C, First, Second, false>, First * Second * C::complex_bytes>,
+        for_each_line<whole_transform<C, First, Second, true>, First * Second * C::complex_bytes>}),
    ...);
 }
 
@@ -144,8 +146,9 @@ void add_family(Kernels& kernels) {
     constexpr int first = decltype(index)::value / 4 * 4 + 4, second = decltype(index)::value % 4 * 4 + 4;
     if constexpr (first <= second && (first | second) % C::lanes == 0) add_whole<C, first, second>(kernels);
     if constexpr (first == second && first % C::lanes == 0 && C::bytes > 16) {
-      kernels.square_forward[first] = for_each_line<square_transform<C, first, false>>;
-      kernels.square_backward[first] = for_each_line<square_transform<C, first, true>>;
+      constexpr int size = first * first * C::complex_bytes;
+      kernels.square_forward[first] = for_each_line<square_transform<C, first, false>, size>;
+      kernels.square_backward[first] = for_each_line<square_transform<C, first, true>, size>;
     }
   });
   // With 32 registers, constant strides still gain on the next powers of two.

@@ -96,6 +96,10 @@ struct Lines {
   const Byte* twiddles = nullptr;  // Of a WholeKernel's FirstPass.
   std::int64_t count = 1;          // At least 1.
   Bytes source_distance = 0, target_distance = 0;
+  // Unless 0, each line asks for the data that is so far on. Only whole kernels and squares do, up to this
+  // size.
+  Bytes source_ahead = 0, target_ahead = 0;
+  static constexpr Bytes max_asking_bytes = 1024;
 };
 using LineKernel = void (*)(const void* context, const Byte* source, Byte* target);
 

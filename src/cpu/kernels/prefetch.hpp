@@ -13,6 +13,12 @@ namespace anyfft::detail::cpu {
   asm volatile("");
 }
 
+// One that is about to be read.
+[[gnu::always_inline]] inline void fetch_near(const Byte* line) {
+  __builtin_prefetch(line, 0, 3);
+  asm volatile("");
+}
+
 // One that is needed a little later, into the second-level cache.
 [[gnu::always_inline]] inline void fetch(const Byte* line) {
   __builtin_prefetch(line, 0, 2);

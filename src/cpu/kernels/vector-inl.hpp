@@ -294,12 +294,19 @@ template <int Count, class C>
 inline constexpr int tile_count = (Count + C::lanes - 1) / C::lanes;
 
 // Makes a LineKernel of a function for one line.
-template <auto Transform>
+template <auto Transform, int LineBytes = 0>
 void for_each_line(const void* context, const Byte* source, Byte* target) {
   const Lines& lines = *static_cast<const Lines*>(context);
   for (std::int64_t left = lines.count;; source += lines.source_distance, target += lines.target_distance) {
     Transform(lines, source, target);
     if (--left == 0) return;
+    if constexpr (LineBytes > 0 && LineBytes <= Lines::max_asking_bytes) {
+      constexpr int cache_lines = (LineBytes + cache_line - 1) / cache_line;
+      if (const Bytes ahead = lines.source_ahead; ahead != 0)
+        unroll<cache_lines>([&](int i) ANYFFT_INLINE_LAMBDA { fetch_near(source + ahead + i * cache_line); });
+      if (const Bytes ahead = lines.target_ahead; ahead != 0)
+        unroll<cache_lines>([&](int i) ANYFFT_INLINE_LAMBDA { claim(target + ahead + i * cache_line); });
+    }
   }
 }
 

@@ -40,7 +40,8 @@ struct LineForm {
   double scale = 1;
   bool in_place = false;  // Whether input and output may be the same. Otherwise they never share memory.
   int threads = 1;
-  Lanes lanes{};  // If the recipe is in lanes.
+  Lanes lanes{};      // If the recipe is in lanes.
+  bool cold = false;  // As in Form.
 };
 
 class Line {
@@ -60,6 +61,9 @@ class Line {
                         Bytes out_distance) const {
     for (std::int64_t i = 0; i < count; ++i) run(in + i * in_distance, out + i * out_distance, scratch);
   }
+
+  // Whether run_many() fetches cold lines by itself, which then beats run_before().
+  [[nodiscard]] virtual bool fetches_ahead() const { return false; }
 
   // Whole cache lines.
   [[nodiscard]] virtual Bytes scratch_bytes() const = 0;

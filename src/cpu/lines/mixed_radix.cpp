@@ -39,23 +39,37 @@ FirstPass make_first_pass(const LineRecipe& recipe, const LineForm& form, Tables
 // A line that is one call of a kernel.
 class KernelLine final : public Line {
  public:
-  KernelLine(LineKernel kernel, const LineForm& form, const Byte* twiddles = nullptr)
-      : kernel_(kernel), one_{{form.backward, form.scale}, twiddles} {}
+  KernelLine(LineKernel kernel, const LineRecipe& recipe, const LineForm& form,
+             const Byte* twiddles = nullptr)
+      : kernel_(kernel), one_{{form.backward, form.scale}, twiddles} {
+    const Bytes size = recipe.length * recipe.kernels->complex_bytes;
+    const bool can_ask = recipe.method == Method::whole || recipe.method == Method::square;
+    if (form.cold && can_ask && size <= Lines::max_asking_bytes)
+      lines_ahead_ = fetched_ahead_bytes / size + 1;
+  }
 
   void run(const Byte* in, Byte* out, Byte* /*scratch*/) const override { kernel_(&one_, in, out); }
 
   void run_many(const Byte* in, Byte* out, Byte* /*scratch*/, std::int64_t count, Bytes in_distance,
                 Bytes out_distance) const override {
-    const Lines many{one_.direct, one_.twiddles, count, in_distance, out_distance};
+    const Lines many{one_.direct,
+                     one_.twiddles,
+                     count,
+                     in_distance,
+                     out_distance,
+                     lines_ahead_ * in_distance,
+                     in == out ? 0 : lines_ahead_ * out_distance};
     if (count > 0) kernel_(&many, in, out);
   }
 
+  [[nodiscard]] bool fetches_ahead() const override { return lines_ahead_ > 0; }
   [[nodiscard]] Bytes scratch_bytes() const override { return 0; }
   [[nodiscard]] Shortcut shortcut() const override { return {kernel_, &one_}; }
 
  private:
   LineKernel kernel_;
   Lines one_;
+  std::int64_t lines_ahead_ = 0;
 };
 
 // Every line meets the same kernel: a compiler may fuse other products into sums in another.
@@ -204,20 +218,20 @@ std::unique_ptr<Line> make_direct(const LineRecipe& recipe, const LineForm& form
   const auto& by_length = !recipe.is_real() ? kernels.single
                           : form.backward   ? kernels.single_real_backward
                                             : kernels.single_real_forward;
-  return std::make_unique<KernelLine>(by_length[recipe.length], form);
+  return std::make_unique<KernelLine>(by_length[recipe.length], recipe, form);
 }
 
 std::unique_ptr<Line> make_whole(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
   const auto kernel = std::ranges::find_if(recipe.kernels->whole, [&](const WholeKernel& each) {
     return each.first_radix == recipe.first_radix && each.second_radix == recipe.columns.radices[0];
   });
-  return std::make_unique<KernelLine>(form.backward ? kernel->backward : kernel->forward, form,
+  return std::make_unique<KernelLine>(form.backward ? kernel->backward : kernel->forward, recipe, form,
                                       make_first_pass(recipe, form, tables).twiddles);
 }
 
 std::unique_ptr<Line> make_square(const LineRecipe& recipe, const LineForm& form, Tables& /*tables*/) {
   const auto& by_side = form.backward ? recipe.kernels->square_backward : recipe.kernels->square_forward;
-  return std::make_unique<KernelLine>(by_side[recipe.first_radix], form);
+  return std::make_unique<KernelLine>(by_side[recipe.first_radix], recipe, form);
 }
 
 std::unique_ptr<Line> make_columns(const LineRecipe& recipe, const LineForm& form, Tables& tables) {

@@ -43,10 +43,14 @@ class LinesStage final : public Stage {
     const int line_threads = recipe.line_threads;
     threads_ = loops_.useful_threads(bunches_, form.threads / line_threads);
     const bool in_place = in_.contiguous == out_.contiguous && (buffered || form.in_place);
-    line_ = make_fused(recipe, {form.is_backward(), form.scale, in_place, line_threads}, tables);
+    const bool cold = form.cold && !buffered;
+    line_ = make_fused(
+        recipe, {form.is_backward(), form.scale, in_place, line_threads, {}, cold && !recipe.is_fused()},
+        tables);
     slot_bytes_ = buffer_bytes_ + line_->scratch_bytes();
     // The hardware follows shorter lines, and longer ones would push each other out.
-    if (form.cold && !buffered && line_bytes >= min_fetched_line_bytes && line_bytes <= block_bytes())
+    if (cold && !line_->fetches_ahead() && line_bytes >= min_fetched_line_bytes &&
+        line_bytes <= block_bytes())
       fetched_bytes_ = line_bytes;
     is_one_call_ = !buffered && fetched_bytes_ == 0 && threads_ == 1 && !loops_.has_outer();
     alone_ = !buffered && recipe.loops.empty();
