@@ -95,7 +95,7 @@ TEST(Kernels, EveryWholeLength) {
     for (const WholeKernel& whole : kernels.whole) {
       LineRecipe recipe = mixed_radix(kernels, whole.first_radix, {whole.second_radix});
       recipe.method = Method::whole;
-      expect_right(recipe);
+      for (const int count : {1, 3}) expect_right(recipe, false, count);
     }
   });
 }

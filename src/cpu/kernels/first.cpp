@@ -75,11 +75,18 @@ ANYFFT_INLINE void repeat(const Body& body) {
   }
 }
 
+// There are fewer after the transposition if the vectors before it are partly empty.
+template <class C, int First, int Second>
+inline constexpr bool twiddles_late = First / C::lanes * (Second - 1) < tile_count<Second, C> * (First - 1);
+
 template <class C, int First, int Second, bool Backward>
 ANYFFT_INLINE void whole_transform(const Lines& lines, const Byte* source, Byte* target) {
   constexpr Bytes in_pitch = Second * C::complex_bytes, pitch = First * C::complex_bytes;
-  const auto scale = lines.direct.scale<typename C::Real>();
-  const Byte* const twiddles = lines.twiddles;
+  constexpr bool late = twiddles_late<C, First, Second>;
+  const auto twiddles = [table = lines.twiddles,
+                         scale = lines.direct.scale<typename C::Real>()](int v) ANYFFT_INLINE_LAMBDA {
+    return Twiddles<C>{table + v * (((late ? Second : First) - 1) * C::bytes), scale};
+  };
   alignas(64) Byte work[Second * pitch];
   constexpr bool in_registers = First * tile_count<Second, C> <= 16;
   repeat<tile_count<Second, C>, in_registers>([&](int v) ANYFFT_INLINE_LAMBDA {
@@ -93,14 +100,16 @@ ANYFFT_INLINE void whole_transform(const Lines& lines, const Byte* source, Byte*
           return C{
               hn::LoadN(typename C::Tag(), reinterpret_cast<const typename C::Real*>(points), 2 * Second)};
         },
-        Twiddles<C>{twiddles + v * ((First - 1) * C::bytes), scale},
+        [&](int k, C bin) ANYFFT_INLINE_LAMBDA { return late ? bin : twiddles(v)(k, bin); },
         [&](int l) ANYFFT_INLINE_LAMBDA { return work + (column + l) * pitch; });
   });
   repeat<First / C::lanes, in_registers>([&](int v) ANYFFT_INLINE_LAMBDA {
     const Bytes column = v * C::bytes;
     butterfly<Second, C>(
         [&](int r) ANYFFT_INLINE_LAMBDA {
-          return C::load(work + column + (Backward ? (Second - r) % Second : r) * pitch);
+          const int row = Backward ? (Second - r) % Second : r;
+          const Byte* const points = work + column + row * pitch;
+          return late ? twiddles(v)(row, C::load_once(points)) : C::load(points);
         },
         [&](int k, C bin) ANYFFT_INLINE_LAMBDA { bin.store(target + column + k * pitch); });
   });
@@ -130,7 +139,8 @@ void add_whole(Kernels& kernels) {
   (kernels.whole.push_back(
        {First, Second,
         for_each_line<whole_transform<C, First, Second, false>, First * Second * C::complex_bytes>,
-        for_each_line<whole_transform<C, First, Second, true>, First * Second * C::complex_bytes>}),
+        for_each_line<whole_transform<C, First, Second, true>, First * Second * C::complex_bytes>,
+        twiddles_late<C, First, Second>}),
    ...);
 }
 

@@ -17,8 +17,8 @@
 namespace anyfft::detail::cpu {
 namespace {
 
-FirstPass make_first_pass(const LineRecipe& recipe, const LineForm& form, Tables& tables) {
-  const int radix = recipe.first_radix, lanes = recipe.kernels->lanes;
+FirstPass make_first_pass(const LineRecipe& recipe, int radix, const LineForm& form, Tables& tables) {
+  const int lanes = recipe.kernels->lanes;
   const std::int64_t columns = recipe.length / radix;
   TableWriter twiddles = tables.complex(round_up(columns, lanes) * (radix - 1));
   const RootTable roots(Roots(recipe.length, form.backward));
@@ -135,7 +135,7 @@ class MixedRadixLine final : public Line {
         threads_(threads_within_line(size_, form.threads)),
         works_in_output_(!form.in_place && gains_by_dense_work(recipe)),
         kernel_(recipe.kernels->first[recipe.first_radix]),
-        pass_(make_first_pass(recipe, form, tables)),
+        pass_(make_first_pass(recipe, recipe.first_radix, form, tables)),
         columns_(recipe.columns,
                  {.max_width = width_,
                   .source_pitch = std::nullopt,
@@ -225,8 +225,9 @@ std::unique_ptr<Line> make_whole(const LineRecipe& recipe, const LineForm& form,
   const auto kernel = std::ranges::find_if(recipe.kernels->whole, [&](const WholeKernel& each) {
     return each.first_radix == recipe.first_radix && each.second_radix == recipe.columns.radices[0];
   });
+  const int twiddled_radix = kernel->twiddles_late ? kernel->second_radix : kernel->first_radix;
   return std::make_unique<KernelLine>(form.backward ? kernel->backward : kernel->forward, recipe, form,
-                                      make_first_pass(recipe, form, tables).twiddles);
+                                      make_first_pass(recipe, twiddled_radix, form, tables).twiddles);
 }
 
 std::unique_ptr<Line> make_square(const LineRecipe& recipe, const LineForm& form, Tables& /*tables*/) {
