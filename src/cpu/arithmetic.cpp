@@ -1,6 +1,7 @@
 #include "cpu/arithmetic.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 
 #include "core/factors.hpp"
@@ -185,9 +186,25 @@ class Chooser {
     double cycles = best.columns.cycles;
     if (best.columns.radices.size() == 1) {
       const bool ragged = form.in_place && row_width % kernels->vector_bytes() != 0;
+      if (ragged && matrices == 1) avoid_ragged_pass(best.columns, row_width);
       cycles += ragged ? row_cycles * static_cast<double>(length) : job_cycles - call_cycles;
     }
     best.cycles = columns_share * cycles * static_cast<double>(matrices);
+  }
+
+  // A single pass in place sets its last vector aside and copies it back, in calls of their own. A tiny
+  // matrix does better with narrower vectors that divide its rows.
+  void avoid_ragged_pass(ColumnRecipe& recipe, Bytes row_width) const {
+    const Kernels* const narrow =
+        planner_.kernels_within(Bytes{1} << std::countr_zero(static_cast<std::uint64_t>(row_width)));
+    if (narrow == nullptr) return;
+    const int radix = recipe.radices[0];
+    const auto cycles = [&](const Kernels& kernels) {
+      return static_cast<double>(radix * ceil_div(row_width, kernels.vector_bytes())) *
+             column_pass_cycles(kernels, radix, false);
+    };
+    if (cycles(*narrow) < cycles(*recipe.kernels) + row_cycles * radix + 2 * call_cycles)
+      recipe.kernels = narrow;
   }
 
   void offer_lines(Recipe& best, Recipe recipe, const Step& step) {

@@ -64,6 +64,18 @@ TEST(Squares, AreOneKernelIfTheyAreContiguous) {
   }
 }
 
+TEST(TinyPlanes, TakeVectorsThatDivideTheirRows) {
+  for (const kind each : kinds) {
+    const bool real = each == kind::real_forward || each == kind::real_backward;
+    const problem plane = dense(precision::f64, each, {4, real ? 4 : 3}, 1, placement::in_place);
+    const Recipe recipe = recipe_of(plane);
+    const auto columns = std::ranges::find(recipe.parts, Action::columns, &Recipe::action);
+    ASSERT_NE(columns, recipe.parts.end()) << describe(recipe);
+    EXPECT_EQ(columns->columns.kernels->lanes, 1);
+    EXPECT_TRUE(passes(check(Target({.threads = 1}), plane)));
+  }
+}
+
 TEST(SharedLines, OutliveThePlanThatMadeThem) {
   const problem first = line(kind::forward, 1019), second = line(kind::backward, 1019);
   ASSERT_TRUE(uses(Method::bluestein)(recipe_of(first)));
