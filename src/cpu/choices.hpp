@@ -22,7 +22,8 @@ class Choices {
     if (const Entry known = slot.load(std::memory_order_relaxed); known.key == key)
       return {known.cycles, static_cast<int>(known.radix)};
     const Choice choice = choose();
-    const Entry made{static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(choice.radix), choice.cycles};
+    const Entry made{static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(choice.radix),
+                     choice.cycles};
     if (made.key == key) slot.store(made, std::memory_order_relaxed);
     return choice;
   }
