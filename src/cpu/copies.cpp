@@ -32,7 +32,7 @@ void copy_pieces(const Byte* source, Grid from, Byte* target, Grid to, std::int6
     std::swap(from.row_stride, from.column_stride);
     std::swap(to.row_stride, to.column_stride);
   }
-  // It cannot do so for fewer rows, which take turns while those lines are in cache.
+  // Fewer than 4 rows are too few for an inner loop, so they take turns while their cache lines are at hand.
   const std::int64_t turn = rows < 4 ? 128 : columns;
   for (std::int64_t first = 0; first < columns; first += turn) {
     const std::int64_t end = std::min(first + turn, columns);

@@ -107,8 +107,8 @@ using LineKernel = void (*)(const void* context, const Byte* source, Byte* targe
 struct WholeKernel {
   int first_radix, second_radix;
   LineKernel forward, backward;
-  bool
-      twiddles_late;  // After the transposition, so it takes the twiddles of a FirstPass of the second radix.
+  // After the transposition, so it takes the twiddles of a FirstPass of the second radix.
+  bool twiddles_late;
 };
 
 // The middle of a four-step transform: row k, column j of a strip, times a root of unity to the power jk,

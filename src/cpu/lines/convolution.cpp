@@ -192,7 +192,7 @@ class BluesteinLine : public Convolution {
 
  private:
   // The chirp is even, so the conjugate of the filter's spectrum is that of the chirp itself, with the sides
-  // swapped. Copying it from its table is much quicker than visiting the filter's points.
+  // swapped. Copying it from its table is much quicker than for_bluestein_filter().
   template <class Real>
   void fill_tables(std::int64_t length, const LineForm& form) {
     using Complex = std::complex<Real>;
